@@ -1,0 +1,39 @@
+// Everything that one module instance holds, and the commands that act on it. The commands and
+// their replies are declared in web/types/protocol.d.ts.
+#ifndef MEMWALK_COMMANDS_SESSION_H
+#define MEMWALK_COMMANDS_SESSION_H
+
+#include "emulator/support/request.h"
+
+// Apart from `files`, each part is NULL until a program is started with it switched on.
+typedef struct {
+    struct FileSystem *files; // Outlives programs: what the compiler wrote, the next one can run.
+    struct Machine *machine;
+    struct MallocHooks *malloc_hooks;
+    struct Debugger *debugger;
+    struct Blocks *blocks;
+    struct Findings *findings;
+    struct Inspector *inspector;
+    struct Playground *playground;
+} Session;
+
+typedef struct {
+    const char *name;
+    void (*run)(Session *session, const Request *request, Reply *reply);
+} Command;
+
+// The commands of one part of the session, and that part's share of starting and ending a program.
+typedef struct {
+    const Command *commands; // Ends with a zeroed entry.
+    // Called on "start" for each family in turn, lowest layer first, until one fails the reply.
+    void (*attach)(Session *session, const Request *request, Reply *reply);
+    // Called in the opposite order, whether or not the family was attached.
+    void (*detach)(Session *session);
+} CommandFamily;
+
+Session *session_create(void);
+void session_destroy(Session *session);
+// Fills in `reply`, which the caller passes to reply_free.
+void session_handle(Session *session, const Request *request, Reply *reply);
+
+#endif

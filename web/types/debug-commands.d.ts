@@ -1,0 +1,72 @@
+import type { Empty, Need } from './protocol.js';
+import type { Address, Status } from './snapshot.js';
+
+export type Move =
+  | { action: 'step' | 'over' | 'back'; unit: 'line' | 'instruction' }
+  | { action: 'out' | 'continue' | 'reverse-continue' | 'restart' }
+  /** `seek` and `finish` ignore breakpoints and findings on the way. */
+  | { action: 'seek'; step: number }
+  | { action: 'finish' }
+  /** Goes back to just after the latest write to these bytes. */
+  | { action: 'last-write'; address: Address; size: number };
+
+export interface Progress {
+  /** After `budget` or `need` the move is unfinished: send `resume` or `interrupt`. */
+  stop:
+    | 'done'
+    | 'breakpoint'
+    | 'watchpoint'
+    | 'finding'
+    | 'start'
+    | 'end'
+    | 'never-written'
+    | 'budget'
+    | 'need';
+  need?: Need;
+  step: number;
+  status: Status;
+}
+
+export interface TimelineMark {
+  step: number;
+  kind: 'malloc' | 'free' | 'finding' | 'gc';
+}
+
+export interface Instruction {
+  address: Address;
+  bytes: string;
+  text: string;
+  line?: number;
+  /** The function or variable that an operand refers to. */
+  comment?: string;
+  current?: boolean;
+}
+
+export interface DebugCommands {
+  /** `budget` bounds the instructions of one request, so that the worker keeps listening. */
+  move: { request: Move & { budget: number }; reply: Progress };
+  resume: { request: { budget: number }; reply: Progress };
+  /** Gives up an unfinished move, and stays where it got to. */
+  interrupt: { request: Empty; reply: Progress };
+  /** Replaces all breakpoints. Each moves down to the next line with code, or is dropped. */
+  breakpoints: {
+    request: { lines: { file: string; line: number }[] };
+    reply: { lines: { file: string; line: number }[] };
+  };
+  /** Replaces all watchpoints. */
+  watchpoints: { request: { ranges: { address: Address; size: number }[] }; reply: Empty };
+  /** The program's own source files, named as in snapshots, and their lines with code. */
+  sources: { request: Empty; reply: { files: { name: string; lines: number[] }[] } };
+  /** The current function, or a window around the current instruction. */
+  disassemble: {
+    request: { syntax: 'intel' | 'att' };
+    reply: { function: string; instructions: Instruction[] };
+  };
+  /** `steps` is the furthest step reached. Marks are thinned to at most `limit`. */
+  timeline: {
+    request: { limit: number };
+    reply: { steps: number; complete: boolean; marks: TimelineMark[]; historyBytes: number };
+  };
+  /** Chooses the thread that steps next. What had been recorded after this step is forgotten. */
+  'select-thread': { request: { thread: number }; reply: Empty };
+}

@@ -1,0 +1,24 @@
+import type { LeakReport } from './heap.js';
+import type { Empty } from './protocol.js';
+import type { Address, Finding, Snapshot } from './snapshot.js';
+
+/** Which parts of a big picture to open. Everything else folds. */
+export interface View {
+  /** By a value's `id`: the elements to list. */
+  open?: Record<string, { from: number; count: number }>;
+  /** Counted from the innermost. */
+  frames?: { from: number; count: number };
+  /** Counted in address order. Without it, the chunks nearest the program's variables show. */
+  chunks?: { from: number; count: number };
+  /** Runs the leak check, and marks the leaked chunks. */
+  leaks?: boolean;
+}
+
+export interface InspectCommands {
+  snapshot: { request: { view?: View }; reply: Snapshot };
+  /** Replies with bytes, as many as are readable. `unset` lists [offset, size] ranges. */
+  memory: { request: { address: Address; size: number }; reply: { unset: [number, number][] } };
+  /** All findings up to the current step. */
+  findings: { request: Empty; reply: { findings: Finding[] } };
+  leaks: { request: Empty; reply: LeakReport };
+}

@@ -1,0 +1,65 @@
+import type { Empty, Need } from './protocol.js';
+import type { Status } from './snapshot.js';
+
+export interface StartOptions {
+  path: string;
+  /** The whole argv. */
+  arguments: string[];
+  environment?: string[];
+  directory?: string;
+  /** Which of stdin, stdout and stderr are terminals; the others are pipes. */
+  terminals?: [boolean, boolean, boolean];
+  engine?: 'core' | 'unicorn';
+  /** `none` leaves malloc wholly unwatched, as for the compiler. */
+  allocator?: 'model' | 'glibc' | 'none';
+  /** Where the packed libc keeps its allocator, as found at build time. */
+  libc?: unknown;
+  /** Attach the debugger. The first `move` is then a `restart`, which runs to main. */
+  debug?: boolean;
+  history?: boolean;
+  findings?: boolean;
+}
+
+/** One write to stdout (1) or stderr (2), or the echo of typed input (0). */
+export interface OutputSpan {
+  stream: 0 | 1 | 2;
+  size: number;
+}
+
+export interface MachineCommands {
+  /** Adds read-only files whose bytes come later, through `supply`. Parent folders are implied. */
+  mount: {
+    request: {
+      files: { id: number; path: string; size: number; executable?: boolean }[];
+      links: { path: string; target: string }[];
+    };
+    reply: Empty;
+  };
+  /** With bytes. `offset` is a multiple of 65536, and so is the length unless the file ends. */
+  supply: { request: { id: number; offset: number }; reply: Empty };
+  /** With bytes. Parent folders are implied. */
+  'write-file': { request: { path: string; executable?: boolean }; reply: Empty };
+  /** Replies with bytes: the file as it is at the current step. */
+  'read-file': { request: { path: string }; reply: Empty };
+  /** Removes a file, or a folder with all that is in it. */
+  'remove-file': { request: { path: string }; reply: Empty };
+  /** Lists the files below a folder. `written` marks those that the current program changed. */
+  'list-files': {
+    request: { path: string };
+    reply: { files: { path: string; size: number; written: boolean }[] };
+  };
+  /** Ends the current program, if any, and loads another. With a need, supply it and repeat. */
+  start: { request: StartOptions; reply: { need?: Need } };
+  /** Runs a program that has no debugger, for at most `budget` instructions. */
+  run: { request: { budget: number }; reply: { status: Status; need?: Need; instructions: string } };
+  /** With bytes, added to stdin. `end` sends end-of-file after them. */
+  input: { request: { end?: boolean }; reply: Empty };
+  /**
+   * Replies with bytes: the console from offset `from` up to the current step, where it is
+   * `length` long. `discard` lets the module forget what it has handed over.
+   */
+  output: {
+    request: { from: number; discard?: boolean };
+    reply: { spans: OutputSpan[]; length: number };
+  };
+}

@@ -1,0 +1,191 @@
+// The public snapshot format. The published JSON Schema is generated from these declarations.
+import type { AllocatorCall, Heap, LeakReport } from './heap.js';
+
+/**
+ * Hexadecimal, in lower case, with no leading zeros.
+ * @pattern ^0x[0-9a-f]+$
+ */
+export type Address = string;
+
+/** The state of a program at one step. Fields, and the values of enumerations, may be added. */
+export interface Snapshot {
+  version: 1;
+  /** Source steps taken, from 0 at the first line of main. */
+  step: number;
+  /** Instructions run since the program was loaded, in decimal. */
+  instructions: string;
+  architecture: 'x86-64' | 'i386' | 'jvm';
+  process: number;
+  thread: number;
+  status: Status;
+  /** The line about to run. Inside a library, the program's line that called it. */
+  location: Location;
+  /** The line that ran last. */
+  previous?: Location;
+  /** Set while the current instruction is not the program's own: its symbol, or its file. */
+  inLibrary?: string;
+  /** By name, in hexadecimal. */
+  registers: Record<string, string>;
+  /** The program's own functions, innermost first. */
+  frames: Frame[];
+  /** Frames left out of the list, before the one at `index`. */
+  omittedFrames?: { index: number; count: number }[];
+  /** Frames that have returned and are not yet built over, from high addresses to low. */
+  deadFrames: Frame[];
+  /** Global and static variables, in address order. */
+  globals: Value[];
+  /** What pointers reach that no variable or chunk holds, such as string literals and argv. */
+  data: Value[];
+  heap: Heap;
+  /** What happened since the previous source step, in order. */
+  events: StepEvent[];
+  /** The findings of this step. */
+  findings: Finding[];
+  leaks?: LeakReport;
+  /** Bytes written to the console so far. */
+  outputLength: number;
+}
+
+export interface Status {
+  state: 'running' | 'exited' | 'killed';
+  /** As a shell reports it: 128 + N after signal N. */
+  exitStatus?: number;
+  /** Such as "SIGSEGV". */
+  signal?: string;
+  /** Why the program was killed, in plain words. */
+  message?: string;
+}
+
+/** Without debug information, `file` is empty and `line` is 0. */
+export interface Location {
+  file: string;
+  line: number;
+  function: string;
+}
+
+export interface Frame {
+  function: string;
+  file: string;
+  line: number;
+  /** Just above the return address: DWARF's canonical frame address. */
+  base: Address;
+  /** Bytes from `base` down, with the red zone's live locals. */
+  size: number;
+  /** The parameters and the locals in scope, in order of declaration. */
+  variables: Value[];
+  /** The rest of the frame: return address, saved registers, canary and padding. */
+  slots: Slot[];
+  /** Compiled into its caller, whose frame it shares. */
+  inlined?: boolean;
+  /** In a dead frame: the value that it returned. */
+  returned?: string;
+}
+
+export interface Slot {
+  kind: 'return-address' | 'saved-register' | 'canary' | 'padding' | 'other';
+  /** Such as "saved rbp". */
+  name: string;
+  address: Address;
+  size: number;
+  value?: string;
+  /** Such as "main, line 12" or "into libc". */
+  note?: string;
+  target?: Target;
+  /** In a dead frame: written over since the return. */
+  reused?: boolean;
+}
+
+/** A variable, field or element. */
+export interface Value {
+  /** Stays the same from step to step. */
+  id: string;
+  /** Such as "next" or "[3]". */
+  name: string;
+  /** As gdb spells it, such as "struct node *". */
+  type: string;
+  kind: 'integer' | 'float' | 'enum' | 'pointer' | 'array' | 'struct' | 'union' | 'padding' | 'bytes';
+  /** Missing for a value that is in a register or optimised out. */
+  address?: Address;
+  register?: string;
+  size: number;
+  /** A scalar as gdb prints it, a pointer as its bare address, or an aggregate in brief. */
+  value: string;
+  /** The string in a char array, or at a char pointer, quoted and escaped as in C. */
+  text?: string;
+  /** Fields, padding included, or elements. */
+  children?: Value[];
+  /** An array's number of elements; `children` may list only some. */
+  length?: number;
+  /** An element's index. */
+  index?: number;
+  /** A bit-field's place, counted from the lowest bit at `address`. */
+  bits?: { offset: number; size: number };
+  /** What a pointer means. Missing for NULL. */
+  target?: Target;
+  /** Never written: `value` is the garbage that lies there. */
+  unset?: boolean;
+  parameter?: boolean;
+  /** Hidden by a variable of the same name in an inner block. */
+  shadowed?: boolean;
+  /** The function that a static local belongs to. */
+  owner?: string;
+  /** In a dead frame: written over since the return. */
+  reused?: boolean;
+  /** For globals and data. */
+  region?: Region;
+}
+
+export type Region = 'stack' | 'heap' | 'static' | 'read-only' | 'code' | 'mapping' | 'unmapped';
+
+export interface Target {
+  address: Address;
+  region: Region;
+  /** The `id` of the variable, field or element meant. It may be folded away or left out. */
+  id?: string;
+  /** Such as "twice", "word[2]" or "stdout". */
+  name?: string;
+  /** It points just past the value `id`. */
+  pastEnd?: boolean;
+  /** What it was made to point at is gone, even if the address is in use again. */
+  dangling?: 'freed' | 'returned';
+}
+
+export type StepEvent =
+  | { kind: 'call'; function: string }
+  /** `value` is missing for a void function. */
+  | { kind: 'return'; function: string; value?: Value }
+  | { kind: 'allocator'; call: AllocatorCall }
+  /** Allocator calls beyond those listed. */
+  | { kind: 'omitted'; count: number };
+
+export interface Finding {
+  kind:
+    | 'use-after-free'
+    | 'double-free'
+    | 'invalid-free'
+    | 'heap-overflow'
+    | 'stack-buffer-overflow'
+    | 'global-buffer-overflow'
+    | 'use-after-return'
+    | 'uninitialised-read'
+    | 'null-dereference'
+    | 'read-only-write'
+    | 'wild-access'
+    | 'stack-exhausted';
+  file: string;
+  line: number;
+  message: string;
+  function?: string;
+  step?: number;
+  /** The bytes concerned. */
+  address?: Address;
+  size?: number;
+  allocated?: Site;
+  freed?: Site;
+}
+
+/** Where and when something happened. */
+export interface Site extends Location {
+  /** The first step at which it shows. */
+  step: number;
+}
