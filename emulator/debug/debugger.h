@@ -1,0 +1,123 @@
+// What the layers above may ask of the debugger, and how they take part in a run.
+//
+// The debugger follows the program through engine hooks, and keeps its own record of each thread's
+// calls. So the stack costs nothing to count, and is right even when the program has smashed it.
+//
+// Going back restores a checkpoint and runs forwards again, and listeners hear that replay like any
+// other run. So all that a listener learns from the run belongs in the state that it saves.
+#ifndef MEMWALK_DEBUG_DEBUGGER_H
+#define MEMWALK_DEBUG_DEBUGGER_H
+
+#include "emulator/debug/frame.h"
+
+struct Machine;
+
+// The machine has loaded its program, and has not run yet.
+Debugger *debugger_create(struct Machine *machine, bool keeps_history);
+void debugger_destroy(Debugger *debugger);
+
+// Never NULL; empty for a program without debug information.
+const DebugInfo *debugger_info(const Debugger *debugger);
+// The engine of the process being stepped. It is still there after the program has ended.
+Engine *debugger_engine(const Debugger *debugger);
+
+// ---- Where the program is. These are cheap, and may be called from hooks.
+
+// Source steps taken: 0 up to and at the first line of main. The program's end is a step too.
+uint64_t debugger_step(const Debugger *debugger);
+// The first step at which something that happens now will show: 0 before main, else the next.
+uint64_t debugger_coming_step(const Debugger *debugger);
+// The step whose events a snapshot tells: this one when exactly at it, else the coming one.
+uint64_t debugger_shown_step(const Debugger *debugger);
+// The running thread's line; inside a library, the program's line that called it.
+SourceLocation debugger_location(const Debugger *debugger);
+// The line that ran last. Its `file` is NULL at step 0.
+SourceLocation debugger_previous_location(const Debugger *debugger);
+// Whether `address` is in a function that the program's author wrote.
+bool debugger_is_own_code(const Debugger *debugger, GuestAddress address);
+
+// ---- Stacks. `thread` is a thread's number as in snapshots, from 1.
+
+unsigned debugger_thread(const Debugger *debugger);
+size_t debugger_frame_count(Debugger *debugger, unsigned thread);
+// Index 0 is the innermost. Takes logarithmic time.
+Frame debugger_frame(Debugger *debugger, unsigned thread, size_t index);
+// The index of the innermost frame whose CFA is above `address`, or the frame count if none is.
+size_t debugger_frame_index_at(Debugger *debugger, unsigned thread, GuestAddress address);
+// Whether the activation has yet to return, on any thread. Takes logarithmic time.
+bool debugger_frame_is_live(const Debugger *debugger, uint64_t id);
+// The most recent few, from high addresses to low.
+size_t debugger_dead_frame_count(Debugger *debugger, unsigned thread);
+DeadFrame debugger_dead_frame(Debugger *debugger, unsigned thread, size_t index);
+
+// ---- The calls and returns of debugger_shown_step, in order.
+
+typedef struct {
+    enum { CALL_ENTERED, CALL_RETURNED } kind;
+    const Function *function;
+    uint64_t instruction; // The engine's instruction count, to order it among other events.
+    bool has_value;       // False if longjmp, an exception or a tail call ended it.
+    ReturnRegisters returned;
+} CallEvent;
+
+size_t debugger_event_count(const Debugger *debugger);
+const CallEvent *debugger_event(const Debugger *debugger, size_t index);
+
+// ---- Symbols of the program and its libraries.
+
+typedef struct {
+    const char *name; // NULL if only the file is known. Lasts as long as the debugger.
+    const char *file; // Without its folder, such as "libc.so.6".
+    GuestAddress address;
+    uint64_t size;
+    bool is_function;
+} AddressSymbol;
+
+// The symbol that covers `address`; a PLT entry is "puts@plt". False if no ELF file is there.
+bool debugger_symbol_at(Debugger *debugger, GuestAddress address, AddressSymbol *symbol);
+
+// ---- Taking part in a run.
+
+typedef struct {
+    uint64_t id;
+    const Function *function;
+    GuestAddress cfa;
+    GuestAddress low; // The lowest byte of its fixed part, red zone included.
+    unsigned thread;
+} FrameNotice;
+
+// Any callback may be NULL. The first three are called from engine hooks.
+typedef struct {
+    void *context;
+    // At the function's first instruction.
+    void (*frame_entered)(void *context, const FrameNotice *frame);
+    // At its `ret`, or on arrival wherever a longjmp or an exception led.
+    void (*frame_left)(void *context, const FrameNotice *frame);
+    void (*step_reached)(void *context, uint64_t step);
+    // Checkpoints. One saved state may be restored many times.
+    void *(*save)(void *context);
+    void (*restore)(void *context, const void *saved);
+    void (*discard)(void *context, void *saved);
+    // Host bytes held by the live state and all saved ones together.
+    uint64_t (*bytes_used)(void *context);
+} DebugListener;
+
+// Before the first move. The debugger discards its checkpoints through `discard`, so a listener
+// that goes away first calls debugger_remove_listener, which drops its share of them.
+void debugger_add_listener(Debugger *debugger, DebugListener listener);
+void debugger_remove_listener(Debugger *debugger, const void *context);
+
+// Ends a forward move with "finding" at the coming step; reverse-continue stops there too. Seeking
+// and replays ignore it. May be called from any hook or handler, which need not stop the engine.
+void debugger_pause(Debugger *debugger);
+
+typedef enum { MARK_MALLOC, MARK_FREE, MARK_FINDING } MarkKind;
+
+// Marks the coming step on the timeline. Cheap, and harmless to repeat in a replay.
+void debugger_mark(Debugger *debugger, MarkKind kind);
+
+// Call after changing the guest from outside, as the playground does: forgets what was recorded
+// after this moment, and takes a checkpoint so that no replay has to cross the change.
+void debugger_rewrite_history(Debugger *debugger);
+
+#endif

@@ -1,0 +1,130 @@
+// A program's debug information, read once into plain structs that never change. All addresses are
+// those of the running program. Strings are never NULL.
+#ifndef MEMWALK_DEBUG_INFO_H
+#define MEMWALK_DEBUG_INFO_H
+
+#include "emulator/debug/types.h"
+#include "emulator/engine/engine.h"
+
+typedef struct Function Function;
+typedef struct Scope Scope;
+
+typedef struct {
+    GuestAddress start;
+    GuestAddress end;
+} AddressRange;
+
+typedef struct {
+    const char *name; // As the compiler was given it, such as "list.c" or "lib/list.h".
+    const char *path; // With the directory that it was compiled in.
+    bool is_system;   // A library's header: stepping stays out of it.
+} SourceFile;
+
+typedef struct {
+    uint8_t code; // A DW_OP_ constant.
+    uint64_t operands[2];
+    uint64_t offset;      // In the encoded expression, for branches.
+    const uint8_t *block; // The bytes of an implicit value.
+} Operation;
+
+// A DWARF expression, and the code for which it holds.
+typedef struct {
+    AddressRange range;
+    VECTOR(Operation) operations;
+} Expression;
+
+typedef VECTOR(Expression) LocationList;
+
+typedef struct Bound {
+    LocationList location;
+    const Type *type; // Set if `location` is a variable's, rather than the bound's own value.
+    bool is_count;    // Otherwise it is the highest index.
+} Bound;
+
+typedef struct {
+    const char *name;
+    const Type *type;
+    const SourceFile *file; // May be NULL.
+    unsigned line;          // Of its declaration.
+    uint32_t id;            // Unique in the program.
+    bool is_parameter;
+    bool is_static; // A global or a static local, at `address`.
+    bool is_thread_local;
+    GuestAddress address;
+    const Function *owner; // NULL for a global.
+    LocationList location;
+} Variable;
+
+// A function's body, a block in it, or the body of a call that was inlined into it.
+struct Scope {
+    Scope *parent;
+    VECTOR(AddressRange) ranges;
+    VECTOR(Variable *) variables; // In order of declaration, static ones included.
+    VECTOR(Scope *) children;
+    const Function *inlined; // The function whose body this is a copy of, or NULL.
+    GuestAddress entry;      // Of an inlined call.
+    const SourceFile *call_file;
+    unsigned call_line;
+};
+
+struct Function {
+    const char *name; // Qualified in C++, without parameters.
+    const SourceFile *file;
+    unsigned line;
+    const Type *return_type;
+    GuestAddress entry; // 0 if it exists only inlined.
+    Scope *scope;
+    LocationList frame_base;
+    bool is_own; // Written by the program's author, so not from a system header.
+};
+
+// Covers the code from `address` up to the next row. Line 0 marks a gap.
+typedef struct {
+    GuestAddress address;
+    const SourceFile *file;
+    unsigned line;
+    bool is_statement;
+} LineRow;
+
+// Without debug information, `file` is NULL and `line` is 0. `function` may be NULL too.
+typedef struct {
+    const SourceFile *file;
+    unsigned line;
+    const Function *function;
+} SourceLocation;
+
+typedef struct {
+    AddressRange range;
+    const Function *function;
+} FunctionRange;
+
+typedef struct DebugInfo {
+    CpuMode mode;
+    unsigned word_size;
+    VECTOR(SourceFile *) files;
+    VECTOR(Function *) functions;
+    VECTOR(FunctionRange) function_ranges; // In address order.
+    // Globals, static locals and thread-local variables of the program's own files, by address.
+    VECTOR(const Variable *) globals;
+    VECTOR(LineRow) lines; // In address order.
+    VECTOR(Type *) types;
+    const Function *main; // NULL if main has no debug information.
+    struct InfoStorage *storage;
+} DebugInfo;
+
+// `bias` is what loading added to the file's addresses. Never fails: what is missing or damaged is
+// left out. The bytes need not outlive the call.
+DebugInfo *info_read(const uint8_t *elf, size_t size, GuestAddress bias);
+void info_destroy(DebugInfo *info);
+
+// Each of these returns NULL if there is none.
+const Function *info_function_at(const DebugInfo *info, GuestAddress address);
+const LineRow *info_line_at(const DebugInfo *info, GuestAddress address);
+const Variable *info_global_at(const DebugInfo *info, GuestAddress address);
+const Type *info_type_named(const DebugInfo *info, const char *name);
+
+// The innermost scope around `address`, or else the function's own.
+const Scope *info_scope_at(const Function *function, GuestAddress address);
+bool info_scope_contains(const Scope *scope, GuestAddress address);
+
+#endif
