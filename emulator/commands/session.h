@@ -29,11 +29,13 @@ typedef struct {
     void (*attach)(Session *session, const Request *request, Reply *reply);
     // Called in the opposite order, whether or not the family was attached.
     void (*detach)(Session *session);
+    // Around the whole session, for what outlives a program. Any of the four may be NULL.
+    void (*open)(Session *session);
+    void (*close)(Session *session);
 } CommandFamily;
 
-Session *session_create(void);
-void session_destroy(Session *session);
-// Fills in `reply`, which the caller passes to reply_free.
-void session_handle(Session *session, const Request *request, Reply *reply);
+// In the order of attachment.
+extern const CommandFamily machine_family, malloc_family, debug_family, heap_family,
+    findings_family, playground_family, inspect_family;
 
 #endif

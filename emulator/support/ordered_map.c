@@ -1,6 +1,7 @@
 // A treap whose priorities are a hash of the keys, so its shape depends on its contents alone.
 #include "emulator/support/ordered_map.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ static void release(OrderedMap *map, OrderedMapNode *node) {
 // Makes the node at `link` this map's alone.
 static OrderedMapNode *own(OrderedMap *map, OrderedMapNode **link) {
     OrderedMapNode *shared = *link;
+    assert(shared);
     if (shared->references == 1)
         return shared;
     OrderedMapNode *copy = memcpy(new_node(map), shared, node_size(map));

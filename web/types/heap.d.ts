@@ -17,7 +17,8 @@ export interface Heap {
   damage?: { address: Address; message: string }[];
 }
 
-export type ChunkState = 'used' | 'tcache' | 'fastbin' | 'unsorted' | 'small' | 'large' | 'top' | 'mmap';
+export type ChunkState =
+  'used' | 'tcache' | 'fastbin' | 'unsorted' | 'small' | 'large' | 'top' | 'mmap';
 
 export interface Chunk {
   /** Its start, two words before what malloc returned. */

@@ -51,7 +51,10 @@ export interface MachineCommands {
   /** Ends the current program, if any, and loads another. With a need, supply it and repeat. */
   start: { request: StartOptions; reply: { need?: Need } };
   /** Runs a program that has no debugger, for at most `budget` instructions. */
-  run: { request: { budget: number }; reply: { status: Status; need?: Need; instructions: string } };
+  run: {
+    request: { budget: number };
+    reply: { status: Status; need?: Need; instructions: string };
+  };
   /** With bytes, added to stdin. `end` sends end-of-file after them. */
   input: { request: { end?: boolean }; reply: Empty };
   /**

@@ -1,9 +1,10 @@
 // The commands that a module (x86 or JVM, WASM or native) answers. This is internal: the page and
 // the module always ship together. A request is `{command, ...fields}` with optional bytes beside
 // it. A reply is an object with optional bytes, or `{error}` with a message fit for the reader.
-import type { MachineCommands } from './machine-commands.js';
+
 import type { DebugCommands } from './debug-commands.js';
 import type { InspectCommands } from './inspect-commands.js';
+import type { MachineCommands } from './machine-commands.js';
 
 export interface Commands extends MachineCommands, DebugCommands, InspectCommands {}
 

@@ -103,7 +103,16 @@ export interface Value {
   name: string;
   /** As gdb spells it, such as "struct node *". */
   type: string;
-  kind: 'integer' | 'float' | 'enum' | 'pointer' | 'array' | 'struct' | 'union' | 'padding' | 'bytes';
+  kind:
+    | 'integer'
+    | 'float'
+    | 'enum'
+    | 'pointer'
+    | 'array'
+    | 'struct'
+    | 'union'
+    | 'padding'
+    | 'bytes';
   /** Missing for a value that is in a register or optimised out. */
   address?: Address;
   register?: string;

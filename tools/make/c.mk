@@ -1,0 +1,56 @@
+# The three builds of our C: native (with Unicorn), sanitized (the same under ASan and UBSan), wasm.
+
+# Debian's Emscripten finds its own Node modules here when Node is not Debian's.
+export NODE_PATH := /usr/share/nodejs
+
+CCACHE := $(shell command -v ccache)
+COMPILER_native := $(CCACHE) gcc
+COMPILER_sanitized := $(CCACHE) gcc
+COMPILER_wasm := $(CCACHE) emcc
+
+C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -I. $(addprefix -isystem $(DEPS)/source/, \
+	cjson capstone/include dwarfutils/libdwarf)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_native := -O2 -g
+FLAGS_sanitized := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
+FLAGS_wasm := -O2 -mbulk-memory -mnontrapping-fptoint -msign-ext
+
+LINK_native := $(DEPS)/native/libraries.a -lunicorn -lm
+LINK_sanitized := $(SANITIZERS) $(LINK_native)
+LINK_wasm := -O2 $(DEPS)/wasm/libraries.a --no-entry -sMODULARIZE -sEXPORT_ES6 \
+	-sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
+	-sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=1MB \
+	-sEXPORTED_FUNCTIONS=_malloc,_free,_memwalk_request
+
+# The object files of the build $1 for the sources $2.
+objects = $(patsubst %.c,build/$1/%.o,$2)
+
+define compile_rule
+build/$1/%.o: %.c tools/make/c.mk | $(DEPS)/source/stamp
+	@mkdir -p $$(@D)
+	@echo "cc $$@"
+	@$$(COMPILER_$1) $$(C_FLAGS) -Werror $$(FLAGS_$1) -MMD -MP -c $$< -o $$@
+endef
+$(foreach build,native sanitized wasm,$(eval $(call compile_rule,$(build))))
+-include $(call find_files,build/native build/sanitized build/wasm,*.d)
+
+SUPPORT_SOURCES := $(wildcard emulator/support/*.c)
+X86_SOURCES := $(filter-out emulator/jvm/% emulator/main.c emulator/wasm.c, \
+	$(call find_files,allocator emulator,*.c))
+
+.PHONY: native sanitized wasm
+native: build/native/memwalk
+sanitized: build/sanitized/memwalk
+wasm: build/dist/x86.js
+ALL += native wasm
+
+build/native/memwalk build/sanitized/memwalk: build/%/memwalk: \
+		$$(call objects,$$*,emulator/main.c $(X86_SOURCES)) $(DEPS)/native/libraries.a
+	@echo "link $@"
+	@gcc $(filter %.o,$^) $(LINK_$*) -o $@
+
+build/dist/x86.js: $(call objects,wasm,emulator/wasm.c \
+		$(filter-out emulator/engine/unicorn/%,$(X86_SOURCES))) $(DEPS)/wasm/libraries.a
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@emcc $(filter %.o,$^) $(LINK_wasm) -o $@

@@ -1,0 +1,20 @@
+#!/bin/sh
+# Usage: install-packages.sh PACKAGE...
+# Installs those of the Debian packages that are missing.
+set -eu
+
+missing=
+for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+        missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing from Debian:$missing"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+# An unrelated repository that fails to update should not stop us; the install decides.
+$as_root apt-get -qq -o DPkg::Lock::Timeout=600 update || true
+# shellcheck disable=SC2086 # One word per package.
+$as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq -o DPkg::Lock::Timeout=600 -o Acquire::Retries=3 install -y --no-install-recommends $missing

@@ -1,0 +1,25 @@
+# What comes from outside: Debian's packages, npm's, and the C libraries built from Debian's source.
+# A rule that runs one of Debian's tools lists $(SETUP) after a `|`; one that needs npm's, $(NODE_MODULES).
+
+PACKAGES += ca-certificates gcc libc6-dev dpkg-dev xz-utils emscripten libunicorn-dev libc6-dbg
+PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
+
+SETUP := build/packages.stamp
+NODE_MODULES := node_modules/.package-lock.json
+DEPS := build/deps
+
+$(SETUP): $(wildcard tools/make/*.mk)
+	@tools/make/install-packages.sh $(sort $(PACKAGES))
+	@mkdir -p $(@D) && touch $@
+
+$(NODE_MODULES): package-lock.json | $(SETUP)
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+$(DEPS)/source/stamp: | $(SETUP)
+	tools/make/fetch-sources.sh $(@D) cjson capstone dwarfutils
+	@touch $@
+
+$(DEPS)/%/libraries.a: $(DEPS)/source/stamp
+	+$(MAKE) -s -f tools/make/libraries.make SOURCE=$(DEPS)/source OUT=$(@D) \
+		CC='$(COMPILER_$*)' AR=$(if $(filter wasm,$*),emar,ar)

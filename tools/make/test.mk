@@ -1,0 +1,26 @@
+# tests/AREA/NAME_test.c is a cmocka program, built with the sanitizers and linked with the other C
+# files of its folder. tests/AREA/NAME.test.js runs under Node's test runner.
+
+PACKAGES += libcmocka-dev gdb valgrind chromium fonts-dejavu-core
+
+C_TESTS := $(patsubst %.c,build/sanitized/%,$(call find_files,tests,*_test.c))
+JS_TESTS := $(call find_files,tests,*.test.js)
+
+build/sanitized/memwalk.a: $(call objects,sanitized,$(X86_SOURCES))
+	@rm -f $@ && ar qcsT $@ $^
+
+test_helpers = $(call objects,sanitized,$(filter-out %_test.c,$(wildcard $(dir tests/$1)*.c)))
+
+build/sanitized/tests/%_test: build/sanitized/tests/%_test.o $$(call test_helpers,$$*) \
+		build/sanitized/memwalk.a $(DEPS)/native/libraries.a
+	@echo "link $@"
+	@gcc $(filter %.o,$^) build/sanitized/memwalk.a $(LINK_sanitized) -lcmocka -o $@
+
+.PHONY: test test-c test-js
+test: test-c test-js
+
+test-c: $(C_TESTS)
+	@for test in $^; do echo "$$test"; "$$test" || exit; done
+
+test-js: all sanitized $(NODE_MODULES) $$(TEST_NEEDS)
+	node --test --test-concurrency=2 --test-reporter=spec $(JS_TESTS)
