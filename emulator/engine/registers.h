@@ -64,6 +64,13 @@ typedef struct {
     uint8_t in_use;  // One bit per physical register, as fxsave stores it.
 } X87;
 
+// The tracker's knowledge of one thread's registers. It is all zeros while no tracker is on.
+typedef struct {
+    uint64_t unset[68]; // Indexed by the core's slots, up to the last xmm register.
+    uint64_t origins[68];
+    uint64_t values[GENERAL_REGISTER_COUNT]; // As the last run left them.
+} RegisterShadows;
+
 typedef struct {
     uint64_t general[GENERAL_REGISTER_COUNT];
     GuestAddress rip;
@@ -76,6 +83,7 @@ typedef struct {
     // The hook at rip has had its call, so resuming must not repeat it. The engine clears this
     // when the instruction completes; whoever moves rip by hand clears it too.
     bool hook_called;
+    RegisterShadows shadows;
 } Registers;
 
 // The state in which Linux starts a program.

@@ -1,0 +1,83 @@
+// Follows, through every instruction, which bits have been set and where pointers came from. Only
+// the core has a tracker, and it costs nothing until a client attaches.
+//
+// Everything starts set and without origin. Copying unset bits is silent, and computing with them
+// gives unset results, bit by bit where C code relies on that (masks, shifts, bit-fields, the
+// SSE2 string routines). engine_write, mapping, a system call's result, and any general register
+// changed between runs give set bytes without origin.
+//
+// An origin is the client's number for an object. It survives copies of aligned words, adding and
+// subtracting, and rounding to an alignment. Origins cancel, so `to + (p - from)` has that of `to`.
+// Accesses through an address without origin are not checked.
+//
+// Memory's shadows are part of an image. The registers' shadows travel inside Registers, so threads
+// need no care. The client and its marks belong to the observer, as hooks do. A forked engine has
+// its parent's shadows and marks; attach a client before it runs.
+#ifndef MEMWALK_ENGINE_TRACKER_H
+#define MEMWALK_ENGINE_TRACKER_H
+
+#include "emulator/engine/engine.h"
+
+typedef uint32_t Origin;
+enum { ORIGIN_NONE = 0 };
+
+typedef struct {
+    GuestAddress start;
+    uint64_t size;
+} TrackedBounds;
+
+typedef struct {
+    Origin origin;
+    GuestAddress address;
+    uint64_t size; // A `rep` instruction may report many elements at once.
+    bool writes;
+} StrayAccess;
+
+typedef enum { UNSET_BRANCH, UNSET_ADDRESS, UNSET_DIVISION, UNSET_JUMP } UnsetUse;
+
+// These are called during an instruction, with rip and the count at that instruction. They may do
+// what engine handlers may, and call the functions below. Returning true from a report ends the
+// run with STOP_TRACKER once the instruction has completed, unless it faults.
+typedef struct {
+    // The origin of `value`, which a marked instruction has computed. ORIGIN_NONE leaves it alone.
+    Origin (*origin_at)(void *context, uint32_t mark, GuestAddress value);
+    // A dead object has size 0. Return false for a number that names no object, which arithmetic on
+    // several pointers can make. Answers are cached until tracker_forget or engine_restore.
+    bool (*bounds)(void *context, Origin origin, TrackedBounds *bounds);
+    // An access is about to reach outside its origin's bounds.
+    bool (*stray_access)(void *context, const StrayAccess *access);
+    // `source` is the latest address from which unset bits were loaded. The register or flags
+    // concerned count as set afterwards, so one mistake makes one report.
+    bool (*unset_use)(void *context, UnsetUse use, GuestAddress source);
+    void *context;
+} TrackerClient;
+
+// False if the engine has no tracker. The other functions need an engine for which it was true.
+bool tracker_attach(Engine *engine, TrackerClient client);
+// Shadows go stale if the engine then runs.
+void tracker_detach(Engine *engine);
+
+// Asks `origin_at` each time the instruction runs: about the address of its memory operand if it
+// has one (`lea` included), and otherwise about the general register that it writes.
+void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mark);
+// Call this when an object dies or changes size.
+void tracker_forget(Engine *engine, Origin origin);
+
+// Both drop the origins in the range. Whole pages cost little.
+void tracker_mark_set(Engine *engine, GuestAddress address, uint64_t size);
+void tracker_mark_unset(Engine *engine, GuestAddress address, uint64_t size);
+// Copies the shadows as memmove would, for a copy made outside the guest, such as realloc's.
+void tracker_copy(Engine *engine, GuestAddress to, GuestAddress from, uint64_t size);
+// Gives a byte for each guest byte, with a 1 for each unset bit.
+void tracker_read_unset(Engine *engine, GuestAddress address, uint8_t *bits, size_t size);
+
+// Of the pointer stored at `address`.
+Origin tracker_memory_origin(Engine *engine, GuestAddress address);
+void tracker_set_memory_origin(Engine *engine, GuestAddress address, Origin origin);
+
+Origin tracker_register_origin(Engine *engine, GeneralRegister name);
+uint64_t tracker_register_unset(Engine *engine, GeneralRegister name);
+// Also makes the register set. Call it after giving the register its value.
+void tracker_set_register_origin(Engine *engine, GeneralRegister name, Origin origin);
+
+#endif
