@@ -1,0 +1,79 @@
+// Cuts files into pieces, and stores each piece compressed under the hash of its contents.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { gzipChecksum } from '../../web/runtime/bytes.js';
+
+/** @typedef {import('../../web/types/packs.js').PackedFile} PackedFile */
+
+// Two of the emulator's 64 KiB file blocks. Bigger pieces fetch more of cc1 than a compile
+// touches; smaller ones compress worse and cost more requests.
+export const PIECE_SIZE = 128 * 1024;
+
+/**
+ * Small files share pieces with their neighbours in the list.
+ * @param {{path: string, bytes: Uint8Array, executable?: boolean, eager?: boolean}[]} contents
+ * @returns {{files: PackedFile[], pieces: Buffer[]}}
+ */
+export function cutIntoPieces(contents) {
+  /** @type {Uint8Array[][]} */
+  const pieces = [];
+  let shared = { piece: -1, offset: PIECE_SIZE };
+
+  /** @param {Uint8Array} bytes */
+  const placeSmall = (bytes) => {
+    if (shared.offset + bytes.length >= PIECE_SIZE)
+      shared = { piece: pieces.push([]) - 1, offset: 0 };
+    const place = { ...shared };
+    pieces[shared.piece].push(bytes);
+    shared.offset += bytes.length;
+    return place;
+  };
+  /** @param {Uint8Array} bytes */
+  const placeBig = (bytes) => {
+    const piece = pieces.length;
+    for (let at = 0; at < bytes.length; at += PIECE_SIZE)
+      pieces.push([bytes.subarray(at, at + PIECE_SIZE)]);
+    return { piece, offset: 0 };
+  };
+
+  const files = contents.map(({ path, bytes, executable, eager }) => ({
+    path,
+    size: bytes.length,
+    ...(bytes.length < PIECE_SIZE ? placeSmall(bytes) : placeBig(bytes)),
+    ...(executable && { executable }),
+    ...(eager && { eager }),
+  }));
+  return { files, pieces: pieces.map((parts) => Buffer.concat(parts)) };
+}
+
+/**
+ * @param {string} dist the folder that holds memwalk.js
+ * @param {string} folder within it
+ * @param {Uint8Array} contents
+ * @returns {import('../../web/types/packs.js').Piece}
+ */
+export function storePiece(dist, folder, contents) {
+  const hash = createHash('sha256').update(contents).digest('hex').slice(0, 20);
+  const compressed = compressOnce(hash, contents);
+  // Not ".gz", which some hosts would unpack on the way.
+  const url = `${folder}/${hash}.bin`;
+  writeWhole(join(dist, url), compressed);
+  return { url, size: compressed.length, crc: gzipChecksum(compressed) };
+}
+
+/** @param {string} hash @param {Uint8Array} contents */
+function compressOnce(hash, contents) {
+  const cached = join(process.env.MEMWALK_CACHE || 'build/cache', 'pieces', hash);
+  if (!existsSync(cached)) writeWhole(cached, gzipSync(contents, { level: 9 }));
+  return readFileSync(cached);
+}
+
+/** Parallel builds never see half a file. @param {string} path @param {Uint8Array | string} data */
+export function writeWhole(path, data) {
+  mkdirSync(dirname(path), { recursive: true });
+  const partial = `${path}.${process.pid}.partial`;
+  writeFileSync(partial, data);
+  renameSync(partial, path);
+}

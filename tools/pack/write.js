@@ -1,0 +1,50 @@
+// Writes one pack, and the manifest of what all the packs hold.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { creditPackages } from './debian.js';
+import { cutIntoPieces, PIECE_SIZE, storePiece, writeWhole } from './pieces.js';
+
+/** @typedef {import('../../web/types/packs.js').PackCover} PackCover */
+
+const MANIFEST = 'manifest.json';
+
+/**
+ * @param {string} dist
+ * @param {string} name
+ * @param {import('../../web/types/packs.js').PackDescription} description
+ */
+export function writePack(dist, name, { files, links, packages = [], data }) {
+  const folder = `packs/${name}`;
+  rmSync(join(dist, folder), { recursive: true, force: true });
+  const cut = cutIntoPieces(
+    files.map((file) => ({ ...file, bytes: file.bytes ?? readFileSync(file.source ?? file.path) })),
+  );
+  const pieces = cut.pieces.map((contents) => storePiece(dist, folder, contents));
+  /** @type {import('../../web/types/packs.js').PackIndex} */
+  const index = { pieceSize: PIECE_SIZE, pieces, files: cut.files, links, data };
+  const hostPaths = files.filter((file) => !file.bytes).map((file) => file.source ?? file.path);
+  /** @type {PackCover} */
+  const cover = {
+    version: 1,
+    index: storePiece(dist, folder, Buffer.from(JSON.stringify(index))),
+    packages: creditPackages(dist, hostPaths, packages),
+  };
+  writeWhole(join(dist, `${folder}.json`), JSON.stringify(cover));
+}
+
+/** Lists every Debian package that is shipped, and the packs that hold it. @param {string} dist */
+export function writeManifest(dist) {
+  const folder = join(dist, 'packs');
+  const covers = readdirSync(folder).filter((name) => name.endsWith('.json') && name !== MANIFEST);
+  const packages = new Map();
+  for (const name of covers.sort()) {
+    /** @type {PackCover} */
+    const cover = JSON.parse(readFileSync(join(folder, name), 'utf8'));
+    for (const entry of cover.packages) {
+      const packs = [...(packages.get(entry.name)?.packs ?? []), basename(name, '.json')];
+      packages.set(entry.name, { ...entry, packs });
+    }
+  }
+  const manifest = { version: 1, packages: [...packages.values()] };
+  writeWhole(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+}

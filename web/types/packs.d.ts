@@ -1,0 +1,73 @@
+// Guest files travel in packs. A pack is cut into gzip pieces, each named by its content.
+
+export interface Piece {
+  /** Relative to the folder that holds memwalk.js. */
+  url: string;
+  /** Compressed. */
+  size: number;
+  /** The CRC-32 of the contents, as gzip's trailer has it. */
+  crc: number;
+}
+
+/** `packs/<name>.json`: the one file of a pack whose name is not its hash. */
+export interface PackCover {
+  version: 1;
+  /** Holds a PackIndex as JSON. */
+  index: Piece;
+  packages: DebianPackage[];
+}
+
+export interface PackIndex {
+  /** What one piece holds at most. A bigger file fills consecutive pieces of its own. */
+  pieceSize: number;
+  pieces: Piece[];
+  files: PackedFile[];
+  links: { path: string; target: string }[];
+  data?: unknown;
+}
+
+export interface PackedFile {
+  path: string;
+  size: number;
+  /** Its first piece, and where it starts there. */
+  piece: number;
+  offset: number;
+  executable?: boolean;
+  /** Supplied whole when the pack is mounted. */
+  eager?: boolean;
+}
+
+export interface DebianPackage {
+  name: string;
+  version: string;
+  source: string;
+  sourceVersion: string;
+  /** The package's copyright file, relative to the folder that holds memwalk.js. */
+  licence?: string;
+}
+
+/** Where packs come from: the disk in Node, the network in a page. */
+export interface Assets {
+  /** A file as it is stored. */
+  file(url: string): Promise<Uint8Array>;
+  /** A piece's contents, verified. */
+  piece(piece: Piece): Promise<Uint8Array>;
+  /** Starts fetching pieces that will probably be wanted, in this order. */
+  prefetch(pieces: Piece[]): void;
+}
+
+/** What a module in tools/pack/packs/ returns. */
+export interface PackDescription {
+  files: {
+    path: string;
+    source?: string;
+    bytes?: Uint8Array;
+    executable?: boolean;
+    eager?: boolean;
+  }[];
+  links: { path: string; target: string }[];
+  /** Debian packages to credit, beside those that own the files. */
+  packages?: string[];
+  /** Handed to whoever mounts the pack. */
+  data?: unknown;
+}
