@@ -1,0 +1,9 @@
+import c from './c.js';
+
+/** @type {import('../../types/program.js').Language[]} Asked in this order, before C. */
+const OTHERS = [];
+
+/** @param {import('../../types/program.js').Program} program */
+export function languageOf(program) {
+  return OTHERS.find((language) => language.accepts(program)) ?? c;
+}

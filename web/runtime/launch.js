@@ -1,0 +1,21 @@
+// From a program's files to a loaded program.
+import { languageOf } from './languages/index.js';
+
+/** @typedef {import('../types/program.js').PrepareOptions} PrepareOptions */
+/** @typedef {Partial<import('../types/machine-commands.js').StartOptions>} StartOptions */
+
+/**
+ * Compiles the program if need be, and starts it. The result has no `start` if it did not compile.
+ * @param {import('./session.js').Session} session on the module of the program's language
+ * @param {import('../types/program.js').Program} program
+ * @param {StartOptions} startOptions
+ * @param {PrepareOptions} [prepareOptions]
+ */
+export async function launch(session, program, startOptions, prepareOptions = {}) {
+  const prepared = await languageOf(program).prepare(session, program, prepareOptions);
+  if (prepared.start) {
+    await session.start({ ...prepared.start, ...startOptions });
+    if (program.input !== undefined) await session.input(program.input, true);
+  }
+  return prepared;
+}

@@ -1,0 +1,86 @@
+// The packs that one module has mounted, and the supply of their files' bytes as it asks for them.
+import { toText } from './bytes.js';
+
+/** @typedef {import('../types/packs.js').Assets} Assets */
+/** @typedef {import('../types/packs.js').PackIndex} PackIndex */
+/** @typedef {import('../types/packs.js').PackedFile & {id: number, pack: PackIndex}} MountedFile */
+
+/** @param {Assets} assets @param {string} name @returns {Promise<PackIndex>} */
+export async function readPackIndex(assets, name) {
+  /** @type {import('../types/packs.js').PackCover} */
+  const cover = JSON.parse(toText(await assets.file(`packs/${name}.json`)));
+  if (cover.version !== 1)
+    throw new Error(`The pack "${name}" is from another version of memwalk.`);
+  return JSON.parse(toText(await assets.piece(cover.index)));
+}
+
+export class Mounts {
+  #assets;
+  #send;
+  /** @type {Map<string, {pack: PackIndex, unsupplied: MountedFile[]}>} */
+  #packs = new Map();
+  /** @type {MountedFile[]} By id, less one. */
+  #files = [];
+  /** @type {Set<string>} Packs may overlap; the first to bring a path keeps it. */
+  #paths = new Set();
+
+  /**
+   * @param {Assets} assets
+   * @param {(command: any, fields: object, bytes?: Uint8Array) => Promise<unknown>} send
+   */
+  constructor(assets, send) {
+    this.#assets = assets;
+    this.#send = send;
+  }
+
+  /**
+   * After a failed download, calling this again carries on.
+   * @param {string} name
+   * @returns {Promise<any>} the pack's `data`
+   */
+  async mount(name) {
+    const mounted = this.#packs.get(name) ?? (await this.#announce(name));
+    const { pack } = mounted;
+    const places = mounted.unsupplied.flatMap((file) =>
+      offsetsOfPieces(file).map((offset) => ({ file, offset })),
+    );
+    await Promise.all(places.map(({ file, offset }) => this.supply(file.id, offset)));
+    mounted.unsupplied = [];
+    return pack.data;
+  }
+
+  /** Supplies the piece of a file that holds this offset. @param {number} id @param {number} offset */
+  async supply(id, offset) {
+    const file = this.#files[id - 1];
+    const { pieces, pieceSize } = file.pack;
+    const within = Math.floor(offset / pieceSize);
+    const contents = await this.#assets.piece(pieces[file.piece + within]);
+    const bytes = contents.subarray(file.offset, file.offset + file.size);
+    await this.#send('supply', { id, offset: within * pieceSize }, bytes);
+  }
+
+  /** @param {string} name */
+  async #announce(name) {
+    const pack = await readPackIndex(this.#assets, name);
+    /** @param {{path: string}} entry */
+    const isNew = ({ path }) => !this.#paths.has(path);
+    const links = pack.links.filter(isNew);
+    const files = pack.files
+      .filter(isNew)
+      .map((file, index) => ({ ...file, pack, id: this.#files.length + index + 1 }));
+    await this.#send('mount', {
+      files: files.map(({ id, path, size, executable }) => ({ id, path, size, executable })),
+      links,
+    });
+    for (const { path } of [...files, ...links]) this.#paths.add(path);
+    this.#files = this.#files.concat(files);
+    const mounted = { pack, unsupplied: files.filter((file) => file.eager) };
+    this.#packs.set(name, mounted);
+    return mounted;
+  }
+}
+
+/** @param {MountedFile} file */
+function offsetsOfPieces({ size, pack: { pieceSize } }) {
+  return Array.from({ length: Math.ceil(size / pieceSize) }, (_, index) => index * pieceSize);
+}

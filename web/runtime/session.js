@@ -1,0 +1,199 @@
+// Drives one module: meets its needs, and cuts long runs into slices so that they can be stopped.
+import { fromText } from './bytes.js';
+import { Mounts, readPackIndex } from './mounts.js';
+
+/** @typedef {import('../types/protocol.js').Commands} Commands */
+/** @typedef {import('../types/debug-commands.js').Progress} Progress */
+/** @typedef {{stream: 0 | 1 | 2, bytes: Uint8Array}} Span */
+/**
+ * @typedef {object} RunOptions
+ * @property {AbortSignal} [signal]
+ * @property {() => Promise<Uint8Array | null> | Uint8Array | null} [readInput] null is end-of-file
+ */
+
+// Instructions in one request: some tens of milliseconds at the slowest.
+const BUDGET = 1_000_000;
+// How long a run may keep its thread from hearing that it should stop.
+const SLICE_MILLISECONDS = 30;
+
+export class Session {
+  #connection;
+  #assets;
+  #mounts;
+  #sliceStart = 0;
+
+  /**
+   * @param {import('../types/program.js').Connection} connection
+   * @param {import('../types/packs.js').Assets} assets
+   */
+  constructor(connection, assets) {
+    this.#connection = connection;
+    this.#assets = assets;
+    this.#mounts = new Mounts(assets, (command, fields, bytes) =>
+      this.#send(command, fields, bytes),
+    );
+  }
+
+  close() {
+    return this.#connection.close();
+  }
+
+  /**
+   * Sends a command, again and again while it needs pieces of files. Throws the module's errors.
+   * @template {keyof Commands} Name
+   * @param {Name} command
+   * @param {Commands[Name]['request']} [fields]
+   * @param {Uint8Array} [bytes]
+   * @returns {Promise<{reply: Commands[Name]['reply'], bytes: Uint8Array}>}
+   */
+  async exchange(command, fields, bytes) {
+    for (;;) {
+      const answer = await this.#send(command, fields, bytes);
+      const { need } = answer.reply;
+      if (need?.kind !== 'file') return answer;
+      await this.#mounts.supply(need.id, need.offset);
+    }
+  }
+
+  /**
+   * @template {keyof Commands} Name
+   * @param {Name} command
+   * @param {Commands[Name]['request']} [fields]
+   * @param {Uint8Array} [bytes]
+   */
+  async request(command, fields, bytes) {
+    return (await this.exchange(command, fields, bytes)).reply;
+  }
+
+  /** Returns the pack's `data`. Mounting twice does no harm. @param {string} pack */
+  mount(pack) {
+    return this.#mounts.mount(pack);
+  }
+
+  /** Starts downloading a whole pack in the background. @param {string} pack */
+  async prefetch(pack) {
+    this.#assets.prefetch((await readPackIndex(this.#assets, pack)).pieces);
+  }
+
+  /** @param {string} path @param {Uint8Array | string} contents */
+  async writeFile(path, contents, executable = false) {
+    await this.request('write-file', { path, executable }, asBytes(contents));
+  }
+
+  /** @param {string} path */
+  async readFile(path) {
+    return (await this.exchange('read-file', { path })).bytes;
+  }
+
+  /** @param {import('../types/machine-commands.js').StartOptions} options */
+  async start(options) {
+    await this.request('start', options);
+  }
+
+  /** @param {Uint8Array | string} contents @param {boolean} [end] sends end-of-file after them */
+  async input(contents, end = false) {
+    await this.request('input', { end }, asBytes(contents));
+  }
+
+  /** The console from an offset up to the current step. */
+  async output(from = 0, discard = false) {
+    const { reply, bytes } = await this.exchange('output', { from, discard });
+    let end = 0;
+    /** @type {Span[]} */
+    const spans = reply.spans.map(({ stream, size }) => {
+      end += size;
+      return { stream, bytes: bytes.subarray(end - size, end) };
+    });
+    return { spans, length: reply.length };
+  }
+
+  /** @param {import('../types/inspect-commands.js').View} [view] */
+  snapshot(view) {
+    return this.request('snapshot', { view });
+  }
+
+  /**
+   * Runs a program that has no debugger to its end. Throws the signal's reason if it is aborted.
+   * @param {RunOptions & {onOutput?: (stream: 0 | 1 | 2, bytes: Uint8Array) => unknown}} [options]
+   */
+  async run(options = {}) {
+    let delivered = 0;
+    for (;;) {
+      options.signal?.throwIfAborted();
+      const { reply } = await this.#send('run', { budget: BUDGET });
+      if (options.onOutput) {
+        const { spans, length } = await this.output(delivered, true);
+        for (const { stream, bytes } of spans) await options.onOutput(stream, bytes);
+        delivered = length;
+      }
+      if (reply.status.state !== 'running') return /** @type {Commands['run']['reply']} */ (reply);
+      await this.#betweenRequests(reply.need, options);
+    }
+  }
+
+  /**
+   * Makes a move under the debugger. If the signal is aborted, it stays where it got to.
+   * @param {import('../types/debug-commands.js').Move} move
+   * @param {RunOptions & {onProgress?: (progress: Progress) => unknown}} [options]
+   * @returns {Promise<Progress>}
+   */
+  async move(move, options = {}) {
+    let { reply } = await this.#send('move', { ...move, budget: BUDGET });
+    while (reply.stop === 'budget' || reply.stop === 'need') {
+      try {
+        await options.onProgress?.(reply);
+        await this.#betweenRequests(reply.need, options);
+        options.signal?.throwIfAborted();
+      } catch (error) {
+        const progress = await this.request('interrupt');
+        if (options.signal?.aborted) return progress;
+        throw error;
+      }
+      ({ reply } = await this.#send('resume', { budget: BUDGET }));
+    }
+    return reply;
+  }
+
+  /** @param {import('../types/protocol.js').Need | undefined} need @param {RunOptions} options */
+  async #betweenRequests(need, { signal, readInput }) {
+    if (need?.kind === 'file') {
+      await unlessAborted(this.#mounts.supply(need.id, need.offset), signal);
+    } else if (need?.kind === 'input') {
+      const bytes = await unlessAborted(Promise.resolve(readInput?.()), signal);
+      await this.input(bytes ?? '', !bytes);
+    } else if (signal && performance.now() - this.#sliceStart > SLICE_MILLISECONDS) {
+      await nextTask();
+      this.#sliceStart = performance.now();
+    }
+  }
+
+  /** @param {string} command @param {object} [fields] @param {Uint8Array} [bytes] */
+  async #send(command, fields, bytes) {
+    /** @type {{reply: any, bytes: Uint8Array}} */
+    const answer = await this.#connection.exchange({ command, ...fields }, bytes);
+    if (answer.reply.error !== undefined) throw new Error(answer.reply.error);
+    return answer;
+  }
+}
+
+/** @param {Uint8Array | string} contents */
+const asBytes = (contents) => (typeof contents === 'string' ? fromText(contents) : contents);
+
+/** @template T @param {Promise<T>} promise @param {AbortSignal} [signal] @returns {Promise<T>} */
+export function unlessAborted(promise, signal) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
+/** Lets waiting messages in. Unlike a timer, this has no minimum delay. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+  });
+}

@@ -1,0 +1,61 @@
+import type { Session } from '../runtime/session.js';
+import type { StartOptions } from './machine-commands.js';
+
+export interface ProgramFile {
+  /** Relative to the program's folder. */
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** Everything that decides a run. */
+export interface Program {
+  title?: string;
+  /** Sources, headers and data. */
+  files: ProgramFile[];
+  /** The executable or the class files. With these, nothing is compiled. */
+  built?: ProgramFile[];
+  /** For the compiler, quoted as in a shell. */
+  flags?: string;
+  arguments?: string[];
+  /** All of stdin. Without it, the program waits for the reader. */
+  input?: string;
+  /** For the language to read, such as `allocator`. */
+  options?: { allocator?: 'model' | 'glibc'; [name: string]: unknown };
+}
+
+export interface Diagnostic {
+  /** Empty, with line 0, where the compiler names no place. */
+  file: string;
+  line: number;
+  column: number;
+  severity: 'error' | 'warning' | 'note';
+  message: string;
+}
+
+export interface Prepared {
+  /** Missing if the program did not compile. */
+  start?: StartOptions;
+  built?: ProgramFile[];
+  messages?: string;
+  diagnostics?: Diagnostic[];
+}
+
+export interface PrepareOptions {
+  signal?: AbortSignal;
+  warnings?: boolean;
+}
+
+export interface Language {
+  name: string;
+  /** The WASM module that runs it. */
+  module: string;
+  accepts(program: Program): boolean;
+  /** Compiles if need be, mounts packs and writes files. Throws if the program cannot be used. */
+  prepare(session: Session, program: Program, options: PrepareOptions): Promise<Prepared>;
+}
+
+/** A way to reach one module instance. */
+export interface Connection {
+  exchange(request: object, bytes?: Uint8Array): Promise<{ reply: unknown; bytes: Uint8Array }>;
+  close(): Promise<void>;
+}
