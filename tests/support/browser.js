@@ -1,0 +1,66 @@
+// Serves folders and opens them in Chromium. A console error fails the test.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { after } from 'node:test';
+import { chromium } from 'playwright-core';
+import { listen, sendFile } from '../../tools/cli/static-server.js';
+import { ROOT } from './guests.js';
+
+// Generous, since tests share a small machine and none of them asserts on time.
+const TIMEOUT = 180_000;
+
+/**
+ * Serves a folder, with no special headers, until the test `t` ends.
+ * `pages` maps further paths to bodies, or to request handlers. `sent` lists what was asked for.
+ */
+export async function serve(t, folder = 'build/dist', { pages = {}, headers = {} } = {}) {
+  const sent = [];
+  const { server, url } = await listen((request, response) => {
+    const [path] = request.url.split('?');
+    sent.push(path);
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    const page = pages[path];
+    if (typeof page === 'function') return page(request, response);
+    if (path === '/favicon.ico') return response.writeHead(204).end();
+    if (page === undefined) return sendFile(resolve(ROOT, folder), request, response);
+    if (path.endsWith('.html')) response.setHeader('Content-Type', 'text/html; charset=utf-8');
+    if (path.endsWith('.js')) response.setHeader('Content-Type', 'text/javascript; charset=utf-8');
+    return response.end(page);
+  }, 0);
+  t.after(() => server.close().closeAllConnections());
+  return { url, sent };
+}
+
+export function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+let shared;
+after(async () => (await shared)?.close());
+
+/**
+ * A page in a fresh profile, closed when the test `t` ends. `allowErrors` is a pattern for the
+ * console errors that the test provokes; other options go to Playwright's newContext.
+ */
+export async function openPage(t, url, { allowErrors, ...options } = {}) {
+  shared ??= launchChromium();
+  const context = await (await shared).newContext({
+    viewport: { width: 1280, height: 800 },
+    ...options,
+  });
+  context.setDefaultTimeout(TIMEOUT);
+  const errors = [];
+  context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  context.on('weberror', (error) => errors.push(error.error().stack));
+  t.after(async () => {
+    await context.close();
+    const unexpected = errors.filter((text) => !allowErrors?.test(text));
+    assert.deepEqual(unexpected, [], 'errors in the console');
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}

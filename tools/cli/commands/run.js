@@ -1,0 +1,34 @@
+import { reportEnd, withProgram } from '../launch.js';
+import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
+import { readStdin, relayOutput, terminals } from '../stdio.js';
+
+export const summary = 'run a program, with its stdin, stdout, stderr and exit status';
+export const usage = `memwalk run [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}`;
+
+/** @param {string[]} argv */
+export default function run(argv) {
+  const options = parseProgramOptions(argv);
+  const debug = options.maxSteps !== Infinity;
+  return withProgram(options, { terminals: terminals(), debug }, async (session) => {
+    const startTime = performance.now();
+    const end = debug
+      ? await runCountingSteps(session, options.maxSteps)
+      : await session.run({ readInput: readStdin, onOutput: relayOutput });
+    return reportEnd(options, end, startTime);
+  });
+}
+
+/** @param {import('../../../web/runtime/session.js').Session} session @param {number} limit */
+async function runCountingSteps(session, limit) {
+  let relayed = 0;
+  const relay = async () => {
+    const { spans, length } = await session.output(relayed, true);
+    for (const { stream, bytes } of spans) relayOutput(stream, bytes);
+    relayed = length;
+  };
+  const hooks = { readInput: readStdin, onProgress: relay };
+  await session.move({ action: 'restart' }, hooks);
+  await session.move({ action: 'seek', step: limit }, hooks);
+  await relay();
+  return session.snapshot();
+}

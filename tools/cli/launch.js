@@ -1,0 +1,87 @@
+// Starts the program that a command line names.
+import { isAbsolute, posix } from 'node:path';
+import { languageOf } from '../../web/runtime/languages/index.js';
+import { isBuilt, isSource, PROGRAM_FOLDER } from '../../web/runtime/program.js';
+import { readNamedFile, readProgram } from './files.js';
+import { STEP_LIMIT_STATUS } from './options.js';
+import { openSession } from './sessions.js';
+import { write } from './stdio.js';
+
+/** @typedef {import('./options.js').ProgramOptions} ProgramOptions */
+/** @typedef {import('../../web/runtime/session.js').Session} Session */
+/** @typedef {import('../../web/types/program.js').Program} Program */
+
+/**
+ * Calls `use` with a session whose program is compiled and started, and closes it afterwards.
+ * @template T
+ * @param {ProgramOptions} options
+ * @param {Partial<import('../../web/types/machine-commands.js').StartOptions>} startOptions
+ * @param {(session: Session, program: Program) => Promise<T>} use
+ */
+export async function withProgram(options, startOptions, use) {
+  const { flags, allocator, engine } = options;
+  const program = {
+    ...(await readProgram(options.paths)),
+    flags,
+    arguments: options.arguments,
+    options: { allocator },
+  };
+  const language = languageOf(program);
+  if (engine === 'unicorn' && language.module !== 'x86')
+    throw new Error('--engine unicorn runs only x86 programs');
+  const session = await openSession({
+    build: engine === 'unicorn' ? 'native' : 'wasm',
+    module: language.module,
+  });
+  try {
+    const { start, messages } = await language.prepare(session, program, {
+      warnings: options.warnings,
+    });
+    if (messages && (options.warnings || !start)) write(2, messages);
+    if (!start) throw new Error('the program did not compile');
+    await placeDataAsNamed(session, options.paths);
+    await session.start({ ...start, engine, ...startOptions });
+    return await use(session, program);
+  } finally {
+    await session.close();
+  }
+}
+
+/**
+ * A data file from outside the working directory is also where its name, as typed, leads.
+ * @param {Session} session
+ * @param {string[]} paths
+ */
+async function placeDataAsNamed(session, paths) {
+  for (const name of paths.filter((path) => isAbsolute(path) || path.startsWith('..'))) {
+    const file = { name, bytes: readNamedFile(name) };
+    if (!isSource(file) && !isBuilt(file))
+      await session.writeFile(posix.resolve(PROGRAM_FOLDER, name), file.bytes);
+  }
+}
+
+/**
+ * Says on stderr how the run ended, where there is something to say, and returns the exit status.
+ * @param {ProgramOptions} options
+ * @param {{status: import('../../web/types/snapshot.js').Status, instructions: string, step?: number}} end
+ * @param {number} startTime from performance.now()
+ */
+export function reportEnd(options, { status, instructions, step }, startTime) {
+  if (status.state === 'running')
+    write(2, `memwalk: stopped at the limit of ${options.maxSteps} steps\n`);
+  // As a shell does, explain a death only to a person: a pipe gets just what the program wrote.
+  // SIGILL may be the emulator's own shortcoming, so it is always explained.
+  if (status.state === 'killed' && (process.stderr.isTTY || status.signal === 'SIGILL')) {
+    write(2, `memwalk: ${status.signal}: ${status.message ?? 'the program was killed'}\n`);
+  }
+  if (options.stats) {
+    const seconds = (performance.now() - startTime) / 1000;
+    const rate = (Number(instructions) / seconds / 1e6).toFixed(1);
+    const steps = step === undefined ? '' : `${step} steps, `;
+    write(
+      2,
+      `memwalk: ${steps}${instructions} instructions in ${seconds.toFixed(3)} s (${rate} million a second)\n`,
+    );
+  }
+  return status.exitStatus ?? STEP_LIMIT_STATUS;
+}
