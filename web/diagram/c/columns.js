@@ -1,0 +1,83 @@
+// A C program's snapshot as columns of rows.
+/** @import { Block, Column, Picture, Row, SceneOptions, Section } from '../../types/diagram.js' */
+/** @import { Finding, Value } from '../../types/snapshot.js' */
+/** @import { Context } from './context.js' */
+import { allRows } from '../scene/rows.js';
+import { isInUse } from './chunks.js';
+import { makeContext } from './context.js';
+import { chunkBlocks, heapSections } from './heap.js';
+import { stackSection } from './stack.js';
+import { valueRows } from './values.js';
+
+/** @param {string} title @param {Value[]} values @param {Context} context @returns {Section} */
+function valueSection(title, values, context) {
+  const rows = values.flatMap((value) => valueRows(value, context, { depth: 0 }));
+  return { title, blocks: rows.length > 0 ? [{ rows }] : [], minor: true };
+}
+
+/** @param {Context} context @returns {Section[]} */
+function staticSections(context) {
+  const { globals, data } = context.snapshot;
+  const isReadOnly = (/** @type {Value} */ value) => value.region === 'read-only';
+  const extras = [
+    valueSection('Read-only data', [...globals, ...data].filter(isReadOnly), context),
+    valueSection(
+      'Other memory',
+      data.filter((value) => !isReadOnly(value)),
+      context,
+    ),
+  ];
+  return [
+    valueSection(
+      'Globals and statics',
+      globals.filter((value) => !isReadOnly(value)),
+      context,
+    ),
+    ...extras.filter(({ blocks }) => blocks.length > 0),
+  ];
+}
+
+/** @param {Row} row @param {number} address @param {number} size */
+const overlaps = (row, address, size) =>
+  Number(row.address) < address + size && address < Number(row.address) + (row.size ?? 0);
+
+/** Outlines the finest rows that hold a finding's bytes. @param {Row[]} rows @param {Finding} finding */
+function markFinding(rows, { address, size, message }) {
+  const touched = rows.filter((row) => !row.cells && overlaps(row, Number(address), size || 1));
+  const holdsAnother = (/** @type {Row} */ outer) =>
+    touched.some(
+      (inner) =>
+        ((inner.size ?? 0) < (outer.size ?? 0) || (outer.summary && !inner.summary)) &&
+        overlaps(outer, Number(inner.address), inner.size ?? 0),
+    );
+  for (const row of touched.filter((each) => !holdsAnother(each))) {
+    row.mark = 'finding';
+    row.details = [message, ...(row.details ?? [])];
+  }
+}
+
+/** The program's blocks, and of the others only those that it points into. @param {Context} context @param {Column} roots @returns {Block[]} */
+function boardObjects(context, roots) {
+  const isOwn = (/** @type {import('../../types/heap.js').Chunk} */ chunk) =>
+    isInUse(chunk) && !chunk.libc;
+  const own = { title: '', blocks: chunkBlocks(context, isOwn) };
+  const targets = allRows([roots, [own]]).flatMap(({ pointer }) =>
+    pointer ? [Number(pointer.address)] : [],
+  );
+  return chunkBlocks(context, (chunk) => {
+    const [start, end] = [Number(chunk.data), Number(chunk.address) + chunk.size];
+    return isOwn(chunk) || (chunk.state !== 'top' && targets.some((at) => at >= start && at < end));
+  });
+}
+
+/** @param {Picture} picture @param {SceneOptions} options @returns {Column[]} */
+export function cColumns(picture, options) {
+  const context = makeContext(picture, options);
+  const roots = [stackSection(context), ...staticSections(context)];
+  const heap = context.boxes
+    ? [{ title: 'Heap', blocks: boardObjects(context, roots) }]
+    : heapSections(context);
+  const columns = [roots, heap];
+  for (const finding of picture.snapshot.findings) markFinding(allRows(columns), finding);
+  return columns;
+}

@@ -1,0 +1,66 @@
+// What all the rows of one picture of a C program share.
+/** @import { Choice, Picture, Range, Row, SceneOptions } from '../../types/diagram.js' */
+/** @import { Address, Snapshot } from '../../types/snapshot.js' */
+import { shortAddress } from '../wording.js';
+
+/**
+ * @typedef {Picture & {
+ *   boxes: boolean,
+ *   word: number,
+ *   short(address: Address): string,
+ *   isOpen(key: string, byDefault: boolean): boolean,
+ * }} Context
+ */
+
+/** Four digits tell addresses apart until the stack or heap spans 64 KiB. @param {Snapshot} snapshot */
+function digitsNeeded({ frames, heap }) {
+  const spans = [
+    frames.flatMap(({ base, size }) => [Number(base), Number(base) - size]),
+    heap.chunks.map(({ address }) => Number(address)),
+  ].map((addresses) => Math.abs(addresses[addresses.length - 1] - addresses[0]));
+  return spans.some((span) => span >= 0x10000) ? 6 : 4;
+}
+
+/** @param {Picture} picture @param {SceneOptions} options @returns {Context} */
+export function makeContext(picture, { mode, toggled }) {
+  const digits = digitsNeeded(picture.snapshot);
+  return {
+    ...picture,
+    boxes: mode === 'boxes',
+    word: picture.snapshot.architecture === 'i386' ? 4 : 8,
+    short: (address) => shortAddress(address, digits),
+    isOpen: (key, byDefault) => byDefault !== Boolean(toggled?.has(key)),
+  };
+}
+
+/** What can be done with any bytes. @param {Context} context @param {string} name @param {Range} range @returns {Choice[]} */
+export function memoryChoices({ watched }, name, { address, size }) {
+  const isWatched = watched?.some((range) => range.address === address && range.size === size);
+  const bytes = { name, address, size };
+  return [
+    { label: 'Go to the last write', action: { kind: 'last-write', ...bytes } },
+    { label: isWatched ? 'Stop watching' : 'Watch', action: { kind: 'watch', ...bytes } },
+    { label: 'Show as bytes', action: { kind: 'bytes', ...bytes } },
+  ];
+}
+
+/** @param {string} key @param {boolean} isOpen @returns {Choice} */
+export const toggleChoice = (key, isOpen) => ({
+  label: isOpen ? 'Fold' : 'Unfold',
+  action: { kind: 'toggle', key },
+});
+
+/**
+ * Stands for what the snapshot left out, and asks for it when chosen.
+ * @param {string} key
+ * @param {string} what
+ * @param {import('../../types/inspect-commands.js').View} view
+ * @returns {Row}
+ */
+export const foldRow = (key, what, view) => ({
+  key,
+  label: `⋯ ${what}`,
+  style: 'fold',
+  direct: true,
+  choices: [{ label: 'Unfold', action: { kind: 'view', view } }],
+});

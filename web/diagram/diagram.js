@@ -1,0 +1,157 @@
+// The diagram as the widget uses it: a picture of a snapshot, with a choice of three views.
+/** @import { Action, Choice, Mode, Picture, Theme } from '../types/diagram.js' */
+import { element } from './dom.js';
+import { sceneToPng } from './paint/canvas.js';
+import { sceneToSvg } from './paint/svg.js';
+import { buildColumns, buildScene, describePicture, SLIDE_WIDTH } from './scene.js';
+import { STYLES } from './styles.js';
+import { buildTables } from './tables.js';
+import { Viewport } from './viewport.js';
+
+/** @type {[Mode, string][]} */
+const MODES = [
+  ['memory', 'Memory'],
+  ['boxes', 'Boxes and arrows'],
+  ['tables', 'Tables'],
+];
+
+// While only a screen reader can meet the tables, they wait for a pause in the stepping.
+const TABLES_DELAY = 150;
+
+export class Diagram {
+  #viewport = new Viewport((choice) => this.#choose(choice));
+  #tables = element('div', { role: 'group', 'aria-label': 'Memory as tables' });
+  #buttons = MODES.map(([mode, label]) =>
+    element('button', { type: 'button', value: mode }, [label]),
+  );
+  #root = element('div', { class: 'diagram' }, [
+    element('div', { class: 'modes', role: 'group', 'aria-label': 'View' }, this.#buttons),
+    element('div', { class: 'stage' }, [...this.#viewport.elements, this.#tables]),
+  ]);
+  #resizes = new ResizeObserver(() => this.#draw(false));
+  /** @type {Set<string>} */
+  #toggled = new Set();
+  /** @type {Picture | undefined} */
+  #picture;
+  /** @type {Mode} */
+  #mode = 'memory';
+  /** @type {Theme} */
+  #theme = 'light';
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #tablesTimer;
+  #onAction;
+
+  /**
+   * @param {HTMLElement} host Gets a shadow root, which the diagram fills. It needs a height.
+   * @param {(action: Action) => void} onAction
+   */
+  constructor(host, onAction) {
+    this.#onAction = onAction;
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(STYLES);
+    const shadow = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
+    shadow.adoptedStyleSheets = [sheet];
+    shadow.replaceChildren(this.#root);
+    MODES.forEach(([mode], index) => {
+      this.#buttons[index].addEventListener('click', () => {
+        this.mode = mode;
+      });
+    });
+    this.theme = 'light';
+    this.mode = 'memory';
+    this.#resizes.observe(host);
+  }
+
+  get theme() {
+    return this.#theme;
+  }
+
+  set theme(theme) {
+    this.#theme = theme;
+    this.#root.dataset.theme = theme;
+    this.#draw(false);
+  }
+
+  get mode() {
+    return this.#mode;
+  }
+
+  set mode(mode) {
+    this.#mode = mode;
+    for (const button of this.#buttons)
+      button.setAttribute('aria-pressed', String(button.value === mode));
+    this.#viewport.hidden = mode === 'tables';
+    this.#tables.className = mode === 'tables' ? 'tables' : 'unseen';
+    if (mode === 'tables') this.#tables.tabIndex = 0;
+    else this.#tables.removeAttribute('tabindex');
+    this.#draw(true);
+    this.#updateTables();
+  }
+
+  /** @param {Picture} picture */
+  show(picture) {
+    const before = this.#picture;
+    this.#picture = picture;
+    const moved = picture.snapshot.instructions !== before?.snapshot.instructions;
+    this.#draw(moved || String(picture.markedChunks) !== String(before?.markedChunks));
+    this.#updateTables();
+  }
+
+  clear() {
+    this.#picture = undefined;
+    this.#toggled.clear();
+    this.#draw(false);
+    this.#updateTables();
+  }
+
+  /** The whole picture, in the current view and theme. */
+  toSvg() {
+    const title = this.#picture ? describePicture(this.#picture) : 'No program';
+    return sceneToSvg(this.#scene(SLIDE_WIDTH), this.#theme, title);
+  }
+
+  toPng() {
+    return sceneToPng(this.#scene(SLIDE_WIDTH), this.#theme);
+  }
+
+  destroy() {
+    this.#resizes.disconnect();
+    clearTimeout(this.#tablesTimer);
+    this.#root.remove();
+  }
+
+  /** @param {number} width */
+  #scene(width) {
+    if (!this.#picture) return { width, height: 1, shapes: [], items: [] };
+    return buildScene(this.#picture, { width, mode: this.#mode, toggled: this.#toggled });
+  }
+
+  /** @param {boolean} follow */
+  #draw(follow) {
+    const { width } = this.#viewport;
+    if (width > 0) this.#viewport.show(this.#scene(width), this.#theme, follow);
+  }
+
+  #updateTables() {
+    const update = () => {
+      const options = { width: SLIDE_WIDTH, toggled: this.#toggled };
+      this.#tables.replaceChildren(
+        ...buildTables(this.#picture ? buildColumns(this.#picture, options) : []),
+      );
+    };
+    clearTimeout(this.#tablesTimer);
+    if (this.#mode === 'tables') update();
+    else this.#tablesTimer = setTimeout(update, TABLES_DELAY);
+  }
+
+  /** @param {Choice} choice */
+  #choose({ action }) {
+    if (action.kind !== 'toggle') {
+      this.#onAction(action);
+      return;
+    }
+    if (!this.#toggled.delete(action.key)) this.#toggled.add(action.key);
+    this.#draw(false);
+    this.#updateTables();
+  }
+}
