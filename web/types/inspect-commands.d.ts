@@ -12,6 +12,8 @@ export interface View {
   chunks?: { from: number; count: number };
   /** Runs the leak check, and marks the leaked chunks. */
   leaks?: boolean;
+  /** Lists the mappings of the whole address space. */
+  mappings?: boolean;
 }
 
 export interface InspectCommands {

@@ -32,6 +32,10 @@ export interface Snapshot {
   omittedFrames?: { index: number; count: number }[];
   /** Frames that have returned and are not yet built over, from high addresses to low. */
   deadFrames: Frame[];
+  /** Present while the process has several threads. */
+  threads?: ThreadStack[];
+  /** The whole address space, in address order. Present when the view asks for it. */
+  mappings?: Mapping[];
   /** Global and static variables, in address order. */
   globals: Value[];
   /** What pointers reach that no variable or chunk holds, such as string literals and argv. */
@@ -44,6 +48,26 @@ export interface Snapshot {
   leaks?: LeakReport;
   /** Bytes written to the console so far. */
   outputLength: number;
+}
+
+export interface ThreadStack {
+  thread: number;
+  current?: boolean;
+  /** Such as "a lock". Missing if the thread can run. */
+  waitsFor?: string;
+  frames: Frame[];
+  omittedFrames?: { index: number; count: number }[];
+  deadFrames: Frame[];
+}
+
+export interface Mapping {
+  start: Address;
+  end: Address;
+  /** As in /proc/self/maps, such as "r-x". */
+  protection: string;
+  /** A path, "[heap]", "[stack]", or empty. */
+  name: string;
+  kind: Region;
 }
 
 export interface Status {
@@ -91,6 +115,8 @@ export interface Slot {
   /** Such as "main, line 12" or "into libc". */
   note?: string;
   target?: Target;
+  /** Memory from alloca, or a compound literal, typed by the pointer to it. */
+  contents?: Value;
   /** In a dead frame: written over since the return. */
   reused?: boolean;
 }
