@@ -165,8 +165,10 @@ Real x87_nearest_remainder(Real a, Real b, RealContext *context) {
 
 // The hardware calls a transcendental result inexact even where it happens to be exact.
 static Real approximate(Real value, RealContext *context) {
+    enum { LOWEST_NORMAL_EXPONENT = -16382 };
     if (value.kind == REAL_FINITE)
-        context->raised |= X87_INEXACT;
+        context->raised |=
+            X87_INEXACT | (value.exponent < LOWEST_NORMAL_EXPONENT ? X87_UNDERFLOW : 0);
     return value;
 }
 
