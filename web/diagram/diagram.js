@@ -12,6 +12,7 @@ import { Viewport } from './viewport.js';
 const MODES = [
   ['memory', 'Memory'],
   ['boxes', 'Boxes and arrows'],
+  ['map', 'Map'],
   ['tables', 'Tables'],
 ];
 
@@ -86,6 +87,7 @@ export class Diagram {
     else this.#tables.removeAttribute('tabindex');
     this.#draw(true);
     this.#updateTables();
+    this.#askForMappings();
   }
 
   /** @param {Picture} picture */
@@ -95,6 +97,10 @@ export class Diagram {
     const moved = picture.snapshot.instructions !== before?.snapshot.instructions;
     this.#draw(moved || String(picture.markedChunks) !== String(before?.markedChunks));
     this.#updateTables();
+    const hasNoMap = picture.snapshot.architecture === 'jvm';
+    for (const button of this.#buttons) button.hidden = hasNoMap && button.value === 'map';
+    if (hasNoMap && this.#mode === 'map') this.mode = 'memory';
+    this.#askForMappings();
   }
 
   clear() {
@@ -120,6 +126,12 @@ export class Diagram {
     this.#root.remove();
   }
 
+  #askForMappings() {
+    if (this.#mode !== 'map' || !this.#picture || this.#picture.view?.mappings) return;
+    if (!this.#picture.snapshot.mappings)
+      this.#onAction({ kind: 'view', view: { mappings: true } });
+  }
+
   /** @param {number} width */
   #scene(width) {
     if (!this.#picture) return { width, height: 1, shapes: [], items: [] };
@@ -134,7 +146,9 @@ export class Diagram {
 
   #updateTables() {
     const update = () => {
-      const options = { width: SLIDE_WIDTH, toggled: this.#toggled };
+      /** @type {Mode} */
+      const mode = this.#mode === 'map' ? 'map' : 'memory';
+      const options = { width: SLIDE_WIDTH, mode, toggled: this.#toggled };
       this.#tables.replaceChildren(
         ...buildTables(this.#picture ? buildColumns(this.#picture, options) : []),
       );

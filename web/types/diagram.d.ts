@@ -5,8 +5,8 @@ import type { Address, Snapshot } from './snapshot.js';
 
 export type Theme = 'light' | 'dark';
 
-/** Memory in address order, boxes and arrows without addresses, or HTML tables. */
-export type Mode = 'memory' | 'boxes' | 'tables';
+/** Memory in address order, boxes without addresses, the whole address space, or HTML tables. */
+export type Mode = 'memory' | 'boxes' | 'map' | 'tables';
 
 export interface Range {
   address: Address;

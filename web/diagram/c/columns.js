@@ -3,10 +3,11 @@
 /** @import { Finding, Value } from '../../types/snapshot.js' */
 /** @import { Context } from './context.js' */
 import { allRows } from '../scene/rows.js';
+import { addressSpaceSection } from './address-space.js';
 import { isInUse } from './chunks.js';
 import { makeContext } from './context.js';
 import { chunkBlocks, heapSections } from './heap.js';
-import { stackSection } from './stack.js';
+import { stackSections } from './stack.js';
 import { valueRows } from './values.js';
 
 /** @param {string} title @param {Value[]} values @param {Context} context @returns {Section} */
@@ -72,12 +73,14 @@ function boardObjects(context, roots) {
 
 /** @param {Picture} picture @param {SceneOptions} options @returns {Column[]} */
 export function cColumns(picture, options) {
+  if (options.mode === 'map') return [[addressSpaceSection(picture.snapshot)]];
   const context = makeContext(picture, options);
-  const roots = [stackSection(context), ...staticSections(context)];
+  const stacks = stackSections(context).map((section) => [section]);
+  stacks[stacks.length - 1].push(...staticSections(context));
   const heap = context.boxes
-    ? [{ title: 'Heap', blocks: boardObjects(context, roots) }]
+    ? [{ title: 'Heap', blocks: boardObjects(context, stacks.flat()) }]
     : heapSections(context);
-  const columns = [roots, heap];
+  const columns = [...stacks, heap];
   for (const finding of picture.snapshot.findings) markFinding(allRows(columns), finding);
   return columns;
 }

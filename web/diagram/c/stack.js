@@ -1,5 +1,5 @@
 /** @import { Block, Row, Section } from '../../types/diagram.js' */
-/** @import { Frame, Slot } from '../../types/snapshot.js' */
+/** @import { Frame, Slot, ThreadStack } from '../../types/snapshot.js' */
 /** @import { Context } from './context.js' */
 import { allRows } from '../scene/rows.js';
 import { counted } from '../wording.js';
@@ -47,7 +47,12 @@ function bodyOf({ variables, slots }, context, isDead) {
   const place = { depth: 0, descending: !context.boxes };
   const parts = [
     ...variables.map((part) => ({ part, rows: valueRows(part, context, place) })),
-    ...(context.boxes ? [] : slots).map((part) => ({ part, rows: [slotRow(part, context)] })),
+    ...slots
+      .filter((slot) => slot.contents || !context.boxes)
+      .map((part) => ({
+        part,
+        rows: part.contents ? valueRows(part.contents, context, place) : [slotRow(part, context)],
+      })),
   ];
   if (!context.boxes)
     parts.sort((a, b) => Number(b.part.address ?? 0) - Number(a.part.address ?? 0));
@@ -82,14 +87,13 @@ function frameBlock(frame, context, isDead) {
 const shortResult = (result, context) =>
   /^0x[0-9a-f]+$/.test(result) ? context.short(result) : result;
 
-/** Innermost first, with folds where frames are left out. @param {Context} context */
-function liveBlocks(context) {
-  const { frames, omittedFrames = [] } = context.snapshot;
+/** Innermost first, with folds where frames are left out. @param {ThreadStack} stack @param {Context} context */
+function liveBlocks({ thread, frames, omittedFrames = [] }, context) {
   const blocks = frames.map((frame) => frameBlock(frame, context, false));
   let skipped = 0;
   omittedFrames.forEach(({ index, count }, foldsBefore) => {
     const view = { frames: { from: index + skipped, count: UNFOLD_FRAMES } };
-    const row = foldRow(`frames:${foldsBefore}`, counted(count, 'more frame'), view);
+    const row = foldRow(`frames:${thread}:${foldsBefore}`, counted(count, 'more frame'), view);
     blocks.splice(index + foldsBefore, 0, { rows: [row] });
     skipped += count;
   });
@@ -136,17 +140,33 @@ function markRegisters(section, live, { snapshot, short }) {
   }
 }
 
-/** @param {Context} context @returns {Section} */
-export function stackSection(context) {
-  const { deadFrames, status } = context.snapshot;
-  const live = liveBlocks(context).reverse();
-  const dead = context.boxes ? [] : deadFrames.map((frame) => frameBlock(frame, context, true));
-  const section = {
-    title: 'Stack',
-    subtitle: 'high addresses on top',
-    blocks: [...live, ...dead],
-    empty: status.state === 'running' ? 'no frames to show' : 'the program has ended',
-  };
-  if (!context.boxes) markRegisters(section, live, context);
+/** @param {ThreadStack} stack @param {Context} context @param {string} title @param {string} subtitle @returns {Section} */
+function stackSection(stack, context, title, subtitle) {
+  const live = liveBlocks(stack, context).reverse();
+  const dead = context.boxes
+    ? []
+    : stack.deadFrames.map((frame) => frameBlock(frame, context, true));
+  const isRunning = context.snapshot.status.state === 'running';
+  const empty = isRunning ? 'none of the program’s own frames' : 'the program has ended';
+  const section = { title, subtitle, blocks: [...live, ...dead], empty };
+  if (stack.current && !context.boxes) markRegisters(section, live, context);
   return section;
+}
+
+/** One for each thread. @param {Context} context */
+export function stackSections(context) {
+  const { snapshot } = context;
+  if (!snapshot.threads) {
+    return [
+      stackSection({ ...snapshot, current: true }, context, 'Stack', 'high addresses on top'),
+    ];
+  }
+  return snapshot.threads.map((stack) => {
+    const state = stack.waitsFor
+      ? `waits for ${stack.waitsFor}`
+      : stack.current
+        ? 'steps next'
+        : 'ready';
+    return stackSection(stack, context, `Thread ${stack.thread}`, state);
+  });
 }

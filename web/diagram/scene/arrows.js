@@ -130,7 +130,7 @@ function separateStarts(routes) {
   });
   for (const route of routes) {
     const { start, moves, arrow } = route;
-    if (arrow.from.parent) continue;
+    if (arrow.from.parent || arrow.from.row.markers?.length) continue;
     const [low, high] = [start.x, roughly(moves[0])].sort((a, b) => a - b);
     const clash = ends.find(
       (end) =>

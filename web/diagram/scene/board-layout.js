@@ -16,6 +16,22 @@
 export const NODE_GAP = 40;
 // Stands in for a binary tree's missing child, so that left and right can be told apart.
 const MISSING_CHILD = 20;
+const BACK_LINK = /\b(prev|parent|back\b|up\b)\w*$/i;
+
+/** A link to the previous node, or to the parent, says nothing of where a node belongs. @param {Node[]} nodes */
+function dropBackLinks(nodes) {
+  for (const node of nodes) node.slots = node.slots.filter(({ name }) => !BACK_LINK.test(name));
+  const kept = nodes.map((node) =>
+    node.slots.filter(({ node: other }, index) => {
+      const reverse =
+        other?.type === node.type ? other.slots.findIndex((slot) => slot.node === node) : -1;
+      return reverse < 0 || reverse >= index;
+    }),
+  );
+  nodes.forEach((node, index) => {
+    node.slots = kept[index];
+  });
+}
 
 /**
  * Spans the graph with trees, from the objects that no other points at, then from cycles.
@@ -134,6 +150,7 @@ function list(head, parents, room) {
  * @param {number} room
  */
 export function arrange(nodes, room) {
+  dropBackLinks(nodes);
   const { tops, parents } = span(nodes);
   const figures = tops.map((top) => list(top, parents, room));
   flow(figures, 0).place(0, 0);

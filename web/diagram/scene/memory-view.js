@@ -11,7 +11,7 @@ const EDGE = 8;
 const MARGIN = 52;
 const MARKERS = 34;
 const BLOCK_GAP = 10;
-const NARROWEST_COLUMN = 290;
+const NARROWEST_COLUMN = 280;
 const WIDEST_ROW = 340;
 
 /** Stacks the leading columns into one until the rest fit. @param {Column[]} columns @param {number} width */
@@ -28,7 +28,7 @@ function foldColumns(columns, width) {
 
 /** @param {number} count @param {number} width */
 function measure(count, width) {
-  const markers = Math.max(1, count - 1) * MARKERS;
+  const markers = count === 1 ? MARKERS : (count - 1) * MARKERS + 10;
   const spare = width - 2 * EDGE - count * MARGIN - markers;
   const gutter = Math.max(20, Math.min(56, spare / count / 8));
   const row = Math.max(150, Math.min(WIDEST_ROW, Math.floor(spare / count - gutter)));
