@@ -165,10 +165,12 @@ Real x87_nearest_remainder(Real a, Real b, RealContext *context) {
 
 // The hardware calls a transcendental result inexact even where it happens to be exact.
 static Real approximate(Real value, RealContext *context) {
-    enum { LOWEST_NORMAL_EXPONENT = -16382 };
-    if (value.kind == REAL_FINITE)
-        context->raised |=
-            X87_INEXACT | (value.exponent < LOWEST_NORMAL_EXPONENT ? X87_UNDERFLOW : 0);
+    if (value.kind != REAL_FINITE)
+        return value;
+    RealContext nearest = {0};
+    Float80 bits = real_to_float80(real_round(value, REAL_EXTENDED, &nearest));
+    bool tiny = !(bits.significand >> 63);
+    context->raised |= X87_INEXACT | (tiny ? X87_UNDERFLOW : 0);
     return value;
 }
 
