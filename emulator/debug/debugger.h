@@ -21,10 +21,15 @@ const DebugInfo *debugger_info(const Debugger *debugger);
 // The engine of the process being stepped. It is still there after the program has ended.
 Engine *debugger_engine(const Debugger *debugger);
 
+// The registers of debugger_thread.
+const Registers *debugger_registers(const Debugger *debugger);
+
 // ---- Where the program is. These are cheap, and may be called from hooks.
 
 // Source steps taken: 0 up to and at the first line of main. The program's end is a step too.
 uint64_t debugger_step(const Debugger *debugger);
+// False in the middle of a line, as after a step by instruction.
+bool debugger_is_at_step(const Debugger *debugger);
 // The first step at which something that happens now will show: 0 before main, else the next.
 uint64_t debugger_coming_step(const Debugger *debugger);
 // The step whose events a snapshot tells: this one when exactly at it, else the coming one.
@@ -38,6 +43,7 @@ bool debugger_is_own_code(const Debugger *debugger, GuestAddress address);
 
 // ---- Stacks. `thread` is a thread's number as in snapshots, from 1.
 
+// The thread to show: at a step, the one that made it, even if the machine has since switched.
 unsigned debugger_thread(const Debugger *debugger);
 size_t debugger_frame_count(Debugger *debugger, unsigned thread);
 // Index 0 is the innermost. Takes logarithmic time.
@@ -103,7 +109,7 @@ typedef struct {
 } DebugListener;
 
 // Before the first move. The debugger discards its checkpoints through `discard`, so a listener
-// that goes away first calls debugger_remove_listener, which drops its share of them.
+// that goes away first calls debugger_remove_listener. No move may follow that.
 void debugger_add_listener(Debugger *debugger, DebugListener listener);
 void debugger_remove_listener(Debugger *debugger, const void *context);
 

@@ -31,6 +31,7 @@ typedef struct {
     bool is_calling;  // `pc` is a return address, and the line is that of the call before it.
     bool in_prologue; // The parameters are not in their slots yet.
     unsigned thread;
+    size_t depth; // How many real frames lie outside it.
     GuestAddress pc;
     GuestAddress cfa;
     GuestAddress sp;
@@ -86,7 +87,10 @@ typedef struct {
 
 typedef VECTOR(ScopedVariable) ScopedVariables;
 
-// Appends the parameters and the locals in scope, outermost block first. Statics are left out.
+// Such as "rbx", or "ebx" in 32-bit mode.
+const char *frame_register_name(CpuMode mode, GeneralRegister name);
+// Appends the parameters and the locals in scope, outermost block first. Statics are left out, and
+// so is a VLA until its declaration has run.
 void frame_variables(const Frame *frame, ScopedVariables *variables);
 // `frame` may be dead, and may be NULL for a global.
 Place frame_locate(Debugger *debugger, const Frame *frame, const Variable *variable);

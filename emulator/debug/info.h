@@ -20,11 +20,13 @@ typedef struct {
     bool is_system;   // A library's header: stepping stays out of it.
 } SourceFile;
 
+// Operands are as DWARF gives them, but an address is relocated, a base type is its size times 256
+// plus its DW_ATE_ encoding, and an entry value is the number of its register.
 typedef struct {
     uint8_t code; // A DW_OP_ constant.
     uint64_t operands[2];
     uint64_t offset;      // In the encoded expression, for branches.
-    const uint8_t *block; // The bytes of an implicit value.
+    const uint8_t *block; // The bytes of an implicit value or a typed constant.
 } Operation;
 
 // A DWARF expression, and the code for which it holds.
@@ -47,6 +49,7 @@ typedef struct {
     const SourceFile *file; // May be NULL.
     unsigned line;          // Of its declaration.
     uint32_t id;            // Unique in the program.
+    uint64_t order;         // Rises from one declaration to the next within a scope.
     bool is_parameter;
     bool is_static; // A global or a static local, at `address`.
     bool is_thread_local;
@@ -65,6 +68,7 @@ struct Scope {
     GuestAddress entry;      // Of an inlined call.
     const SourceFile *call_file;
     unsigned call_line;
+    bool is_library_code; // Inlined from a system header. It has no `inlined`, and no contents.
 };
 
 struct Function {
@@ -75,7 +79,8 @@ struct Function {
     GuestAddress entry; // 0 if it exists only inlined.
     Scope *scope;
     LocationList frame_base;
-    bool is_own; // Written by the program's author, so not from a system header.
+    bool is_optimised; // Compiled with -O other than -O0.
+    bool is_own;       // Written by the program's author, so not from a system header.
 };
 
 // Covers the code from `address` up to the next row. Line 0 marks a gap.
@@ -98,33 +103,72 @@ typedef struct {
     const Function *function;
 } FunctionRange;
 
+// A register that the function has saved, `offset` bytes from the CFA or from rbp.
+typedef struct {
+    GeneralRegister name;
+    bool is_from_rbp;
+    int64_t offset;
+} SaveRule;
+
+enum { UNWIND_MAX_SAVED = 8 };
+
+// A row of the call frame information. Covers the code from `address` up to the next row.
+typedef struct {
+    GuestAddress address;
+    bool has_cfa; // The CFA is `cfa_register` plus `cfa_offset`.
+    GeneralRegister cfa_register;
+    int64_t cfa_offset;
+    SaveRule saved[UNWIND_MAX_SAVED];
+    unsigned saved_count;
+} UnwindRow;
+
+// What optimised code passed in a register at one call, in terms of the caller's frame.
+typedef struct {
+    GuestAddress return_address;
+    uint64_t dwarf_register;
+    LocationList value;
+} CallArgument;
+
 typedef struct DebugInfo {
     CpuMode mode;
     unsigned word_size;
+    AddressRange code_range; // The executable segment. Every function lies inside it.
+    const uint8_t *code;
     VECTOR(SourceFile *) files;
     VECTOR(Function *) functions;
     VECTOR(FunctionRange) function_ranges; // In address order.
+    VECTOR(Variable *) variables;          // All of them, by id.
     // Globals, static locals and thread-local variables of the program's own files, by address.
     VECTOR(const Variable *) globals;
-    VECTOR(LineRow) lines; // In address order.
+    VECTOR(LineRow) lines;         // In address order.
+    VECTOR(UnwindRow) unwind_rows; // In address order, for the program's own functions.
+    VECTOR(CallArgument) call_arguments;
     VECTOR(Type *) types;
-    const Function *main; // NULL if main has no debug information.
-    struct InfoStorage *storage;
+    bool has_inlined_calls;
+    uint64_t thread_local_size; // The program's thread-local block ends at the thread pointer.
+    // Without debug information for it, `main` and its fellows are made from the symbol table, and
+    // have no file. NULL if that is missing too.
+    const Function *main;
+    VECTOR(void *) storage; // Strings, blocks and bounds.
 } DebugInfo;
 
 // `bias` is what loading added to the file's addresses. Never fails: what is missing or damaged is
 // left out. The bytes need not outlive the call.
 DebugInfo *info_read(const uint8_t *elf, size_t size, GuestAddress bias);
 void info_destroy(DebugInfo *info);
+void info_free_location(LocationList *location);
 
 // Each of these returns NULL if there is none.
 const Function *info_function_at(const DebugInfo *info, GuestAddress address);
 const LineRow *info_line_at(const DebugInfo *info, GuestAddress address);
+const UnwindRow *info_unwind_row_at(const DebugInfo *info, GuestAddress address);
 const Variable *info_global_at(const DebugInfo *info, GuestAddress address);
 const Type *info_type_named(const DebugInfo *info, const char *name);
 
 // The innermost scope around `address`, or else the function's own.
 const Scope *info_scope_at(const Function *function, GuestAddress address);
 bool info_scope_contains(const Scope *scope, GuestAddress address);
+// Gives GENERAL_REGISTER_COUNT for a DWARF register number that is no general register.
+GeneralRegister info_general_register(const DebugInfo *info, uint64_t dwarf_register);
 
 #endif

@@ -81,6 +81,7 @@ struct Type {
     bool is_variadic;
     bool is_prototyped;
     bool is_incomplete; // Declared, and defined nowhere in the program.
+    bool is_nontrivial; // A class with a destructor or virtual functions of its own.
     bool is_cpp;        // Spelled without `struct`, `union` or `enum`.
     char *spelling;     // Kept by type_name.
 };

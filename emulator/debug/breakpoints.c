@@ -1,0 +1,74 @@
+#include "emulator/debug/breakpoints.h"
+
+#include "emulator/debug/search.h"
+#include "emulator/debug/state.h"
+
+static int compare_lines(const void *a, const void *b) {
+    unsigned left = *(const unsigned *)a;
+    unsigned right = *(const unsigned *)b;
+    return (left > right) - (left < right);
+}
+
+LineNumbers breakpoints_possible_lines(const Debugger *debugger, const SourceFile *file) {
+    LineNumbers lines = {0};
+    for (size_t i = 0; i < debugger->sites.list.count; i++) {
+        const Site *site = &debugger->sites.list.items[i];
+        if (site_can_stop(site) && site->row->file == file)
+            VECTOR_PUSH(&lines, site->row->line);
+    }
+    SEARCH_SORT_BY(&lines, compare_lines);
+    size_t kept = 0;
+    for (size_t i = 0; i < lines.count; i++)
+        if (!kept || lines.items[kept - 1] != lines.items[i])
+            lines.items[kept++] = lines.items[i];
+    lines.count = kept;
+    return lines;
+}
+
+static bool path_ends_with(const char *path, const char *name) {
+    if (strlen(name) > strlen(path))
+        return false;
+    const char *end = path + strlen(path) - strlen(name);
+    return strcmp(end, name) == 0 && (end == path || end[-1] == '/');
+}
+
+const SourceFile *breakpoints_find_file(const Debugger *debugger, const char *name) {
+    const SourceFile *found = NULL;
+    for (size_t i = 0; i < debugger->info->files.count; i++) {
+        const SourceFile *file = debugger->info->files.items[i];
+        if (strcmp(file->name, name) == 0)
+            return file;
+        if (!found && !file->is_system && path_ends_with(file->path, name))
+            found = file;
+    }
+    return found;
+}
+
+void breakpoints_clear(Debugger *debugger) {
+    for (size_t i = 0; i < debugger->sites.list.count; i++)
+        debugger->sites.list.items[i].flags &= (uint8_t)~SITE_BREAKPOINT;
+    debugger->breakpoint_count = 0;
+}
+
+unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned line) {
+    LineNumbers lines = breakpoints_possible_lines(debugger, file);
+    unsigned found = 0;
+    for (size_t i = lines.count; i-- > 0 && lines.items[i] >= line;)
+        found = lines.items[i];
+    VECTOR_FREE(&lines);
+    for (size_t i = 0; found && i < debugger->sites.list.count; i++) {
+        Site *site = &debugger->sites.list.items[i];
+        if (site->row && site->row->file == file && site->row->line == found)
+            site->flags |= SITE_BREAKPOINT;
+    }
+    debugger->breakpoint_count += found != 0;
+    return found;
+}
+
+void breakpoints_clear_watches(Debugger *debugger) {
+    debugger->watchpoints.count = 0;
+}
+
+void breakpoints_add_watch(Debugger *debugger, AddressRange range) {
+    VECTOR_PUSH(&debugger->watchpoints, range);
+}

@@ -1,0 +1,23 @@
+// Breakpoints and watchpoints. Both stop a move at a source step, so that going backwards can find
+// the very same stops.
+#ifndef MEMWALK_DEBUG_BREAKPOINTS_H
+#define MEMWALK_DEBUG_BREAKPOINTS_H
+
+#include "emulator/debug/debugger.h"
+
+typedef VECTOR(unsigned) LineNumbers;
+
+// The lines of a file on which a step can fall, in order. The caller frees the vector.
+LineNumbers breakpoints_possible_lines(const Debugger *debugger, const SourceFile *file);
+// One of the program's own files, by its name, its path or the end of its path. Or NULL.
+const SourceFile *breakpoints_find_file(const Debugger *debugger, const char *name);
+
+void breakpoints_clear(Debugger *debugger);
+// Returns the line that it moved down to, or 0 if there is no code from `line` on.
+unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned line);
+
+// These apply from the next move.
+void breakpoints_clear_watches(Debugger *debugger);
+void breakpoints_add_watch(Debugger *debugger, AddressRange range);
+
+#endif

@@ -1,0 +1,218 @@
+// Attaches the debugger to a machine, and answers the simple questions of debugger.h.
+#include "emulator/debug/state.h"
+
+static void pause_machine(void *context, Thread *thread) {
+    (void)thread;
+    machine_pause(((Debugger *)context)->machine);
+}
+
+static void on_hook_stopped(void *context, Thread *thread, GuestAddress address) {
+    (void)address;
+    pause_machine(context, thread);
+}
+
+static void on_mapped(void *context, Process *process, const MappedFile *file) {
+    symbols_add_file(&((Debugger *)context)->symbols, file, process_program_number(process));
+}
+
+static void end_thread(Debugger *debugger, Thread *thread) {
+    ThreadState *state = state_find_thread(debugger, thread_number(thread));
+    while (state && call_stack_top(&state->calls))
+        calls_leave(debugger, state, NULL, process_engine(thread_process(thread)));
+    state_drop_thread(debugger, thread_number(thread));
+}
+
+// The threads of a process that has ended keep their frames, which show how it ended.
+static void on_thread_ended(void *context, Thread *thread) {
+    if (process_status(thread_process(thread))->state == PROCESS_RUNNING)
+        end_thread(context, thread);
+}
+
+static void on_executed(void *context, Process *process) {
+    state_drop_thread(context, thread_number(process_thread_at(process, 0)));
+}
+
+static void on_forked(void *context, Process *parent, Process *child) {
+    (void)parent;
+    Debugger *debugger = context;
+    state_copy_thread(debugger, thread_number(machine_current_thread(debugger->machine)),
+                      thread_number(process_thread_at(child, 0)));
+}
+
+static void on_ended(void *context, Process *process) {
+    for (size_t i = 0; process_number(process) != 1 && i < process_thread_count(process); i++)
+        state_drop_thread(context, thread_number(process_thread_at(process, i)));
+}
+
+static void on_switched(void *context, Thread *thread) {
+    (void)thread;
+    ((Debugger *)context)->hooked_thread = NULL;
+}
+
+static DebugInfo *read_program(Machine *machine, const Process *process) {
+    size_t size = 0;
+    uint8_t *bytes = file_system_read(machine_files(machine), process_path(process), &size);
+    DebugInfo *info = info_read(bytes, bytes ? size : 0, process_layout(process)->program_base);
+    free(bytes);
+    return info;
+}
+
+static void add_hooks(Debugger *debugger, Process *process) {
+    for (size_t i = 0; i < debugger->sites.list.count; i++)
+        process_add_hook(process, debugger->sites.list.items[i].address, debugger->tag);
+    const Function *main = debugger->info->main;
+    debugger->steps_by_instruction =
+        !main || !main->file || !info_line_at(debugger->info, main->entry);
+    if (debugger->steps_by_instruction) {
+        debugger->start = main ? main->entry : process_layout(process)->entry;
+        process_add_hook(process, debugger->start, debugger->tag);
+    }
+}
+
+Debugger *debugger_create(Machine *machine, bool keeps_history) {
+    Debugger *debugger = memory_zeroed(1, sizeof *debugger);
+    Process *process = machine_process_at(machine, 0);
+    debugger->machine = machine;
+    debugger->history.is_kept = keeps_history;
+    debugger->resolved_types.record_size = sizeof(void *);
+    debugger->info = read_program(machine, process);
+    debugger->sites = sites_find(debugger->info);
+    MachineObserver observer = {
+        .context = debugger,
+        .hook = stepper_hook,
+        .watch = move_meets_write,
+        .hook_stopped = on_hook_stopped,
+        .watch_stopped = pause_machine,
+        .executed = on_executed,
+        .mapped = on_mapped,
+        .forked = on_forked,
+        .ended = on_ended,
+        .thread_ended = on_thread_ended,
+        .switched = on_switched,
+        .save = state_save,
+        .restore = state_restore,
+        .discard = state_discard,
+    };
+    debugger->tag = machine_add_observer(machine, &observer);
+    add_hooks(debugger, process);
+    return debugger;
+}
+
+void debugger_destroy(Debugger *debugger) {
+    history_clear(&debugger->history);
+    machine_remove_observer(debugger->machine, debugger->tag);
+    state_free(debugger, &debugger->run);
+    variables_free_types(debugger);
+    ordered_map_clear(&debugger->timeline.pauses);
+    symbols_free(&debugger->symbols);
+    sites_free(&debugger->sites);
+    info_destroy(debugger->info);
+    VECTOR_FREE(&debugger->frame_index.ends);
+    VECTOR_FREE(&debugger->watchpoints);
+    VECTOR_FREE(&debugger->listeners);
+    free(debugger);
+}
+
+const DebugInfo *debugger_info(const Debugger *debugger) {
+    return debugger->info;
+}
+
+const Timeline *debugger_timeline(const Debugger *debugger) {
+    return &debugger->timeline;
+}
+
+static Thread *shown_thread(const Debugger *debugger) {
+    Thread *thread = NULL;
+    if (!debugger->is_running && !debugger->steps_by_instruction && debugger_is_at_step(debugger))
+        thread = machine_find_thread(debugger->machine, debugger->run.step_thread);
+    return thread ? thread : machine_current_thread(debugger->machine);
+}
+
+unsigned debugger_thread(const Debugger *debugger) {
+    return thread_number(shown_thread(debugger));
+}
+
+Engine *debugger_engine(const Debugger *debugger) {
+    return process_engine(thread_process(shown_thread(debugger)));
+}
+
+const Registers *debugger_registers(const Debugger *debugger) {
+    return thread_registers(shown_thread(debugger));
+}
+
+uint64_t debugger_step(const Debugger *debugger) {
+    if (debugger->steps_by_instruction && debugger->run.has_started)
+        return machine_instruction_count(debugger->machine) - debugger->run.step_count;
+    return debugger->run.step;
+}
+
+bool debugger_is_at_step(const Debugger *debugger) {
+    return debugger->run.has_started &&
+           (debugger->steps_by_instruction ||
+            machine_instruction_count(debugger->machine) == debugger->run.step_count);
+}
+
+uint64_t debugger_coming_step(const Debugger *debugger) {
+    return debugger_step(debugger) + debugger->run.has_started;
+}
+
+uint64_t debugger_shown_step(const Debugger *debugger) {
+    return debugger_is_at_step(debugger) ? debugger_step(debugger) : debugger_coming_step(debugger);
+}
+
+SourceLocation debugger_previous_location(const Debugger *debugger) {
+    return debugger_is_at_step(debugger) ? debugger->run.previous : debugger->run.location;
+}
+
+bool debugger_is_own_code(const Debugger *debugger, GuestAddress address) {
+    const Function *function = info_function_at(debugger->info, address);
+    return function && function->is_own;
+}
+
+size_t debugger_event_count(const Debugger *debugger) {
+    uint64_t step = debugger_shown_step(debugger);
+    const CallEvents *events = &debugger->run.events[step & 1];
+    if (events->step != step || !events->count)
+        return 0;
+    // A return is recorded on arrival at its `ret`, and shown once that has run.
+    const CallEvent *last = &events->items[events->count - 1];
+    const ThreadState *thread = state_find_thread(debugger, debugger_thread(debugger));
+    bool is_early = last->kind == CALL_RETURNED && thread && stack_leaving(debugger, thread) &&
+                    last->instruction == engine_instruction_count(debugger_engine(debugger));
+    return events->count - is_early;
+}
+
+const CallEvent *debugger_event(const Debugger *debugger, size_t index) {
+    return &debugger->run.events[debugger_shown_step(debugger) & 1].items[index];
+}
+
+bool debugger_symbol_at(Debugger *debugger, GuestAddress address, AddressSymbol *symbol) {
+    unsigned program = process_program_number(thread_process(shown_thread(debugger)));
+    if (!symbols_find(&debugger->symbols, program, address, symbol))
+        return false;
+    // The debug information has C++ names as people write them.
+    const Function *function = info_function_at(debugger->info, address);
+    if (function && symbol->name && strncmp(symbol->name, "_Z", 2) == 0)
+        symbol->name = function->name;
+    return true;
+}
+
+void debugger_add_listener(Debugger *debugger, DebugListener listener) {
+    VECTOR_PUSH(&debugger->listeners, listener);
+}
+
+void debugger_remove_listener(Debugger *debugger, const void *context) {
+    history_clear(&debugger->history);
+    for (size_t i = 0; i < debugger->listeners.count; i++)
+        if (debugger->listeners.items[i].context == context)
+            debugger->listeners.items[i] = (DebugListener){0};
+}
+
+void debugger_pause(Debugger *debugger) {
+    debugger->run.pause_step = debugger_coming_step(debugger);
+    timeline_pause(&debugger->timeline, debugger->run.pause_step);
+}
+
+void debugger_mark(Debugger *debugger, MarkKind kind) {
+    timeline_mark(&debugger->timeline, debugger_coming_step(debugger), kind);
+}

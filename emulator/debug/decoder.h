@@ -1,0 +1,24 @@
+// Capstone, set up for one CPU mode.
+#ifndef MEMWALK_DEBUG_DECODER_H
+#define MEMWALK_DEBUG_DECODER_H
+
+#include <capstone/capstone.h>
+
+#include "emulator/engine/engine.h"
+
+typedef struct {
+    csh handle;
+    cs_insn *instruction; // The latest one decoded.
+} Decoder;
+
+// Operands are in Intel order, destination first, unless `is_att`.
+Decoder decoder_open(CpuMode mode, bool is_att);
+void decoder_close(Decoder *decoder);
+// False if the bytes start with no instruction.
+bool decoder_read(Decoder *decoder, const uint8_t *bytes, size_t size, GuestAddress address);
+
+bool decoder_is(const Decoder *decoder, x86_insn_group group);
+// Where a direct call or jump leads; 0 for any other instruction.
+GuestAddress decoder_branch_target(const Decoder *decoder);
+
+#endif

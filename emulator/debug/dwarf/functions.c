@@ -1,0 +1,255 @@
+// Functions, their scopes, and variables.
+#include "emulator/debug/dwarf/reader.h"
+#include "emulator/debug/search.h"
+
+static void find_static_address(Variable *variable) {
+    if (variable->location.count != 1 || variable->location.items[0].range.start)
+        return;
+    const Operation *operations = variable->location.items[0].operations.items;
+    size_t count = variable->location.items[0].operations.count;
+    variable->is_thread_local = count == 2 && operations[1].code == DW_OP_form_tls_address;
+    variable->is_static =
+        variable->is_thread_local || (count == 1 && operations[0].code == DW_OP_addr);
+    if (variable->is_static && !variable->is_thread_local)
+        variable->address = operations[0].operands[0];
+}
+
+// Returns NULL for what is no variable of the reader's: a declaration, a temporary, `__func__`.
+static Variable *read_variable(Reader *reader, const Entry *entry, const Function *owner) {
+    bool is_parameter = entry->tag == DW_TAG_formal_parameter;
+    const char *name = owner ? entry_name(reader, entry) : entry_qualified_name(reader, entry);
+    if (!name || entry_has(entry, DW_AT_declaration))
+        return NULL;
+    if (entry_has(entry_holder(reader, entry, DW_AT_artificial), DW_AT_artificial) &&
+        strncmp(name, "__", 2) == 0 && strcmp(name, "__closure") != 0)
+        return NULL;
+    Variable *variable = memory_zeroed(1, sizeof *variable);
+    *variable = (Variable){
+        .name = name,
+        .type = reader_type_of(reader, entry),
+        .file = entry_file(reader, entry, DW_AT_decl_file),
+        .line = (unsigned)entry_number(reader, entry, DW_AT_decl_line),
+        .id = (uint32_t)reader->info->variables.count,
+        .order = entry_holder(reader, entry, DW_AT_name)->offset,
+        .is_parameter = is_parameter,
+        .owner = owner,
+        .location =
+            reader_location(reader, entry_holder(reader, entry, DW_AT_location), DW_AT_location),
+    };
+    if (!variable->location.count)
+        variable->location =
+            reader_constant_location(reader, entry_holder(reader, entry, DW_AT_const_value));
+    find_static_address(variable);
+    VECTOR_PUSH(&reader->info->variables, variable);
+    bool is_own = owner ? owner->is_own : !variable->file || !variable->file->is_system;
+    bool is_linked = variable->is_thread_local || variable->address != reader->bias;
+    if (variable->is_static && is_own && is_linked)
+        VECTOR_PUSH(&reader->info->globals, variable);
+    return variable;
+}
+
+static Function *new_function(Reader *reader, const Entry *entry, Scope *scope) {
+    const char *name = entry_qualified_name(reader, entry);
+    Function *function = memory_zeroed(1, sizeof *function);
+    *function = (Function){
+        .name = name ? name : "??",
+        .file = entry_file(reader, entry, DW_AT_decl_file),
+        .line = (unsigned)entry_number(reader, entry, DW_AT_decl_line),
+        .entry = scope->ranges.count ? scope->ranges.items[0].start : 0,
+        .scope = scope,
+        .is_optimised = entry->unit->is_optimised,
+    };
+    // A lambda's body is declared nowhere.
+    const LineRow *row = info_line_at(reader->info, function->entry);
+    if (!function->file && row) {
+        function->file = row->file;
+        function->line = row->line;
+    }
+    function->is_own = function->file && !function->file->is_system;
+    function->return_type =
+        function->is_own ? reader_type_of(reader, entry) : reader_void_type(reader);
+    VECTOR_PUSH(&reader->info->functions, function);
+    return function;
+}
+
+static const Function *inlined_function(Reader *reader, const Entry *call) {
+    Entry *origin = entry_reference(reader, call, DW_AT_abstract_origin);
+    if (origin && !origin->function)
+        origin->function = new_function(reader, origin, memory_zeroed(1, sizeof(Scope)));
+    return origin ? origin->function : NULL;
+}
+
+static void read_call_arguments(Reader *reader, const Entry *call) {
+    bool is_gnu = call->tag == DW_TAG_GNU_call_site;
+    GuestAddress return_address = 0;
+    if (!entry_address(reader, call, is_gnu ? DW_AT_low_pc : DW_AT_call_return_pc, &return_address))
+        return;
+    for (const Entry *child = call->child; child; child = child->next) {
+        LocationList place = reader_location(reader, child, DW_AT_location);
+        if (place.count == 1 && place.items[0].operations.count == 1) {
+            CallArgument argument = {
+                return_address, (uint64_t)place.items[0].operations.items[0].code - DW_OP_reg0,
+                reader_location(reader, child,
+                                is_gnu ? DW_AT_GNU_call_site_value : DW_AT_call_value)};
+            VECTOR_PUSH(&reader->info->call_arguments, argument);
+        }
+        info_free_location(&place);
+    }
+}
+
+static void read_contents(Reader *reader, const Entry *entry, Scope *scope, const Function *owner);
+
+static void read_block(Reader *reader, const Entry *entry, Scope *parent, const Function *owner) {
+    Scope *scope = memory_zeroed(1, sizeof *scope);
+    scope->parent = parent;
+    VECTOR_PUSH(&parent->children, scope);
+    reader_ranges(reader, entry, scope);
+    if (entry->tag == DW_TAG_inlined_subroutine && scope->ranges.count) {
+        const Function *inlined = inlined_function(reader, entry);
+        // A library's inlined code counts as part of the line that called it.
+        if (!inlined || !inlined->is_own) {
+            scope->is_library_code = true;
+            return;
+        }
+        owner = scope->inlined = inlined;
+        scope->entry = scope->ranges.items[0].start;
+        reader->info->has_inlined_calls = true;
+    }
+    read_contents(reader, entry, scope, owner);
+}
+
+static bool is_variable(const Entry *entry) {
+    return entry->tag == DW_TAG_variable || entry->tag == DW_TAG_formal_parameter;
+}
+
+static void add_variable(Reader *reader, const Entry *entry, Scope *scope, const Function *owner) {
+    Variable *variable = read_variable(reader, entry, owner);
+    if (variable)
+        VECTOR_PUSH(&scope->variables, variable);
+}
+
+static bool has_copy_of(const Reader *reader, const Entry *concrete, const Entry *abstract) {
+    for (const Entry *child = concrete->child; child; child = child->next)
+        if (entry_reference(reader, child, DW_AT_abstract_origin) == abstract)
+            return true;
+    return false;
+}
+
+// A copy of a function leaves out its static variables, and those that were optimised away.
+static void read_inherited(Reader *reader, const Entry *entry, Scope *scope,
+                           const Function *owner) {
+    const Entry *abstract = entry_reference(reader, entry, DW_AT_abstract_origin);
+    for (const Entry *child = abstract ? abstract->child : NULL; child; child = child->next)
+        if (is_variable(child) && !has_copy_of(reader, entry, child))
+            add_variable(reader, child, scope, owner);
+}
+
+static int compare_declarations(const void *a, const void *b) {
+    const Variable *left = *(Variable *const *)a;
+    const Variable *right = *(Variable *const *)b;
+    if (left->is_parameter != right->is_parameter)
+        return left->is_parameter ? -1 : 1;
+    return (left->order > right->order) - (left->order < right->order);
+}
+
+static void read_contents(Reader *reader, const Entry *entry, Scope *scope, const Function *owner) {
+    for (const Entry *child = entry->child; child; child = child->next) {
+        if (is_variable(child)) {
+            add_variable(reader, child, scope, owner);
+        } else if (child->tag == DW_TAG_GNU_formal_parameter_pack) {
+            read_contents(reader, child, scope, owner);
+        } else if (child->tag == DW_TAG_call_site || child->tag == DW_TAG_GNU_call_site) {
+            read_call_arguments(reader, child);
+        } else if (child->tag == DW_TAG_lexical_block || child->tag == DW_TAG_inlined_subroutine) {
+            read_block(reader, child, scope, owner);
+            VECTOR_LAST(&scope->children)->call_file = entry_file(reader, child, DW_AT_call_file);
+            VECTOR_LAST(&scope->children)->call_line =
+                (unsigned)entry_number(reader, child, DW_AT_call_line);
+        }
+    }
+    read_inherited(reader, entry, scope, owner);
+    SEARCH_SORT_BY(&scope->variables, compare_declarations);
+}
+
+static void read_function(Reader *reader, const Entry *entry) {
+    Scope body = {0};
+    reader_ranges(reader, entry, &body);
+    if (!body.ranges.count)
+        return;
+    Function *function = new_function(reader, entry, memory_copy(&body, sizeof body));
+    for (size_t i = 0; i < body.ranges.count; i++)
+        VECTOR_PUSH(&reader->info->function_ranges,
+                    (FunctionRange){body.ranges.items[i], function});
+    if (!function->is_own)
+        return;
+    function->frame_base = reader_location(reader, entry, DW_AT_frame_base);
+    read_contents(reader, entry, function->scope, function);
+    if (strcmp(function->name, "main") == 0)
+        reader->info->main = function;
+}
+
+void reader_add_bare_function(Reader *reader, const char *name, AddressRange range) {
+    Function *function = memory_zeroed(1, sizeof *function);
+    *function = (Function){.name = reader_keep(reader, memory_copy_string(name)),
+                           .return_type = reader_void_type(reader),
+                           .entry = range.start,
+                           .scope = memory_zeroed(1, sizeof(Scope)),
+                           .is_own = true};
+    VECTOR_PUSH(&function->scope->ranges, range);
+    VECTOR_PUSH(&reader->info->functions, function);
+    VECTOR_PUSH(&reader->info->function_ranges, (FunctionRange){range, function});
+    if (strcmp(name, "main") == 0)
+        reader->info->main = function;
+}
+
+static bool is_global(const Entry *entry) {
+    return entry->tag == DW_TAG_variable && entry->parent &&
+           (!entry->parent->parent || entry->parent->tag == DW_TAG_namespace) &&
+           entry_has(entry, DW_AT_location);
+}
+
+static int compare_globals(const void *a, const void *b) {
+    const Variable *left = *(const Variable *const *)a;
+    const Variable *right = *(const Variable *const *)b;
+    int order = search_compare(&left->address, &right->address);
+    return order ? order : (left->id > right->id) - (left->id < right->id);
+}
+
+// Several source files, or several inlined copies, may describe one variable.
+static void sort_globals(DebugInfo *info) {
+    SEARCH_SORT_BY(&info->globals, compare_globals);
+    size_t kept = 0;
+    for (size_t i = 0; i < info->globals.count; i++) {
+        const Variable *global = info->globals.items[i];
+        const Variable *before = kept ? info->globals.items[kept - 1] : NULL;
+        if (!before || global->is_thread_local || before->address != global->address ||
+            strcmp(before->name, global->name) != 0)
+            info->globals.items[kept++] = global;
+    }
+    info->globals.count = kept;
+}
+
+// The linker keeps one copy of an inline function, though every source file describes it.
+void reader_sort_functions(Reader *reader) {
+    DebugInfo *info = reader->info;
+    SEARCH_SORT(&info->function_ranges);
+    size_t kept = 0;
+    for (size_t i = 0; i < info->function_ranges.count; i++) {
+        FunctionRange next = info->function_ranges.items[i];
+        if (!kept || next.range.start >= info->function_ranges.items[kept - 1].range.end)
+            info->function_ranges.items[kept++] = next;
+    }
+    info->function_ranges.count = kept;
+}
+
+void reader_read_functions(Reader *reader) {
+    for (size_t i = 0; i < reader->entries.count; i++) {
+        const Entry *entry = reader->entries.items[i];
+        if (entry->tag == DW_TAG_subprogram)
+            read_function(reader, entry);
+        else if (is_global(entry))
+            read_variable(reader, entry, NULL);
+    }
+    sort_globals(reader->info);
+    SEARCH_SORT(&reader->info->call_arguments);
+}

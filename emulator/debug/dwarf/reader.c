@@ -1,0 +1,127 @@
+// Hands an ELF file's sections to libdwarf, and runs the readers in order.
+#include "emulator/debug/dwarf/reader.h"
+
+#include "emulator/linux/elf.h"
+
+enum { ELF_SECTION_COMPRESSED = 0x800 };
+
+// Other sections are shown to libdwarf as empty, so that it never parses groups or relocations.
+static bool is_wanted(const ElfSection *section) {
+    return section->bytes && !(section->flags & ELF_SECTION_COMPRESSED) &&
+           (strncmp(section->name, ".debug_", 7) == 0 || strcmp(section->name, ".eh_frame") == 0);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): libdwarf fixes these signatures.
+static int get_section_info(void *elf, Dwarf_Half index, Dwarf_Obj_Access_Section *info,
+                            int *error) {
+    (void)error;
+    ElfSection section = elf_section(elf, index);
+    *info = (Dwarf_Obj_Access_Section){.name = ""};
+    if (is_wanted(&section))
+        *info = (Dwarf_Obj_Access_Section){
+            .addr = section.address, .type = 1, .size = section.size, .name = section.name};
+    return DW_DLV_OK;
+}
+
+static int load_section(void *elf, Dwarf_Half index, Dwarf_Small **bytes, int *error) {
+    (void)error;
+    *bytes = (Dwarf_Small *)elf_section(elf, index).bytes;
+    return *bytes ? DW_DLV_OK : DW_DLV_NO_ENTRY;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+static Dwarf_Endianness get_byte_order(void *elf) {
+    (void)elf;
+    return DW_OBJECT_LSB;
+}
+
+static Dwarf_Small get_word_size(void *elf) {
+    return ((const Elf *)elf)->is_64 ? 8 : 4;
+}
+
+static Dwarf_Unsigned get_section_count(void *elf) {
+    return ((const Elf *)elf)->section_count;
+}
+
+// With no handler, libdwarf aborts on the first error.
+static void ignore_error(Dwarf_Error error, Dwarf_Ptr context) {
+    (void)error;
+    (void)context;
+}
+
+static void read_segments(Reader *reader, const Elf *elf) {
+    for (size_t i = 0; i < elf->segment_count; i++) {
+        ElfSegment segment = elf_segment(elf, i);
+        GuestAddress start = segment.address + reader->bias;
+        if (segment.type == ELF_SEGMENT_LOAD && (segment.flags & ELF_SEGMENT_EXECUTE) &&
+            !reader->info->code && segment.file_size && start + segment.file_size > start &&
+            elf_range(elf, segment.offset, segment.file_size)) {
+            reader->info->code_range = (AddressRange){start, start + segment.file_size};
+            reader->info->code = reader_keep(
+                reader, memory_copy(elf->bytes + segment.offset, (size_t)segment.file_size));
+        }
+        if (segment.type == ELF_SEGMENT_TLS && segment.alignment)
+            reader->info->thread_local_size = (segment.memory_size + segment.alignment - 1) /
+                                              segment.alignment * segment.alignment;
+    }
+}
+
+// In a static program nothing tells the author's functions from libc's, apart from main.
+static void add_functions_from_symbols(Reader *reader, const Elf *elf) {
+    ElfSegment interpreter;
+    bool is_dynamic = elf_find_segment(elf, ELF_SEGMENT_INTERPRETER, &interpreter);
+    ElfSymbols symbols = elf_symbols(elf, ELF_SECTION_SYMBOLS);
+    for (size_t i = 0; i < symbols.count; i++) {
+        ElfSymbol symbol = elf_symbol(&symbols, i);
+        GuestAddress start = symbol.address + reader->bias;
+        bool is_own = is_dynamic ? symbol.address != elf->entry && !strchr(symbol.name, '.')
+                                 : strcmp(symbol.name, "main") == 0;
+        if (symbol.type == ELF_SYMBOL_FUNCTION && is_own &&
+            start >= reader->info->code_range.start && start < reader->info->code_range.end &&
+            symbol.size && symbol.size <= reader->info->code_range.end - start)
+            reader_add_bare_function(reader, symbol.name,
+                                     (AddressRange){start, start + symbol.size});
+    }
+}
+
+static void read_dwarf(Reader *reader) {
+    reader_index_entries(reader);
+    reader_read_lines(reader);
+    reader_read_functions(reader);
+    reader_finish_types(reader);
+    reader_free_entries(reader);
+    reader_sort_functions(reader);
+    reader_hide_library_lines(reader);
+}
+
+DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
+    static const Dwarf_Obj_Access_Methods methods = {
+        get_section_info,  get_byte_order, get_word_size, get_word_size,
+        get_section_count, load_section,   NULL};
+    DebugInfo *info = memory_zeroed(1, sizeof *info);
+    Elf elf;
+    bool is_elf = elf_open(&elf, bytes, size);
+    info->mode = !is_elf || elf.is_64 ? MODE_64 : MODE_32;
+    info->word_size = info->mode == MODE_64 ? 8 : 4;
+    if (!is_elf)
+        return info;
+    Reader reader = {.info = info, .bias = bias};
+    read_segments(&reader, &elf);
+    Dwarf_Obj_Access_Interface access = {&elf, &methods};
+    Dwarf_Error error = NULL;
+    int opened = dwarf_object_init_b(&access, ignore_error, NULL, DW_GROUPNUMBER_BASE,
+                                     &reader.dwarf, &error);
+    if (opened == DW_DLV_ERROR)
+        dwarf_dealloc_error(NULL, error);
+    if (opened == DW_DLV_OK)
+        read_dwarf(&reader);
+    if (!info->main) {
+        add_functions_from_symbols(&reader, &elf);
+        reader_sort_functions(&reader);
+    }
+    if (opened == DW_DLV_OK) {
+        reader_read_call_frames(&reader);
+        dwarf_object_finish(reader.dwarf, NULL);
+    }
+    return info;
+}

@@ -1,0 +1,137 @@
+#include "emulator/debug/search.h"
+#include "emulator/debug/state.h"
+
+enum {
+    // Instructions between checkpoints: about 10 ms of replay in WebAssembly with findings on.
+    SPACING = 1 << 18,
+    // Within this many instructions of the present, nearer checkpoints are kept more densely.
+    NEAR = 16 * SPACING,
+    // Spread over a billion instructions, these still leave a jump a fraction of a second.
+    MAX_CHECKPOINTS = 512,
+};
+
+// Leaves a quarter of 256 MB for the module itself and for what a run adds before the next
+// thinning.
+static const uint64_t max_bytes = 192 << 20;
+// What the history may take on top of a program that is itself too large for that.
+static const uint64_t min_bytes = 96 << 20;
+
+static void drop(History *history, size_t index) {
+    machine_image_destroy(history->checkpoints.items[index].image);
+    VECTOR_REMOVE(&history->checkpoints, index);
+}
+
+void history_clear(History *history) {
+    while (history->checkpoints.count)
+        drop(history, history->checkpoints.count - 1);
+    VECTOR_FREE(&history->checkpoints);
+}
+
+const Checkpoint *history_at_count(const History *history, uint64_t count) {
+    size_t found = SEARCH_COUNT_UP_TO(&history->checkpoints, count);
+    return &history->checkpoints.items[found ? found - 1 : 0];
+}
+
+const Checkpoint *history_at_step(const History *history, uint64_t step) {
+    const Checkpoint *checkpoint = &VECTOR_LAST(&history->checkpoints);
+    while (checkpoint > history->checkpoints.items &&
+           (checkpoint->step > step || (checkpoint->step == step && !checkpoint->is_at_step)))
+        checkpoint--;
+    return checkpoint;
+}
+
+void history_restore(Debugger *debugger, const Checkpoint *checkpoint) {
+    machine_restore(debugger->machine, checkpoint->image);
+}
+
+uint64_t history_bytes_used(const Debugger *debugger) {
+    uint64_t bytes = machine_memory_used(debugger->machine) + debugger->bytes_used;
+    for (size_t i = 0; i < debugger->listeners.count; i++)
+        if (debugger->listeners.items[i].bytes_used)
+            bytes += debugger->listeners.items[i].bytes_used(debugger->listeners.items[i].context);
+    return bytes;
+}
+
+// The checkpoint that will be missed least, or 0 if all have to stay.
+static size_t least_useful(const History *history, uint64_t present) {
+    const Checkpoint *items = history->checkpoints.items;
+    size_t best = 0;
+    double best_loss = 0;
+    for (size_t i = 1; i < history->checkpoints.count; i++) {
+        uint64_t count = items[i].count;
+        if (items[i].is_pinned || count == present)
+            continue;
+        uint64_t next = i + 1 < history->checkpoints.count ? items[i + 1].count : count + SPACING;
+        uint64_t distance = count > present ? count - present : present - count;
+        double loss =
+            (double)(next - items[i - 1].count) / (double)(distance < NEAR ? distance : NEAR);
+        if (!best || loss < best_loss) {
+            best = i;
+            best_loss = loss;
+        }
+    }
+    return best;
+}
+
+static void thin(Debugger *debugger, uint64_t present) {
+    History *history = &debugger->history;
+    uint64_t allowed =
+        history->floor + min_bytes > max_bytes ? history->floor + min_bytes : max_bytes;
+    while (history->checkpoints.count > MAX_CHECKPOINTS || history_bytes_used(debugger) > allowed) {
+        size_t index = least_useful(history, present);
+        if (!index) {
+            history->floor = history_bytes_used(debugger);
+            return;
+        }
+        drop(history, index);
+    }
+}
+
+static void take(Debugger *debugger, bool is_pinned) {
+    History *history = &debugger->history;
+    Checkpoint checkpoint = {machine_instruction_count(debugger->machine), debugger_step(debugger),
+                             debugger_is_at_step(debugger), is_pinned,
+                             machine_save(debugger->machine)};
+    size_t index = SEARCH_COUNT_UP_TO(&history->checkpoints, checkpoint.count);
+    VECTOR_PUSH(&history->checkpoints, checkpoint);
+    Checkpoint *place = &history->checkpoints.items[index];
+    memmove(place + 1, place, (history->checkpoints.count - 1 - index) * sizeof *place);
+    *place = checkpoint;
+    thin(debugger, checkpoint.count);
+}
+
+uint64_t history_distance_to_next(const Debugger *debugger) {
+    const History *history = &debugger->history;
+    uint64_t count = machine_instruction_count(debugger->machine);
+    uint64_t distance = history->is_kept ? SPACING - count % SPACING : UINT64_MAX;
+    size_t next = SEARCH_COUNT_UP_TO(&history->checkpoints, count);
+    if (next < history->checkpoints.count &&
+        history->checkpoints.items[next].count - count < distance)
+        return history->checkpoints.items[next].count - count;
+    return distance;
+}
+
+void history_record(Debugger *debugger) {
+    History *history = &debugger->history;
+    uint64_t count = machine_instruction_count(debugger->machine);
+    if (!debugger->run.has_started)
+        return;
+    const Checkpoint *latest = history->checkpoints.count ? history_at_count(history, count) : NULL;
+    if (latest && latest->count == count) {
+        if (latest->is_pinned)
+            history_restore(debugger, latest);
+    } else if (!latest || (history->is_kept && (count % SPACING == 0 || debugger->run.has_ended))) {
+        take(debugger, false);
+    }
+}
+
+void debugger_rewrite_history(Debugger *debugger) {
+    History *history = &debugger->history;
+    if (!debugger->run.has_started)
+        return;
+    uint64_t count = machine_instruction_count(debugger->machine);
+    while (history->checkpoints.count && VECTOR_LAST(&history->checkpoints).count >= count)
+        drop(history, history->checkpoints.count - 1);
+    timeline_forget_after(&debugger->timeline, debugger_step(debugger));
+    take(debugger, true);
+}

@@ -1,0 +1,51 @@
+// Moving through a run, forwards and backwards. A move is begun, and then resumed with a budget of
+// instructions until it stops for some other reason than the budget or a need.
+#ifndef MEMWALK_DEBUG_MOVE_H
+#define MEMWALK_DEBUG_MOVE_H
+
+#include "emulator/debug/debugger.h"
+
+typedef enum {
+    MOVE_STEP,
+    MOVE_OVER,
+    MOVE_BACK,
+    MOVE_OUT,
+    MOVE_CONTINUE,
+    MOVE_REVERSE_CONTINUE,
+    MOVE_RESTART,
+    MOVE_SEEK,
+    MOVE_FINISH,
+    MOVE_LAST_WRITE,
+} MoveAction;
+
+typedef struct {
+    MoveAction action;
+    bool by_instruction;  // For step, over and back.
+    uint64_t step;        // For seek.
+    AddressRange written; // For last-write.
+} Move;
+
+typedef enum {
+    MOVE_DONE,
+    MOVE_AT_BREAKPOINT,
+    MOVE_AT_WATCHPOINT,
+    MOVE_AT_FINDING,
+    MOVE_AT_START,
+    MOVE_AT_END,
+    MOVE_NEVER_WRITTEN,
+    // After these the move is unfinished.
+    MOVE_OUT_OF_BUDGET,
+    MOVE_NEEDS_FILE,
+    MOVE_NEEDS_INPUT,
+} MoveStop;
+
+// Gives up any unfinished move. Until step 0 has been reached, most moves just lead there.
+void move_begin(Debugger *debugger, Move move);
+MoveStop move_resume(Debugger *debugger, uint64_t budget);
+// Gives up an unfinished move, and stays where it got to.
+void move_interrupt(Debugger *debugger);
+// Makes the thread the one that is shown and that runs, and forgets what was recorded after this
+// moment. 0 gives the choice back to the scheduler. False if there is no such thread.
+bool move_select_thread(Debugger *debugger, unsigned thread);
+
+#endif

@@ -1,0 +1,128 @@
+#include "emulator/debug/sites.h"
+
+#include "emulator/debug/routine.h"
+#include "emulator/debug/search.h"
+
+typedef struct {
+    const DebugInfo *info;
+    Sites *sites;
+    Decoder decoder;
+    RoutineScan scan;
+} Finder;
+
+// Returns NULL for an address outside the function, such as the one after a last call to abort.
+static Site *mark(Finder *finder, GuestAddress address, unsigned flags) {
+    const Routine *routine = finder->scan.routine;
+    Sites *sites = finder->sites;
+    if (info_function_at(finder->info, address) != routine->function)
+        return NULL;
+    if (!sites_at(sites, address)) {
+        VECTOR_PUSH(&sites->list,
+                    (Site){address, routine, info_line_at(finder->info, address), 0, 0});
+        sites->numbers[address - sites->range.start] = (uint32_t)sites->list.count;
+    }
+    Site *site = sites_at(sites, address);
+    site->flags |= flags;
+    return site;
+}
+
+static bool is_one_line(const DebugInfo *info, GuestAddress start, GuestAddress end) {
+    const LineRow *first = info_line_at(info, start);
+    const LineRow *last = info_line_at(info, end);
+    if (!first || !last)
+        return false;
+    for (const LineRow *row = first; row <= last; row++)
+        if (row->line != first->line || row->file != first->file)
+            return false;
+    return true;
+}
+
+static void mark_call(Finder *finder, GuestAddress target) {
+    const cs_insn *instruction = finder->decoder.instruction;
+    const Function *callee = info_function_at(finder->info, target);
+    // The entry of one of the program's own functions tells all that there is to know of its call.
+    if (callee && callee->is_own && callee->entry == target)
+        return;
+    Site *site = mark(finder, instruction->address, SITE_CALL);
+    if (site)
+        site->length = (uint8_t)instruction->size;
+}
+
+static void mark_jump(Finder *finder, GuestAddress target) {
+    GuestAddress address = finder->decoder.instruction->address;
+    unsigned flags = SITE_ARRIVAL;
+    if (target <= address)
+        flags |= SITE_LOOP | (is_one_line(finder->info, target, address) ? SITE_ONE_LINE_LOOP : 0);
+    if (!mark(finder, target, flags))
+        mark_call(finder, target);
+}
+
+static void mark_instruction(Finder *finder) {
+    const Decoder *decoder = &finder->decoder;
+    GuestAddress target = decoder_branch_target(decoder);
+    if (decoder_is(decoder, X86_GRP_RET)) {
+        mark(finder, decoder->instruction->address, SITE_RETURN);
+    } else if (decoder_is(decoder, X86_GRP_CALL)) {
+        mark_call(finder, target);
+        mark(finder, decoder->instruction->address + decoder->instruction->size, SITE_ARRIVAL);
+    } else if (target) {
+        mark_jump(finder, target);
+    }
+}
+
+static void mark_range(Finder *finder, AddressRange range) {
+    const DebugInfo *info = finder->info;
+    for (GuestAddress address = range.start; address < range.end;) {
+        const uint8_t *bytes = info->code + (address - info->code_range.start);
+        if (!decoder_read(&finder->decoder, bytes, (size_t)(range.end - address), address)) {
+            address++;
+            continue;
+        }
+        routine_add(&finder->scan, &finder->decoder);
+        mark_instruction(finder);
+        address += finder->decoder.instruction->size;
+    }
+    for (size_t i = SEARCH_COUNT_UP_TO(&info->lines, range.start - 1);
+         i < info->lines.count && info->lines.items[i].address < range.end; i++)
+        if (info_line_at(info, info->lines.items[i].address))
+            mark(finder, info->lines.items[i].address, SITE_ARRIVAL | SITE_ROW);
+}
+
+static void mark_function(Finder *finder, Routine *routine) {
+    const Function *function = routine->function;
+    finder->scan = routine_begin(finder->info, routine);
+    if (!function->is_own || !mark(finder, function->entry, SITE_ARRIVAL | SITE_ENTRY))
+        return;
+    for (size_t i = 0; i < function->scope->ranges.count; i++)
+        mark_range(finder, function->scope->ranges.items[i]);
+}
+
+static AddressRange own_range(const DebugInfo *info) {
+    AddressRange range = {0};
+    for (size_t i = 0; i < info->function_ranges.count; i++) {
+        const FunctionRange *part = &info->function_ranges.items[i];
+        if (part->function->is_own)
+            range = (AddressRange){range.end ? range.start : part->range.start, part->range.end};
+    }
+    return range;
+}
+
+Sites sites_find(const DebugInfo *info) {
+    Sites sites = {.range = own_range(info)};
+    sites.routines = memory_zeroed(info->functions.count + 1, sizeof(Routine));
+    sites.numbers =
+        memory_zeroed((size_t)(sites.range.end - sites.range.start) + 1, sizeof(uint32_t));
+    Finder finder = {.info = info, .sites = &sites, .decoder = decoder_open(info->mode, false)};
+    for (size_t i = 0; i < info->functions.count; i++) {
+        sites.routines[i].function = info->functions.items[i];
+        mark_function(&finder, &sites.routines[i]);
+    }
+    decoder_close(&finder.decoder);
+    return sites;
+}
+
+void sites_free(Sites *sites) {
+    VECTOR_FREE(&sites->list);
+    free(sites->routines);
+    free(sites->numbers);
+}

@@ -1,0 +1,135 @@
+// Decides where source steps fall. This runs at every site, whatever the move, so a step has the
+// same number however it is reached.
+//
+// The rule is gdb's: a step comes at the start of a row of another line than the one being stepped,
+// and landing in the middle of a row makes its line the one being stepped. A function's first step
+// is after its prologue. Each turn of a loop that would otherwise pass without a step is one too.
+#include "emulator/debug/state.h"
+
+static bool is_same_line(const LineRow *a, const LineRow *b) {
+    return a && b && a->line == b->line && a->file == b->file;
+}
+
+static void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
+    RunState *run = &debugger->run;
+    run->step += run->has_started;
+    run->has_started = true;
+    run->step_count = count;
+    run->step_thread = thread;
+    for (size_t i = 0; i < debugger->listeners.count; i++)
+        if (debugger->listeners.items[i].step_reached)
+            debugger->listeners.items[i].step_reached(debugger->listeners.items[i].context,
+                                                      run->step);
+}
+
+static bool take_step(Debugger *debugger, ThreadState *thread, const Activation *top,
+                      bool is_breakpoint) {
+    RunState *run = &debugger->run;
+    uint64_t count = machine_instruction_count(debugger->machine);
+    // Constructors run before step 0. A signal can bring two sites at one count, and so one state.
+    if (run->has_started ? count == run->step_count
+                         : top->routine->function != debugger->info->main)
+        return false;
+    run->previous = thread->last_step;
+    run->location = thread->last_step = stack_location(debugger, top);
+    count_step(debugger, thread->number, count);
+    return move_meets_step(debugger, thread, is_breakpoint);
+}
+
+static bool ends_prologue(const Site *site) {
+    return site->flags & SITE_ENTRY ? !site->routine->has_prologue : site->flags & SITE_ROW;
+}
+
+static bool begins_step(ThreadState *thread, Activation *top, const Site *site, bool went_back) {
+    const LineRow *row = site->row;
+    bool is_new_row = row != thread->range;
+    thread->range = row;
+    if (top->in_prologue) {
+        top->in_prologue = !ends_prologue(site);
+        thread->line = row;
+        return !top->in_prologue;
+    }
+    if (went_back && (site->flags & SITE_LOOP) && is_same_line(row, thread->line)) {
+        bool is_turn = (site->flags & SITE_ONE_LINE_LOOP) || thread->loop_passed == site->address;
+        thread->loop_passed = site->address;
+        return is_turn;
+    }
+    if (!is_new_row || is_same_line(row, thread->line))
+        return false;
+    if (!(site->flags & SITE_ROW) || row->is_statement)
+        thread->line = row;
+    return (site->flags & SITE_ROW) && row->is_statement;
+}
+
+static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, const Site *site) {
+    const Registers *registers = debugger->hooked_registers;
+    bool went_back = top->pc >= site->address && !top->is_calling;
+    // Coming back from a call into the rest of a line is no new visit to that line.
+    bool resumes_line = top->is_calling && is_same_line(top->row, site->row);
+    top->pc = site->address;
+    top->sp = registers->general[RSP];
+    top->rbp = registers->general[RBP];
+    top->row = site->row;
+    top->is_calling = false;
+    if (!site->row || debugger->steps_by_instruction) {
+        top->in_prologue = false;
+        return false;
+    }
+    if (!begins_step(thread, top, site, went_back))
+        return false;
+    thread->loop_passed = site->flags & SITE_LOOP ? site->address : 0;
+    return take_step(debugger, thread, top, (site->flags & SITE_BREAKPOINT) && !resumes_line);
+}
+
+static bool visit(Debugger *debugger, ThreadState *thread, const Site *site) {
+    const Registers *registers = debugger->hooked_registers;
+    GuestAddress sp = registers->general[RSP];
+    thread->is_leaving = false;
+    if (site->flags & SITE_ENTRY)
+        calls_enter(debugger, thread, site, debugger->hooked_engine);
+    Activation *top = call_stack_top(&thread->calls);
+    // A smashed frame pointer can leave the stack pointer anywhere at the `ret`.
+    if (!top || top->routine != site->routine || (top->cfa <= sp && site->flags != SITE_RETURN)) {
+        calls_resynchronise(debugger, thread, site, debugger->hooked_engine);
+        top = call_stack_top(&thread->calls);
+    }
+    bool stops = (site->flags & SITE_ARRIVAL) && arrive(debugger, thread, top, site);
+    if (site->flags & SITE_CALL)
+        calls_note_call(debugger, top, registers, site->address + site->length, sp);
+    else if (site->flags & SITE_RETURN)
+        calls_leave(debugger, thread, site, debugger->hooked_engine);
+    return stops;
+}
+
+static void change_thread(Debugger *debugger, Thread *thread) {
+    debugger->hooked_state = state_thread(debugger, thread_number(thread));
+    debugger->hooked_engine = process_engine(thread_process(thread));
+    debugger->hooked_registers = engine_registers(debugger->hooked_engine);
+    debugger->hooked_thread = thread;
+}
+
+bool stepper_hook(void *context, Thread *thread, GuestAddress address) {
+    Debugger *debugger = context;
+    if (thread != debugger->hooked_thread)
+        change_thread(debugger, thread);
+    const Site *site = sites_at(&debugger->sites, address);
+    bool stops = site && visit(debugger, debugger->hooked_state, site);
+    if (address == debugger->start && !debugger->run.has_started) {
+        count_step(debugger, thread_number(thread), machine_instruction_count(debugger->machine));
+        stops = move_meets_step(debugger, debugger->hooked_state, false);
+    }
+    return (address == debugger->motion.goal.address && move_meets_address(debugger, thread)) ||
+           stops;
+}
+
+void stepper_end(Debugger *debugger) {
+    RunState *run = &debugger->run;
+    if (run->has_ended)
+        return;
+    unsigned number = thread_number(machine_current_thread(debugger->machine));
+    const ThreadState *thread = state_find_thread(debugger, number);
+    run->previous = thread ? thread->last_step : run->location;
+    run->has_ended = true;
+    if (!debugger->steps_by_instruction || !run->has_started)
+        count_step(debugger, number, machine_instruction_count(debugger->machine));
+}

@@ -1,0 +1,15 @@
+// The symbols of the program and its libraries. A file's table is sorted when first asked for.
+#ifndef MEMWALK_DEBUG_SYMBOLS_H
+#define MEMWALK_DEBUG_SYMBOLS_H
+
+#include "emulator/debug/debugger.h"
+#include "emulator/linux/observer.h"
+
+typedef VECTOR(struct SymbolFile *) Symbols;
+
+// A replay may add a file again.
+void symbols_add_file(Symbols *symbols, const MappedFile *file, unsigned program);
+bool symbols_find(Symbols *symbols, unsigned program, GuestAddress address, AddressSymbol *symbol);
+void symbols_free(Symbols *symbols);
+
+#endif
