@@ -21,6 +21,7 @@ typedef struct {
     const char *directory;          // NULL for the root.
     bool terminals[3];              // Which of stdin, stdout and stderr; the others are pipes.
     const char *engine;             // NULL for "core".
+    EngineBackend *backend;         // If set, is borrowed in place of a new `engine`.
     uint64_t layout_seed;           // 0 leaves ASLR off.
     uint64_t memory_limit;          // Bytes; 0 for the default.
 } MachineOptions;
@@ -84,5 +85,13 @@ uint64_t machine_memory_used(const Machine *machine);
 bool machine_add_input(Machine *machine, const uint8_t *bytes, size_t size, bool end);
 // Bytes written to the console up to the current count.
 uint64_t machine_output_length(const Machine *machine);
+// Hands over the console from an offset up to the current count. Stream 0 is the echo of input.
+typedef void OutputVisitor(void *context, int stream, const uint8_t *bytes, size_t size);
+void machine_visit_output(const Machine *machine, uint64_t from, OutputVisitor *visit,
+                          void *context);
+// Forgets the output so far, which then no longer counts towards the limit.
+void machine_discard_output(Machine *machine);
+// Makes runs pause whenever much output is held, for a caller that will take and discard it.
+void machine_pause_for_output(Machine *machine);
 
 #endif

@@ -18,6 +18,10 @@ export interface StartOptions {
   debug?: boolean;
   history?: boolean;
   findings?: boolean;
+  /** A seed for the layout of the address space. 0, the default, leaves ASLR off. */
+  aslr?: number;
+  /** Bytes of guest memory, in place of the default limit. */
+  memoryLimit?: number;
 }
 
 /** One write to stdout (1) or stderr (2), or the echo of typed input (0). */

@@ -1,0 +1,255 @@
+// The structures behind machine.h, for the files of this layer alone.
+//
+// All that a run depends on is in KernelState, the processes with their threads, and the file tree.
+// Those are plain data and ordered maps, which is what makes an image cheap.
+#ifndef MEMWALK_LINUX_KERNEL_H
+#define MEMWALK_LINUX_KERNEL_H
+
+#include "emulator/linux/files/console.h"
+#include "emulator/linux/files/inodes.h"
+#include "emulator/linux/machine.h"
+#include "emulator/linux/quotas.h"
+
+#define NEVER UINT64_MAX
+
+// A thread's id is its number plus this, so that ids look like those of a real system.
+enum { THREAD_ID_BASE = 4000, INIT_PROCESS_ID = 1 };
+enum { MAX_OBSERVERS = 16, SYSTEM_CALL_NUMBERS = 512, TIMER_COUNT = 3 };
+
+// Signal N is bit N - 1.
+typedef uint64_t SignalSet;
+
+typedef struct {
+    GuestAddress handler;
+    uint64_t flags;
+    GuestAddress restorer;
+    SignalSet mask;
+} SignalAction;
+
+typedef struct {
+    int signal;
+    int code;
+    int sender;
+    uint64_t value;  // A fault's address, a child's status, or what sigqueue passed.
+    unsigned thread; // The number of the thread that it is for, or 0 for any.
+} SignalInfo;
+
+typedef struct {
+    GuestAddress base;
+    uint64_t size;
+} SignalStack;
+
+typedef enum {
+    WAIT_NONE,
+    WAIT_INPUT,
+    WAIT_PIPE,
+    WAIT_POLL,
+    WAIT_CHILD,
+    WAIT_SLEEP,
+    WAIT_SIGNAL,
+    WAIT_FUTEX,
+    WAIT_FILE_LOCK,
+} WaitKind;
+
+typedef struct {
+    InodeNumber inode; // 0 for private memory.
+    uint64_t offset;
+    uint32_t bits;
+    uint64_t turn; // Waiters wake in the order in which they came.
+} FutexWait;
+
+// A system call that has begun. One that waits is run again from its start each time that the
+// thread wakes, so it keeps here what it must remember.
+typedef struct {
+    bool active;
+    bool repeated;
+    bool wants_input;
+    bool futex_woken;
+    uint64_t deadline;
+    uint64_t progress;
+    FutexWait futex;
+} CallState;
+
+struct Thread {
+    Process *process;
+    unsigned number;
+    int id;
+    bool ended;
+    Registers registers; // Stale while the thread is its process's `loaded` one.
+    WaitKind wait;
+    CallState call;
+    SignalSet blocked;
+    SignalSet blocked_before; // To put back after a call that waits under another mask.
+    bool restores_blocked;
+    SignalStack signal_stack;
+    GuestAddress clear_id_address;
+};
+
+// An engine, kept for as long as a process or an image refers to it.
+typedef struct {
+    Engine *engine;
+    unsigned program;
+    unsigned references;
+} AddressSpace;
+
+typedef struct {
+    InodeNumber inode;
+    GuestAddress base;
+} LoadedFile;
+
+typedef struct {
+    uint64_t deadline; // 0 while it is off.
+    uint64_t interval;
+} Timer;
+
+typedef struct {
+    uint64_t soft;
+    uint64_t hard;
+} ResourceLimit;
+
+struct Process {
+    Machine *machine;
+    unsigned number;
+    unsigned parent;
+    int id;
+    int group;
+    int session;
+    const char *path;
+    ProcessStatus status;
+    bool reaped;
+    bool stopped;
+    int unreported_change; // A stop or continue that the parent may wait for, as a wait status.
+    unsigned vfork_child;  // The process is suspended while this one borrows its memory.
+    uint64_t cpu_time;     // Nanoseconds.
+    uint64_t child_cpu_time;
+
+    VECTOR(Thread *) threads;
+    Thread *loaded; // Whose registers are in the engine.
+
+    AddressSpace *space;
+    OrderedMap mappings; // By start.
+    ProcessLayout layout;
+    GuestAddress mapping_top;
+    bool has_shared_mappings;
+    bool unannounced; // Observers have yet to hear of the files below.
+    LoadedFile program;
+    LoadedFile interpreter;
+
+    OrderedMap descriptors;
+    InodeNumber directory;
+    unsigned umask;
+    ResourceLimit limits[RESOURCE_COUNT];
+
+    SignalAction actions[LINUX_SIGRTMAX + 1];
+    OrderedMap signals; // Pending, in order of number and then of arrival.
+    Timer timers[TIMER_COUNT];
+};
+
+typedef struct {
+    int32_t key;
+    InodeNumber inode;
+} SharedSegment;
+
+typedef struct {
+    uint64_t count;
+    uint64_t idle_time; // Nanoseconds spent asleep or in system calls.
+    uint64_t next_tick;
+    unsigned input_ticks; // For how many ticks a thread has waited for input while others ran.
+    uint64_t random;
+    uint64_t layout_random; // 0 while ASLR is off.
+    uint64_t last_serial;   // For whatever needs an order or a fresh key.
+    unsigned last_process;
+    unsigned last_thread;
+    unsigned last_program;
+    unsigned chosen_thread;
+    size_t choices_applied;
+    bool reschedule;
+    bool yield;
+    bool ended;
+    ConsolePosition console;
+    OrderedMap open_files;
+    OrderedMap segments; // System V shared memory, by id.
+} KernelState;
+
+typedef VECTOR(Process *) ProcessList;
+
+typedef struct {
+    uint64_t count;
+    unsigned thread;
+} ThreadChoice;
+
+struct Machine {
+    KernelState state;
+    ProcessList processes;
+    Thread *current;
+    FileSystem *files;
+
+    Console console;
+    VECTOR(ThreadChoice) choices;
+
+    EngineBackend *backend;
+    bool owns_backend;
+    uint64_t memory_limit;
+    VECTOR(AddressSpace *) spaces;
+    VECTOR(char *) names;
+    VECTOR(Blob *) announced_files;
+    const struct SystemCallEntry *system_calls[2][SYSTEM_CALL_NUMBERS]; // By CpuMode and number.
+
+    MachineObserver observers[MAX_OBSERVERS]; // A free one is zeroed. Its tag is 1 << its index.
+    size_t observer_count;
+    unsigned hook_stops; // The tags of the observers that wait for their stopped phase.
+    unsigned watch_stops;
+    bool paused;
+    bool pauses_for_output;
+    Engine *running;
+    uint64_t running_from; // The engine's own count when this run of it began.
+};
+
+// Calls each observer's callback of this name with its context and the other arguments.
+#define NOTIFY(machine, callback, ...)                                                             \
+    for (size_t notified = 0; notified < (machine)->observer_count; notified++)                    \
+        if ((machine)->observers[notified].callback)                                               \
+    (machine)->observers[notified].callback((machine)->observers[notified].context, __VA_ARGS__)
+
+// A copy that lasts as long as the machine.
+const char *machine_intern(Machine *machine, const char *name);
+// The next value of a repeatable stream.
+uint64_t machine_random(uint64_t *stream);
+
+// Nanoseconds since the machine started: one for each instruction, and the idle ones.
+static inline uint64_t machine_time(const Machine *machine) {
+    return machine->state.count + machine->state.idle_time;
+}
+
+// The wall clock starts at 2025-01-01 00:00 UTC.
+#define START_OF_TIME (1735689600 * NANOSECONDS_PER_SECOND)
+
+static inline uint64_t machine_seconds(const Machine *machine) {
+    return (START_OF_TIME + machine_time(machine)) / NANOSECONDS_PER_SECOND;
+}
+
+static inline bool process_is_alive(const Process *process) {
+    return process->status.state == PROCESS_RUNNING;
+}
+
+static inline size_t process_word_size(const Process *process) {
+    return engine_mode(process->space->engine) == MODE_64 ? 8 : 4;
+}
+
+static inline uint64_t page_floor(uint64_t address) {
+    return address & ~(uint64_t)(GUEST_PAGE_SIZE - 1);
+}
+
+static inline uint64_t page_ceiling(uint64_t address) {
+    return page_floor(address + GUEST_PAGE_SIZE - 1);
+}
+
+static inline uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t saturating_add(uint64_t a, uint64_t b) {
+    return a + smaller(b, UINT64_MAX - a);
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "emulator/linux/kernel.h"
+
+unsigned process_number(const Process *process) {
+    return process->number;
+}
+
+unsigned process_parent_number(const Process *process) {
+    return process->parent;
+}
+
+int process_id(const Process *process) {
+    return process->id;
+}
+
+unsigned process_program_number(const Process *process) {
+    return process->space->program;
+}
+
+const char *process_path(const Process *process) {
+    return process->path;
+}
+
+Machine *process_machine(const Process *process) {
+    return process->machine;
+}
+
+Engine *process_engine(const Process *process) {
+    return process->space->engine;
+}
+
+const ProcessStatus *process_status(const Process *process) {
+    return &process->status;
+}
+
+const ProcessLayout *process_layout(const Process *process) {
+    return &process->layout;
+}
+
+size_t process_thread_count(const Process *process) {
+    return process->threads.count;
+}
+
+Thread *process_thread_at(const Process *process, size_t index) {
+    return process->threads.items[index];
+}
+
+void process_getrandom(Process *process, void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
+        uint64_t value = machine_random(&process->machine->state.random);
+        memcpy((uint8_t *)bytes + done, &value, smaller(sizeof value, size - done));
+    }
+}
+
+unsigned thread_number(const Thread *thread) {
+    return thread->number;
+}
+
+Process *thread_process(const Thread *thread) {
+    return thread->process;
+}
+
+Registers *thread_registers(Thread *thread) {
+    const Process *process = thread->process;
+    return process->loaded == thread ? engine_registers(process_engine(process))
+                                     : &thread->registers;
+}

@@ -1,0 +1,154 @@
+// The run loop. Each turn does the one most urgent thing, in an order that depends on the state
+// alone; running instructions comes last.
+#include "emulator/linux/loader/loader.h"
+#include "emulator/linux/memory/mappings.h"
+#include "emulator/linux/processes/lifecycle.h"
+#include "emulator/linux/processes/scheduler.h"
+#include "emulator/linux/signals/signals.h"
+#include "emulator/linux/syscalls/dispatch.h"
+
+// What a turn gives when it is not a MachineStop.
+enum { KEEP_GOING = -1 };
+
+void machine_pause(Machine *machine) {
+    machine->paused = true;
+}
+
+uint64_t machine_instruction_count(const Machine *machine) {
+    if (!machine->running)
+        return machine->state.count;
+    return machine->state.count + engine_instruction_count(machine->running) -
+           machine->running_from;
+}
+
+static void call_stopped_hooks(Machine *machine) {
+    Thread *thread = machine->current;
+    GuestAddress address = thread_registers(thread)->rip;
+    unsigned tags = machine->hook_stops;
+    machine->hook_stops = 0;
+    for (; tags; tags &= tags - 1) {
+        const MachineObserver *observer = &machine->observers[__builtin_ctz(tags)];
+        if (observer->hook_stopped)
+            observer->hook_stopped(observer->context, thread, address);
+    }
+}
+
+static void call_stopped_watches(Machine *machine) {
+    unsigned tags = machine->watch_stops;
+    machine->watch_stops = 0;
+    for (; tags; tags &= tags - 1) {
+        const MachineObserver *observer = &machine->observers[__builtin_ctz(tags)];
+        if (observer->watch_stopped)
+            observer->watch_stopped(observer->context, machine->current);
+    }
+}
+
+static int handle_fault(Machine *machine, const EngineStop *stop) {
+    Thread *thread = machine->current;
+    AccessResult access = stop->reason == STOP_MEMORY ? stop->access : ACCESS_OK;
+    if (access == ACCESS_NEEDS_DATA)
+        return MACHINE_NEEDS_FILE;
+    if (access == ACCESS_UNMAPPED && mappings_grow_stack(thread->process, stop->address))
+        return KEEP_GOING;
+    machine->state.count++;
+    if (access == ACCESS_OUT_OF_MEMORY)
+        lifecycle_exceed(machine, LIMIT_MEMORY);
+    else
+        faults_raise(thread, stop);
+    return KEEP_GOING;
+}
+
+static int handle_stop(Machine *machine, const EngineStop *stop) {
+    switch (stop->reason) {
+    case STOP_BUDGET:
+    case STOP_HOOK:
+    case STOP_WATCH: break;
+    case STOP_TRACKER: NOTIFY(machine, tracker_stopped, machine->current); break;
+    case STOP_SYSCALL: machine->current->call = (CallState){true, .deadline = NEVER}; break;
+    case STOP_BREAKPOINT: faults_raise(machine->current, stop); break;
+    default: return handle_fault(machine, stop);
+    }
+    return KEEP_GOING;
+}
+
+static EngineStop run_engine(Machine *machine, uint64_t budget) {
+    Process *process = machine->current->process;
+    Engine *engine = process_engine(process);
+    machine->running = engine;
+    machine->running_from = engine_instruction_count(engine);
+    EngineStop stop = engine_run(engine, budget);
+    uint64_t completed = engine_instruction_count(engine) - machine->running_from;
+    machine->running = NULL;
+    machine->state.count += completed;
+    process->cpu_time += completed;
+    return stop;
+}
+
+static uint64_t next_choice_count(const Machine *machine) {
+    size_t next = machine->state.choices_applied;
+    return next < machine->choices.count ? machine->choices.items[next].count : NEVER;
+}
+
+static int run_instructions(Machine *machine, uint64_t target) {
+    KernelState *state = &machine->state;
+    uint64_t limit = smaller(smaller(target, state->next_tick), next_choice_count(machine));
+    EngineStop stop = run_engine(machine, limit - smaller(limit, state->count));
+    if (stop.reason != STOP_BUDGET || state->count >= state->next_tick)
+        return handle_stop(machine, &stop);
+    if (state->count >= next_choice_count(machine)) {
+        state->chosen_thread = machine->choices.items[state->choices_applied++].thread;
+        state->reschedule = true;
+        return KEEP_GOING;
+    }
+    return state->count >= target ? MACHINE_BUDGET : KEEP_GOING;
+}
+
+// The current thread can run, and the scheduler has no other in mind.
+static int advance_thread(Machine *machine, uint64_t target) {
+    Thread *thread = machine->current;
+    if (thread->process->unannounced)
+        return announce_program(thread->process) ? KEEP_GOING : MACHINE_NEEDS_FILE;
+    if (thread->call.active)
+        return dispatch_call(thread) ? KEEP_GOING : MACHINE_NEEDS_FILE;
+    if (thread->process->signals.count || thread->restores_blocked) {
+        signals_deliver(thread);
+        if (machine->state.reschedule || machine->paused || machine->watch_stops)
+            return KEEP_GOING;
+    }
+    if (machine->state.count >= machine->state.next_tick)
+        return scheduler_tick(machine) ? KEEP_GOING : MACHINE_NEEDS_INPUT;
+    return run_instructions(machine, target);
+}
+
+static int take_turn(Machine *machine, uint64_t target) {
+    if (machine->watch_stops) {
+        call_stopped_watches(machine);
+    } else if (machine->hook_stops) {
+        call_stopped_hooks(machine);
+    } else if (machine->paused) {
+        machine->paused = false;
+        return MACHINE_OBSERVER;
+    } else if (machine->state.ended) {
+        return MACHINE_ENDED;
+    } else if (!machine->state.reschedule) {
+        return advance_thread(machine, target);
+    } else if (!scheduler_pick(machine)) {
+        return MACHINE_NEEDS_INPUT;
+    }
+    return KEEP_GOING;
+}
+
+MachineStop machine_run(Machine *machine, uint64_t budget) {
+    uint64_t target = saturating_add(machine->state.count, budget);
+    int result = KEEP_GOING;
+    while (result == KEEP_GOING)
+        result = take_turn(machine, target);
+    return (MachineStop)result;
+}
+
+void machine_choose_thread(Machine *machine, unsigned number) {
+    machine->choices.count = machine->state.choices_applied;
+    VECTOR_PUSH(&machine->choices, (ThreadChoice){machine->state.count, number});
+    while (machine_run(machine, 0) == MACHINE_OBSERVER)
+        continue;
+}
