@@ -1,0 +1,34 @@
+// Names memory bugs where they happen, without changing how the program runs.
+//
+// While findings are on, the engine's tracker is attached: ask it which bits are unset
+// (tracker_read_unset). All that findings learn from a run rewinds with the machine.
+#ifndef MEMWALK_INSPECT_FINDINGS_FINDINGS_H
+#define MEMWALK_INSPECT_FINDINGS_FINDINGS_H
+
+#include "emulator/debug/debugger.h"
+#include "emulator/support/json.h"
+
+typedef struct Findings Findings;
+struct Blocks;
+
+// The machine has not run yet. `blocks` may be NULL. Returns NULL if the engine has no tracker.
+Findings *findings_create(struct Machine *machine, Debugger *debugger, struct Blocks *blocks);
+void findings_destroy(Findings *findings);
+
+typedef enum { STALE_NO, STALE_FREED, STALE_RETURNED } Staleness;
+
+// The block or variable that a pointer was made from. Of one long gone, `size` is 0.
+typedef struct {
+    GuestAddress start;
+    uint64_t size;
+    Staleness stale;
+} PointerOrigin;
+
+// Of the pointer stored at `address` in the process shown. False if that is not known.
+bool findings_pointer_origin(Findings *findings, GuestAddress address, PointerOrigin *origin);
+
+// Arrays of snapshot.d.ts's Finding, oldest first: those of debugger_shown_step, and all so far.
+cJSON *findings_of_step_json(const Findings *findings);
+cJSON *findings_json(const Findings *findings);
+
+#endif
