@@ -64,7 +64,7 @@ function attachFlags(args) {
 }
 
 /** @template {string} T @param {string} option @param {T} value @param {readonly T[]} choices */
-function oneOf(option, value, choices) {
+export function oneOf(option, value, choices) {
   if (!choices.includes(value))
     throw new UsageError(`--${option} takes ${choices.join(' or ')}, not "${value}"`);
   return value;

@@ -142,6 +142,7 @@ export class Session {
     while (reply.stop === 'budget' || reply.stop === 'need') {
       try {
         await options.onProgress?.(reply);
+        options.signal?.throwIfAborted();
         await this.#betweenRequests(reply.need, options);
         options.signal?.throwIfAborted();
       } catch (error) {

@@ -71,3 +71,10 @@ export interface PackDescription {
   /** Handed to whoever mounts the pack. */
   data?: unknown;
 }
+
+/** `modules/<name>.json`: a WASM module, and the worker script that holds it. */
+export interface ModuleCover {
+  version: 1;
+  script: Piece;
+  wasm: Piece;
+}

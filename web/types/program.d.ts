@@ -52,6 +52,8 @@ export interface Language {
   accepts(program: Program): boolean;
   /** Compiles if need be, mounts packs and writes files. Throws if the program cannot be used. */
   prepare(session: Session, program: Program, options: PrepareOptions): Promise<Prepared>;
+  /** The reader has begun to edit: starts downloading what compiling will need. */
+  prefetch?(session: Session, program: Program): Promise<unknown>;
 }
 
 /** A way to reach one module instance. */

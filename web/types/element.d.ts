@@ -1,0 +1,50 @@
+// The public API of <mem-walk>. Its attributes are described in docs/embedding.md.
+import type { Snapshot } from './snapshot.js';
+
+export interface ProgramInit {
+  /** Sources, headers and data; or an x86-64 Linux program or class files, with their sources. */
+  files: { name: string; text?: string; bytes?: Uint8Array }[];
+  /** For the compiler, quoted as in a shell. */
+  flags?: string;
+  arguments?: string[];
+  /** All of stdin. Without it, the program waits for the reader to type. */
+  input?: string;
+}
+
+/** The snapshot after a move. There is none while the element shows only its editor. */
+export type Moved = Promise<Snapshot | undefined>;
+
+/** Calls take turns, and start the element if it has not been scrolled to yet. */
+export interface MemWalkElement extends HTMLElement {
+  /** Resolves once the program has started. Rejects if it cannot be loaded or compiled. */
+  readonly ready: Promise<void>;
+  readonly snapshot: Snapshot | undefined;
+  /** The console up to this step: its last 32 KiB. */
+  readonly output: string;
+  step(): Moved;
+  back(): Moved;
+  over(): Moved;
+  out(): Moved;
+  /** Runs to a breakpoint, a watchpoint, a finding or the end. */
+  run(): Moved;
+  /** Runs to the end, stopping for nothing. */
+  finish(): Moved;
+  restart(): Moved;
+  seek(step: number): Moved;
+  /** Ends the move or compile under way, and any that are waiting their turn. */
+  stop(): void;
+  load(program: ProgramInit): Moved;
+  /** The picture, as the text of an SVG file. */
+  toSVG(): string;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mem-walk': MemWalkElement;
+  }
+  interface GlobalEventHandlersEventMap {
+    /** The element shows another point of the run. */
+    'memwalk-step': CustomEvent<Snapshot>;
+    'memwalk-error': CustomEvent<{ message: string }>;
+  }
+}

@@ -1,0 +1,96 @@
+// Small pieces that the panels are built from. Strings always stay text.
+import { element } from '../diagram/dom.js';
+
+/** @param {string} label @param {() => unknown} action @param {Record<string, string>} [attributes] */
+export function button(label, action, attributes = {}) {
+  const made = element('button', { type: 'button', ...attributes }, [label]);
+  made.addEventListener('click', () => made.getAttribute('aria-disabled') !== 'true' && action());
+  return made;
+}
+
+/** Unlike `disabled`, this lets a button keep the keyboard's focus. @param {Element} control @param {unknown} isEnabled */
+export function enable(control, isEnabled) {
+  control.setAttribute('aria-disabled', String(!isEnabled));
+}
+
+/** @param {string} label @param {[value: string, text: string][]} choices @param {(value: any) => unknown} onChoice */
+export function select(label, choices, onChoice) {
+  const made = element('select', { 'aria-label': label });
+  setChoices(made, choices);
+  made.addEventListener('change', () => onChoice(made.value));
+  return made;
+}
+
+/** @param {HTMLSelectElement} list @param {[value: string, text: string][]} choices */
+export function setChoices(list, choices) {
+  const present = Array.from(list.options, ({ value, text }) => [value, text]);
+  if (String(present) === String(choices)) return;
+  list.replaceChildren(...choices.map(([value, text]) => element('option', { value }, [text])));
+}
+
+/** For code and the like, which no browser should correct. */
+export const VERBATIM = {
+  spellcheck: 'false',
+  autocapitalize: 'off',
+  autocomplete: 'off',
+  autocorrect: 'off',
+};
+
+/** A one-line field. Forms would not do, since a sandbox blocks them. @param {Record<string, string>} attributes @param {(text: string) => unknown} onEnter */
+export function textField(attributes, onEnter) {
+  const field = element('input', { type: 'text', ...VERBATIM, ...attributes });
+  field.addEventListener(
+    'keydown',
+    ({ key, isComposing }) => key === 'Enter' && !isComposing && onEnter(field.value),
+  );
+  return field;
+}
+
+/** A part that scrolls, which the keyboard can reach. @param {string} className @param {string} label */
+export function scroller(className, label) {
+  return element('div', {
+    class: `scroller ${className}`,
+    tabindex: '0',
+    role: 'group',
+    'aria-label': label,
+  });
+}
+
+/** Scrolls only this box: scrollIntoView would move the host page too. @param {Element} box @param {Element} row */
+export function reveal(box, row) {
+  const outer = box.getBoundingClientRect();
+  const inner = row.getBoundingClientRect();
+  const margin = Math.min(inner.height * 2, outer.height / 4);
+  if (inner.top < outer.top + margin || inner.bottom > outer.bottom - margin) {
+    box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+  }
+}
+
+/** Leaves an unchanged text alone, so that a screen reader does not repeat it. @param {Element} target @param {string} text */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** @param {string} name @param {Blob} blob */
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
+  element('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {number} number */
+export const withCommas = (number) => number.toLocaleString('en');
+
+/** Opens a dialog in `parent`, which removes itself when closed. @param {Element} parent @param {string} title @param {(Node | string)[]} children */
+export function openDialog(parent, title, children) {
+  const close = button('Close', () => dialog.close());
+  const heading = element('div', { class: 'dialog-heading' }, [
+    element('strong', {}, [title]),
+    close,
+  ]);
+  const dialog = element('dialog', { 'aria-label': title }, [heading, ...children]);
+  dialog.addEventListener('close', () => dialog.remove());
+  parent.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,0 +1,118 @@
+// CodeMirror, bundled apart from the element so that it loads only when the reader edits.
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { cpp } from '@codemirror/lang-cpp';
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from '@codemirror/language';
+import { setDiagnostics } from '@codemirror/lint';
+import { searchKeymap } from '@codemirror/search';
+import { EditorState } from '@codemirror/state';
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from '@codemirror/view';
+import { tagHighlighter, tags } from '@lezer/highlight';
+import { provide } from '../network/scripts.js';
+import { remarks, setRemarks } from './remarks.js';
+
+/** @typedef {import('../../types/program.js').Diagnostic} Diagnostic */
+
+// The same classes as the listing's, so that one style sheet colours both.
+const COLOURS = tagHighlighter([
+  { tag: [tags.keyword, tags.standard(tags.typeName), tags.null, tags.bool], class: 'keyword' },
+  { tag: [tags.string, tags.character], class: 'string' },
+  { tag: tags.comment, class: 'comment' },
+  { tag: tags.number, class: 'number' },
+  { tag: tags.processingInstruction, class: 'directive' },
+]);
+
+/** One view, and a document with its own undo history for each file. */
+export class Editor {
+  #view;
+  #onChange;
+  /** @type {WeakMap<object, EditorState>} */
+  #documents = new WeakMap();
+  /** @type {object} */
+  #shown = {};
+
+  /** @param {HTMLElement} parent in a shadow root @param {(text: string) => void} onChange */
+  constructor(parent, onChange) {
+    this.#view = new EditorView({ parent, root: /** @type {ShadowRoot} */ (parent.getRootNode()) });
+    this.#onChange = onChange;
+  }
+
+  /** @param {object} file stands for the document @param {string} text used the first time @param {boolean} isCode */
+  show(file, text, isCode) {
+    this.#documents.set(this.#shown, this.#view.state);
+    this.#shown = file;
+    this.#view.setState(this.#documents.get(file) ?? this.#createState(text, isCode));
+  }
+
+  /** @param {Diagnostic[]} diagnostics of the file shown */
+  mark(diagnostics) {
+    const { state } = this.#view;
+    const marks = diagnostics.map(({ line, column, severity, message }) => {
+      const { from, to } = state.doc.line(Math.min(Math.max(line, 1), state.doc.lines));
+      const at = Math.min(from + Math.max(column - 1, 0), to);
+      const range =
+        column > 0 ? (state.wordAt(at) ?? { from: at, to: Math.min(at + 1, to) }) : { from, to };
+      return {
+        from: range.from,
+        to: range.to,
+        severity: severity === 'note' ? /** @type {const} */ ('info') : severity,
+        message,
+      };
+    });
+    this.#view.dispatch(setDiagnostics(state, marks), { effects: setRemarks.of(marks) });
+  }
+
+  /** @param {number} [line] to put the cursor on */
+  focus(line) {
+    const { doc } = this.#view.state;
+    if (line)
+      this.#view.dispatch({
+        selection: { anchor: doc.line(Math.min(line, doc.lines)).from },
+        scrollIntoView: true,
+      });
+    this.#view.focus();
+  }
+
+  destroy() {
+    this.#view.destroy();
+  }
+
+  /** @param {string} doc @param {boolean} isCode */
+  #createState(doc, isCode) {
+    // Ctrl+Enter is the element's, for compiling.
+    const keys = [
+      ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
+      ...historyKeymap,
+      ...searchKeymap,
+      indentWithTab,
+    ];
+    const extensions = [
+      isCode ? [cpp(), syntaxHighlighting(COLOURS), bracketMatching(), indentOnInput()] : [],
+      [lineNumbers(), highlightActiveLine(), highlightSpecialChars(), history(), remarks],
+      indentUnit.of('    '),
+      keymap.of(keys),
+      EditorView.contentAttributes.of({
+        'aria-label': 'Source code. To leave it, press Escape and then Tab.',
+        tabindex: '0',
+      }),
+      // Dropped files become tabs, which the element sees to.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(
+        (update) => update.docChanged && this.#onChange(update.state.doc.toString()),
+      ),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+}
+
+provide(Editor);

@@ -1,0 +1,48 @@
+// Keeps one worker alive for an element, and replaces it when it dies or the language changes.
+import { Session } from '../runtime/session.js';
+import { WorkerConnection } from '../worker/connection.js';
+
+export class Engine {
+  #assets;
+  /** @type {{module: string, opening: Promise<{connection: WorkerConnection, session: Session}>} | undefined} */
+  #current;
+
+  /** @param {import('../types/packs.js').Assets} assets */
+  constructor(assets) {
+    this.#assets = assets;
+  }
+
+  /** @param {string} module @returns {Promise<Session>} */
+  async sessionFor(module) {
+    if (this.#current?.module !== module) {
+      this.close();
+      this.#current = { module, opening: this.#open(module) };
+    }
+    const current = this.#current;
+    const forget = () => this.#current === current && this.close();
+    const { connection, session } = await current.opening.catch((error) => {
+      forget();
+      throw error;
+    });
+    if (this.#current !== current)
+      throw new DOMException('The emulator was stopped.', 'AbortError');
+    if (connection.isAlive) return session;
+    forget();
+    return this.sessionFor(module);
+  }
+
+  close() {
+    // A failure to open has gone to whoever asked for the session.
+    this.#current?.opening.then(
+      ({ session }) => session.close(),
+      () => {},
+    );
+    this.#current = undefined;
+  }
+
+  /** @param {string} module */
+  async #open(module) {
+    const connection = await WorkerConnection.open(this.#assets, module);
+    return { connection, session: new Session(connection, this.#assets) };
+  }
+}

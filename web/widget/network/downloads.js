@@ -1,0 +1,175 @@
+// All that the elements of one page download, each thing once.
+import { checkPiece, fromBase64 } from '../../runtime/bytes.js';
+import { inflate } from './gzip.js';
+import { HAS_SCRIPT_COPY, loadScript } from './scripts.js';
+import { readStored, store } from './storage.js';
+
+/** @typedef {import('../../types/packs.js').Piece} Piece */
+
+const ATTEMPTS = 3;
+const RETRY_MILLISECONDS = 250;
+// The biggest piece, a module of about 600 KB, takes this long at 40 kbit/s.
+const TIMEOUT_MILLISECONDS = 120_000;
+// Browsers open six connections to a host; two stay free for what is needed at once.
+const BACKGROUND_LANES = 4;
+
+export class DownloadError extends Error {
+  name = 'DownloadError';
+}
+
+/** Fires "progress". */
+export class Downloads extends EventTarget {
+  /** Bytes of the pieces asked for since all was last quiet. */
+  progress = { loaded: 0, total: 0 };
+  #base;
+  /** @type {Map<string, Promise<any>>} */
+  #started = new Map();
+  /** @type {Set<string>} */
+  #expected = new Set();
+  /** @type {Piece[]} */
+  #backlog = [];
+  #lanes = 0;
+  #needsScripts = false;
+
+  /** @param {string} base the URL of the folder that holds memwalk.js */
+  constructor(base) {
+    super();
+    this.#base = base;
+  }
+
+  /** @param {string} url */
+  resolve(url) {
+    return new URL(url, this.#base).href;
+  }
+
+  /** @param {string} url @returns {Promise<Uint8Array>} */
+  file(url) {
+    return this.#once(url, (href) => this.#request(href, 'no-cache'));
+  }
+
+  /** What a script provides. @param {string} url */
+  script(url) {
+    return this.#once(url, loadScript);
+  }
+
+  /** @param {Piece} piece */
+  async piece(piece) {
+    return inflate(await this.#compressed(piece));
+  }
+
+  /** @param {Piece[]} pieces */
+  prefetch(pieces) {
+    const wanted = pieces.filter((piece) => this.#expect(piece));
+    this.#backlog.push(...wanted);
+    for (let lane = this.#lanes; lane < BACKGROUND_LANES; lane++) this.#drain();
+  }
+
+  async #drain() {
+    this.#lanes++;
+    try {
+      for (let piece = this.#backlog.shift(); piece; piece = this.#backlog.shift())
+        await this.#compressed(piece);
+    } catch {
+      // The network is down. Whoever needs one of these pieces will ask again, and be told.
+      for (const piece of this.#backlog.splice(0)) this.#settle(piece);
+    }
+    this.#lanes--;
+  }
+
+  /** @param {Piece} piece @returns {Promise<Uint8Array>} */
+  #compressed(piece) {
+    /** @param {Uint8Array | undefined} gzip */
+    const verified = async (gzip = new Uint8Array()) => {
+      try {
+        checkPiece(gzip, piece);
+        await inflate(gzip);
+        return gzip;
+      } catch {
+        throw new Error('it arrived damaged');
+      }
+    };
+    this.#expect(piece);
+    const arrival = this.#once(piece.url, (href, attempt) =>
+      readStored(href)
+        .then(verified)
+        .catch(async () => {
+          const gzip = await verified(
+            await this.#request(href, attempt === 1 ? 'force-cache' : 'reload'),
+          );
+          await store(href, gzip);
+          return gzip;
+        }),
+    );
+    return arrival.finally(() => this.#settle(piece));
+  }
+
+  /** Counts a piece that is new, and says whether it was. @param {Piece} piece */
+  #expect({ url, size }) {
+    if (this.#expected.has(url) || this.#started.has(this.resolve(url))) return false;
+    this.#expected.add(url);
+    this.progress.total += size;
+    this.dispatchEvent(new Event('progress'));
+    return true;
+  }
+
+  /** @param {Piece} piece */
+  #settle({ url, size }) {
+    if (!this.#expected.delete(url)) return;
+    this.progress.loaded += size;
+    if (this.#expected.size === 0) this.progress = { loaded: 0, total: 0 };
+    this.dispatchEvent(new Event('progress'));
+  }
+
+  /**
+   * Remembers a success, and forgets a failure so that it can be tried again.
+   * @param {string} url
+   * @param {(href: string, attempt: number) => Promise<unknown>} download
+   */
+  #once(url, download) {
+    const href = this.resolve(url);
+    const result =
+      this.#started.get(href) ??
+      withRetries((attempt) => download(href, attempt)).catch((error) => {
+        this.#started.delete(href);
+        throw new DownloadError(`Could not download ${href}: ${error.message}.`);
+      });
+    this.#started.set(href, result);
+    return result;
+  }
+
+  /** @param {string} href @param {RequestCache} cache */
+  async #request(href, cache) {
+    const viaScript = this.#hasScriptCopy(href);
+    if (!(viaScript && this.#needsScripts)) {
+      const response = await fetch(href, {
+        cache,
+        signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
+      }).catch(() => undefined);
+      if (response?.ok) return new Uint8Array(await response.arrayBuffer());
+      if (response) throw new Error(`the server answered ${response.status}`);
+      if (!viaScript) throw new Error('it could not be reached');
+    }
+    const bytes = fromBase64(await loadScript(`${href}.js`));
+    this.#needsScripts = true;
+    return bytes;
+  }
+
+  /** Only our own folder is trusted to run scripts: a link may name any URL. @param {string} href */
+  #hasScriptCopy(href) {
+    const isOurs = href.startsWith(this.#base) && !/[?#]|%2f|%5c/i.test(href);
+    const { origin, protocol } = new URL(href);
+    return isOurs && HAS_SCRIPT_COPY.test(href) && (origin !== self.origin || protocol === 'file:');
+  }
+}
+
+/** @template T @param {(attempt: number) => Promise<T>} action */
+async function withRetries(action) {
+  for (let attempt = 1; attempt < ATTEMPTS; attempt++) {
+    try {
+      return await action(attempt);
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, attempt * RETRY_MILLISECONDS));
+    }
+  }
+  return action(ATTEMPTS);
+}

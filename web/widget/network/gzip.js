@@ -1,0 +1,25 @@
+import { concatenate } from '../../runtime/bytes.js';
+
+/** @param {Uint8Array} bytes */
+export const compress = (bytes) => pump(bytes, new CompressionStream('gzip'), Infinity);
+
+/** Throws if the stream is cut or damaged, and a RangeError past the limit. @param {Uint8Array} bytes */
+export const inflate = (bytes, limit = Infinity) =>
+  pump(bytes, new DecompressionStream('gzip'), limit);
+
+/** @param {Uint8Array} bytes @param {GenericTransformStream} transform @param {number} limit */
+async function pump(bytes, transform, limit) {
+  const writer = transform.writable.getWriter();
+  // Whatever goes wrong also reaches the reader.
+  Promise.allSettled([writer.write(bytes), writer.close()]);
+  const reader = transform.readable.getReader();
+  const parts = [];
+  for (let size = 0; size <= limit; ) {
+    const { value, done } = await reader.read();
+    if (done) return concatenate(parts);
+    parts.push(value);
+    size += value.length;
+  }
+  await reader.cancel();
+  throw new RangeError('too big');
+}

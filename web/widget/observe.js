@@ -1,0 +1,34 @@
+// Reads from a session all that the page shows of the current step.
+
+// Enough scrollback for any lesson, and little enough to lay out within a frame.
+const CONSOLE_BYTES = 32 * 1024;
+// About one mark for every other pixel of a wide timeline.
+const MOST_MARKS = 200;
+// Leaked blocks are marked at every step while scanning the heap takes no time to speak of.
+const SMALL_HEAP_BYTES = 256 * 1024;
+
+/** @param {import('./state.js').State['snapshot']} snapshot */
+function isSmall(snapshot) {
+  const { chunks = [], omitted = [] } = snapshot?.heap ?? {};
+  const used = chunks.reduce((bytes, { state, size }) => bytes + (state === 'top' ? 0 : size), 0);
+  return omitted.length === 0 && used <= SMALL_HEAP_BYTES;
+}
+
+/**
+ * @param {import('../runtime/session.js').Session} session
+ * @param {import('./state.js').State} state what is shown now
+ * @param {boolean} hasFindings
+ */
+export async function observe(session, state, hasFindings) {
+  const [snapshot, timeline, { findings }] = await Promise.all([
+    session.snapshot({ ...state.view, leaks: state.view.leaks ?? isSmall(state.snapshot) }),
+    session.request('timeline', { limit: MOST_MARKS }),
+    hasFindings ? session.request('findings') : { findings: [] },
+  ]);
+  let { output } = state;
+  if (snapshot.outputLength !== output.length) {
+    const from = Math.max(0, snapshot.outputLength - CONSOLE_BYTES);
+    output = { from, ...(await session.output(from)) };
+  }
+  return { snapshot, timeline, findings, output };
+}

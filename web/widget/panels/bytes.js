@@ -1,0 +1,146 @@
+// Memory as bytes: the current frame, or whatever the reader picks.
+/** @import { NamedRange, State } from '../state.js' */
+import { element } from '../../diagram/dom.js';
+import { shortAddress } from '../../diagram/wording.js';
+import { button, scroller, textField, withCommas } from '../controls.js';
+
+const ROW_BYTES = 8;
+const PAGE_BYTES = 512;
+// What shows from an address that the reader types.
+const TYPED_BYTES = 128;
+
+export class BytesPanel {
+  name = 'bytes';
+  #runner;
+  /** @type {NamedRange | undefined} */
+  #chosen;
+  #offset = 0;
+  #address = textField(
+    { 'aria-label': 'Address', placeholder: 'Go to address', size: '16' },
+    (text) => this.#goTo(text.trim()),
+  );
+  #reset = button('This frame', () => this.show(undefined));
+  #earlier = button('Lower', () => this.#turnPage(-1));
+  #later = button('Higher', () => this.#turnPage(1));
+  #caption = element('p', { class: 'caption' });
+  #rows = scroller('dump', 'Bytes');
+  element = element('div', { class: 'column' }, [
+    element('div', { class: 'bar' }, [this.#address, this.#reset, this.#earlier, this.#later]),
+    this.#caption,
+    this.#rows,
+  ]);
+  /** @type {State['snapshot']} */
+  #snapshot;
+  /** @type {Map<bigint, number>} The bytes last drawn, by address. */
+  #before = new Map();
+
+  /** @param {import('../runner.js').Runner} runner */
+  constructor(runner) {
+    this.#runner = runner;
+  }
+
+  /** @param {State} state */
+  title = ({ snapshot }) =>
+    snapshot?.architecture === 'jvm' && !this.#chosen ? undefined : 'Bytes';
+
+  /** @param {NamedRange | undefined} range */
+  show(range) {
+    this.#chosen = range;
+    this.#offset = 0;
+    this.#draw();
+  }
+
+  /** @param {State} state */
+  update({ snapshot }) {
+    if (snapshot === this.#snapshot) return;
+    this.#snapshot = snapshot;
+    this.#draw();
+  }
+
+  /** @param {string} text */
+  #goTo(text) {
+    const digits = /^(?:0x)?([0-9a-f]{1,15})$/i.exec(text)?.[1];
+    if (digits)
+      this.show({ name: 'Memory', address: hex(BigInt(`0x${digits}`)), size: TYPED_BYTES });
+    else this.#caption.textContent = 'Type an address in hexadecimal, such as 0x5555555592a0.';
+  }
+
+  /** @param {number} direction */
+  #turnPage(direction) {
+    this.#offset += direction * PAGE_BYTES;
+    this.#draw();
+  }
+
+  async #draw() {
+    const snapshot = this.#snapshot;
+    const range = this.#chosen ?? frameRange(snapshot);
+    if (!this.#chosen && this.#offset >= (range?.size ?? 0)) this.#offset = 0;
+    const start = BigInt(range?.address ?? 0) + BigInt(this.#offset);
+    const size = Math.min(PAGE_BYTES, (range?.size ?? 0) - this.#offset);
+    const memory =
+      range &&
+      (await this.#runner.inspect((session) =>
+        session.exchange('memory', { address: hex(start), size }),
+      ));
+    if (snapshot !== this.#snapshot) return;
+    this.#reset.hidden = !this.#chosen;
+    this.#earlier.hidden = this.#offset === 0;
+    this.#later.hidden = this.#offset + PAGE_BYTES >= (range?.size ?? 0);
+    this.#caption.textContent =
+      range && memory
+        ? describe(range, memory.bytes.length, memory.reply.unset.length > 0)
+        : 'There is no frame to show.';
+    this.#rows.replaceChildren(
+      ...(memory ? this.#dump(start, memory.bytes, memory.reply.unset) : []),
+    );
+  }
+
+  /** @param {bigint} start @param {Uint8Array} bytes @param {[number, number][]} unset */
+  #dump(start, bytes, unset) {
+    const before = this.#before;
+    this.#before = new Map(Array.from(bytes, (byte, index) => [start + BigInt(index), byte]));
+    const cells = Array.from(bytes, (byte, index) => {
+      const isUnset = unset.some(([offset, size]) => index >= offset && index < offset + size);
+      const isChanged = (before.get(start + BigInt(index)) ?? byte) !== byte;
+      return element(
+        'span',
+        { class: `byte${isUnset ? ' unset' : ''}${isChanged ? ' changed' : ''}` },
+        [byte.toString(16).padStart(2, '0')],
+      );
+    });
+    return Array.from({ length: Math.ceil(bytes.length / ROW_BYTES) }, (_, row) => {
+      const at = row * ROW_BYTES;
+      const address = hex(start + BigInt(at));
+      const text = String.fromCharCode(...bytes.subarray(at, at + ROW_BYTES)).replace(
+        /[^ -~]/g,
+        '·',
+      );
+      return element('div', { class: 'line' }, [
+        element('span', { class: 'address', title: address }, [shortAddress(address)]),
+        element('span', { class: 'hex' }, cells.slice(at, at + ROW_BYTES)),
+        element('code', { class: 'comment' }, [text]),
+      ]);
+    });
+  }
+}
+
+/** @param {bigint} number */
+const hex = (number) => `0x${number.toString(16)}`;
+
+/** @param {State['snapshot']} snapshot @returns {NamedRange | undefined} */
+function frameRange(snapshot) {
+  const frame = snapshot?.frames[0];
+  if (!frame) return undefined;
+  const size = Math.ceil(frame.size / ROW_BYTES) * ROW_BYTES;
+  return {
+    name: `The frame of ${frame.function}`,
+    address: hex(BigInt(frame.base) - BigInt(size)),
+    size,
+  };
+}
+
+/** @param {NamedRange} range @param {number} readable @param {boolean} hasUnset */
+function describe({ name, address, size }, readable, hasUnset) {
+  if (readable === 0 && size > 0) return `${name}: nothing is mapped at ${address}.`;
+  return `${name}: ${withCommas(size)} bytes at ${address}, lowest first.${hasUnset ? ' Dotted bytes are not set yet.' : ''}`;
+}

@@ -1,0 +1,23 @@
+// All that the compiler said, as it said it.
+/** @import { State } from '../state.js' */
+import { element } from '../../diagram/dom.js';
+import { scroller, setText } from '../controls.js';
+
+const SHOWN_CHARACTERS = 64 * 1024;
+
+export class CompilerPanel {
+  name = 'compiler';
+  element = scroller('padded terminal', 'Compiler messages');
+  #text = this.element.appendChild(element('pre', { class: 'unwrapped' }));
+
+  /** @param {State} state */
+  title({ messages, diagnostics }) {
+    const count = diagnostics.filter(({ severity }) => severity !== 'note').length;
+    return messages ? `Compiler${count > 0 ? ` (${count})` : ''}` : undefined;
+  }
+
+  /** @param {State} state */
+  update({ messages }) {
+    setText(this.#text, messages.slice(0, SHOWN_CHARACTERS));
+  }
+}

@@ -1,0 +1,239 @@
+// The editing column: a tab for each file, the editor, and fields for flags, arguments and input.
+/** @import { Diagnostic, Program, ProgramFile } from '../../types/program.js' */
+import { element } from '../../diagram/dom.js';
+import { fromText, toText } from '../../runtime/bytes.js';
+import { checkFileName, isText } from '../../runtime/program.js';
+import { joinWords, splitWords } from '../../runtime/words.js';
+import { button, enable, textField, VERBATIM, withCommas } from '../controls.js';
+import { withFlags } from '../settings.js';
+import { isSameFile } from '../state.js';
+
+/** @typedef {{file: ProgramFile}} Tab A tab outlasts the versions of its file. */
+/**
+ * @typedef {object} EditEvents
+ * @property {() => void} onChange
+ * @property {(message: import('./notice.js').Message) => void} say
+ */
+
+const CODE = /\.(c|cc|cpp|cxx|h|hh|hpp|java)$/i;
+const MOST_MARKS = 100;
+
+export class EditPanel {
+  #names = element('span', { class: 'chips', role: 'group', 'aria-label': 'Files' });
+  #remove = button('Remove', () => this.#removeShown(), {
+    class: 'link',
+    title: 'Remove this file',
+  });
+  #nameField = textField(
+    { 'aria-label': 'File name', placeholder: 'list.h, then Enter', size: '18', hidden: '' },
+    (name) => this.#acceptName(name.trim()),
+  );
+  #host = element('div', { class: 'editor' });
+  #binary = element('p', { class: 'empty' });
+  #flags = element('input', { type: 'text', placeholder: '-O1 -std=c99', ...VERBATIM });
+  #arguments = element('input', { type: 'text', ...VERBATIM });
+  #input = element('textarea', {
+    rows: '1',
+    placeholder: 'Empty: type it as the program runs',
+    ...VERBATIM,
+  });
+  element = element('div', { class: 'pane code editing', hidden: '' }, [
+    element('div', { class: 'file-tabs' }, [
+      this.#names,
+      button('New file', () => this.#askName(undefined), { class: 'link' }),
+      button('Rename', () => this.#askName(this.#shown), {
+        class: 'link',
+        title: 'Rename this file',
+      }),
+      this.#remove,
+      this.#nameField,
+    ]),
+    this.#host,
+    this.#binary,
+    element('div', { class: 'fields' }, [
+      element('label', {}, ['Compiler flags', this.#flags]),
+      element('label', {}, ['Arguments', this.#arguments]),
+      element('label', {}, ['Input', this.#input]),
+    ]),
+  ]);
+  #events;
+  /** @type {import('../editor/index.js').Editor | undefined} */
+  #editor;
+  /** @type {Program} */
+  #opened = { files: [] };
+  /** @type {Tab[]} */
+  #tabs = [];
+  /** @type {Tab | undefined} */
+  #shown;
+  /** @type {Tab | undefined} */
+  #renaming;
+  /** @type {Diagnostic[]} */
+  #diagnostics = [];
+  /** @type {Set<Tab>} The tabs whose documents have the latest diagnostics. */
+  #marked = new Set();
+
+  /** @param {EditEvents} events */
+  constructor(events) {
+    this.#events = events;
+    for (const field of [this.#flags, this.#arguments, this.#input])
+      field.addEventListener('input', events.onChange);
+    this.#nameField.addEventListener(
+      'keydown',
+      ({ key }) => key === 'Escape' && this.#closeNameField(),
+    );
+  }
+
+  /** @param {typeof import('../editor/index.js').Editor} Editor @param {Program} program @param {string} fileName */
+  open(Editor, program, fileName) {
+    this.element.hidden = false;
+    this.#editor ??= new Editor(this.#host, (text) => this.#onText(text));
+    this.#opened = program;
+    this.#flags.value = program.flags ?? '';
+    this.#arguments.value = joinWords(program.arguments ?? []);
+    this.#input.value = program.input ?? '';
+    this.#tabs = program.files.map(
+      (file) => this.#tabs.find((tab) => tab.file === file) ?? { file },
+    );
+    this.#show(this.#tabs.find(({ file }) => file.name === fileName) ?? this.#tabs[0]);
+  }
+
+  /** Throws if the arguments have a quote left open, unless `isDraft`. @returns {Program} */
+  program(isDraft = false) {
+    const opened = this.#opened;
+    const files = this.#tabs.map(({ file }) => file);
+    const isSame =
+      files.length === opened.files.length &&
+      files.every((file, index) => file === opened.files[index]);
+    const input = this.#input.value;
+    let words = [this.#arguments.value];
+    try {
+      words = splitWords(this.#arguments.value);
+    } catch (error) {
+      if (!isDraft) throw error;
+    }
+    return {
+      ...withFlags(opened, this.#flags.value),
+      ...(!isSame && { files, built: undefined }),
+      arguments: words,
+      input:
+        input === (opened.input ?? '')
+          ? opened.input
+          : input.replace(/[^\n]$/, '$&\n') || undefined,
+    };
+  }
+
+  /** Each replaces any file of its name. @param {ProgramFile[]} files */
+  add(files) {
+    const added = files.map((file) => ({ file }));
+    this.#tabs = [
+      ...new Map([...this.#tabs, ...added].map((tab) => [tab.file.name, tab])).values(),
+    ];
+    this.#show(added[0]);
+    this.#events.onChange();
+  }
+
+  /** Marks them, and goes to the first error. @param {Diagnostic[]} diagnostics */
+  showDiagnostics(diagnostics) {
+    this.#diagnostics = diagnostics;
+    this.#marked.clear();
+    const first = diagnostics.find(({ severity, line }) => severity === 'error' && line > 0);
+    const tab = first && this.#tabs.find(({ file }) => isSameFile(file.name, first.file));
+    this.#show(tab ?? this.#shown);
+    if (tab && this.element.parentElement?.closest('.workbench:focus-within'))
+      this.focus(first?.line);
+  }
+
+  /** @param {number} [line] */
+  focus(line) {
+    this.#editor?.focus(line);
+  }
+
+  destroy() {
+    this.#editor?.destroy();
+  }
+
+  /** @param {Tab | undefined} tab */
+  #show(tab) {
+    this.#shown = tab;
+    this.#drawNames();
+    if (!tab) return;
+    const { name, bytes } = tab.file;
+    this.#host.hidden = !isText(tab.file);
+    this.#binary.hidden = !this.#host.hidden;
+    this.#binary.textContent = `${name} has ${withCommas(bytes.length)} bytes, and is not text.`;
+    if (this.#host.hidden) return;
+    this.#editor?.show(tab, toText(bytes), CODE.test(name));
+    if (this.#marked.has(tab)) return;
+    this.#marked.add(tab);
+    this.#editor?.mark(
+      this.#diagnostics
+        .filter(({ file, line }) => line > 0 && isSameFile(file, name))
+        .slice(0, MOST_MARKS),
+    );
+  }
+
+  #drawNames() {
+    const choose = (/** @type {Tab} */ tab) => {
+      this.#show(tab);
+      if (this.#host.hidden) this.#remove.focus();
+      else this.focus();
+    };
+    this.#names.replaceChildren(
+      ...this.#tabs.map((tab) =>
+        button(tab.file.name, () => choose(tab), { 'aria-pressed': String(tab === this.#shown) }),
+      ),
+    );
+    enable(this.#remove, this.#tabs.length > 1);
+  }
+
+  /** @param {string} text */
+  #onText(text) {
+    if (this.#shown) this.#shown.file = { name: this.#shown.file.name, bytes: fromText(text) };
+    this.#events.onChange();
+  }
+
+  /** @param {Tab | undefined} tab the one to rename, or none for a new file */
+  #askName(tab) {
+    this.#renaming = tab;
+    this.#nameField.hidden = false;
+    this.#nameField.value = tab?.file.name ?? '';
+    this.#nameField.focus();
+  }
+
+  /** @param {string} name */
+  #acceptName(name) {
+    const tab = this.#renaming;
+    try {
+      checkFileName(name);
+      if (this.#tabs.some((other) => other !== tab && other.file.name === name))
+        throw new Error(`There is already a file named ${name}.`);
+    } catch (error) {
+      this.#events.say({ text: /** @type {Error} */ (error).message, isError: true });
+      return;
+    }
+    if (tab) {
+      tab.file = { ...tab.file, name };
+      this.#drawNames();
+      this.#events.onChange();
+    } else this.add([{ name, bytes: new Uint8Array() }]);
+    // The Enter that ended the name must not go on into the editor.
+    setTimeout(() => this.#closeNameField());
+  }
+
+  #closeNameField() {
+    this.focus();
+    this.#nameField.hidden = true;
+  }
+
+  #removeShown() {
+    const removed = this.#shown;
+    if (!removed) return;
+    this.#tabs = this.#tabs.filter((tab) => tab !== removed);
+    this.#show(this.#tabs[0]);
+    this.#events.onChange();
+    this.#events.say({
+      text: `${removed.file.name} was removed.`,
+      action: ['Undo', () => this.add([removed.file])],
+    });
+  }
+}

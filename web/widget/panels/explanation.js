@@ -1,0 +1,88 @@
+// What the step did, in words, and a walk through the decisions of its allocator calls.
+/** @import { State } from '../state.js' */
+import { element } from '../../diagram/dom.js';
+import { explainStep } from '../../explain/explain.js';
+import { button, enable, scroller, setText } from '../controls.js';
+
+/** @type {Partial<Record<State['stop'], string>>} */
+const STOP_WORDS = {
+  breakpoint: 'Stopped at a breakpoint. ',
+  watchpoint: 'Stopped because a watched value was written. ',
+  'never-written': 'The program has not written those bytes. ',
+};
+
+/** @param {import('../../types/heap.js').AllocatorCall} call */
+const explainDecisions = (call) =>
+  call.decisions.map(({ kind, chunks }) => ({ text: kind, chunks }));
+
+/** @param {State} state */
+export function describeStep({ snapshot, previous, stop, activity }) {
+  if (activity === 'waiting') return 'The program is waiting for input. Type it under Output.';
+  if (activity === 'running') return 'Running…';
+  return snapshot ? (STOP_WORDS[stop] ?? '') + explainStep(snapshot, previous) : '';
+}
+
+export class ExplanationPanel {
+  name = 'explanation';
+  #runner;
+  #sentences = element('p', { class: 'sentences' });
+  #open = button('', () => this.#walkTo(this.#at < 0 ? 0 : -1), { class: 'link' });
+  #earlier = button('‹', () => this.#walkTo(this.#at - 1), { 'aria-label': 'Previous decision' });
+  #later = button('›', () => this.#walkTo(this.#at + 1), { 'aria-label': 'Next decision' });
+  #decision = element('p', { role: 'status' });
+  #walk = element('div', { class: 'walk' }, [this.#earlier, this.#later, this.#decision]);
+  element = scroller('padded', 'Explanation of the step');
+  /** @type {{text: string, chunks: string[]}[]} */
+  #decisions = [];
+  #at = -1;
+  /** @type {string | undefined} */
+  #instructions;
+
+  /** @param {import('../runner.js').Runner} runner */
+  constructor(runner) {
+    this.#runner = runner;
+    this.element.append(this.#sentences, this.#walk, this.#open);
+  }
+
+  title = () => 'What just happened';
+
+  /** @param {State} state */
+  update(state) {
+    const { snapshot } = state;
+    setText(this.#sentences, describeStep(state));
+    this.#sentences.classList.toggle(
+      'error',
+      Boolean(snapshot?.findings.length) || snapshot?.status.state === 'killed',
+    );
+    if (snapshot?.instructions !== this.#instructions) {
+      this.#instructions = snapshot?.instructions;
+      this.#decisions = (snapshot?.events ?? []).flatMap((event) =>
+        event.kind === 'allocator' ? explainDecisions(event.call) : [],
+      );
+      this.#at = -1;
+    }
+    const count = this.#decisions.length;
+    const isWalking = this.#at >= 0;
+    this.#open.hidden = count === 0 || state.activity === 'running';
+    this.#sentences.hidden = isWalking;
+    this.#walk.hidden = !isWalking;
+    setText(
+      this.#open,
+      isWalking ? 'Back to the summary' : "Walk through the allocator's decisions",
+    );
+    setText(
+      this.#decision,
+      isWalking ? `${this.#at + 1} of ${count}. ${this.#decisions[this.#at].text}` : '',
+    );
+    enable(this.#earlier, this.#at > 0);
+    enable(this.#later, this.#at < count - 1);
+  }
+
+  /** @param {number} index -1 closes the walk */
+  #walkTo(index) {
+    const isOpening = this.#at < 0;
+    this.#at = index;
+    this.#runner.update({ markedChunks: this.#decisions[index]?.chunks ?? [] });
+    if (isOpening) this.#later.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,41 @@
+// Enough colouring of C, C++ and Java for reading. The editor's real parser loads only to edit.
+
+const KEYWORDS =
+  `auto bool boolean break byte case catch char class const continue default delete do double
+  else enum extends extern false final finally float for goto if implements import inline instanceof int
+  interface long namespace new null NULL nullptr package private protected public record register restrict
+  return short signed size_t sizeof static struct super switch synchronized template this throw throws
+  true try typedef typename union unsigned using virtual void volatile while`.split(/\s+/);
+
+const TOKEN = new RegExp(
+  [
+    /(?<comment>\/\/.*|\/\*[\s\S]*?(?:\*\/|$))/,
+    /(?<string>"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|<[\w./+-]+>(?<=#include ?<[\w./+-]+>))/,
+    /(?<directive>#[ \t]*[a-z]+)/,
+    new RegExp(`(?<keyword>\\b(?:${KEYWORDS.join('|')})\\b)`),
+    /(?<number>\b\d[\w.]*)/,
+    /\w+|[^\w/"'#<]+|[\s\S]/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** @typedef {{text: string, kind?: string}} Token */
+
+/** Splits text into lines, at the line ends that gcc knows. @param {string} source @returns {Token[][]} */
+export function highlight(source) {
+  /** @type {Token[][]} */
+  const lines = [[]];
+  for (const match of source.replace(/\r\n?/g, '\n').replace(/\n$/, '').matchAll(TOKEN)) {
+    const kind = Object.entries(match.groups ?? {}).find(([, text]) => text)?.[0];
+    match[0].split('\n').forEach((text, index) => {
+      if (index > 0) lines.push([]);
+      const line = lines[lines.length - 1];
+      const last = line.at(-1);
+      if (last && last.kind === kind) last.text += text;
+      else if (text) line.push({ text, kind });
+    });
+  }
+  return lines;
+}

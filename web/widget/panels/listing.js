@@ -1,0 +1,150 @@
+// One source file, with a gutter for breakpoints.
+/** @import { State } from '../state.js' */
+import { element } from '../../diagram/dom.js';
+import { toText } from '../../runtime/bytes.js';
+import { isText } from '../../runtime/program.js';
+import { reveal, withCommas } from '../controls.js';
+import { isSameFile } from '../state.js';
+import { highlight } from './highlight.js';
+
+// Past these, laying the text out would hold up the page.
+const MOST_LINES = 20_000;
+const MOST_BYTES = 1024 * 1024;
+// Lines are grouped so that the browser can skip the groups that are out of sight.
+const GROUP_LINES = 100;
+
+export class Listing {
+  element = element('div', {
+    class: 'scroller listing',
+    role: 'group',
+    'aria-label': 'Source lines',
+  });
+  /** @type {import('../../types/program.js').ProgramFile | undefined} */
+  #file;
+  /** @type {State['diagnostics'] | undefined} */
+  #diagnostics;
+  /** @type {HTMLElement[]} */
+  #rows = [];
+  /** @type {Map<string, (HTMLElement | undefined)[]>} The rows that have each class. */
+  #marked = new Map();
+  /** @type {HTMLElement | undefined} The gutter is one stop for the Tab key. */
+  #tabStop;
+  /** @type {State['snapshot']} */
+  #snapshot;
+
+  /** @param {(line: number) => void} onGutter */
+  constructor(onGutter) {
+    this.element.addEventListener('click', ({ target }) => {
+      if (target instanceof HTMLButtonElement) onGutter(Number(target.value));
+    });
+    this.element.addEventListener('keydown', (event) => {
+      const offset = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!offset || !(event.target instanceof HTMLButtonElement)) return;
+      event.preventDefault();
+      this.#moveTabStop(Number(event.target.value) + offset)?.focus();
+    });
+  }
+
+  /** @param {import('../../types/program.js').ProgramFile} file @param {State} state */
+  show(file, { snapshot, breakpoints, diagnostics }) {
+    /** @param {({file: string, line: number} | undefined)[]} places */
+    const linesHere = (places) =>
+      places.flatMap((place) => (place && isSameFile(place.file, file.name) ? [place.line] : []));
+    const isNew = file !== this.#file || diagnostics !== this.#diagnostics;
+    if (isNew) this.#build(file, diagnostics);
+    const current = linesHere([
+      snapshot?.status.state === 'exited' ? undefined : snapshot?.location,
+    ]);
+    this.#mark('current', current);
+    this.#mark('previous', linesHere([snapshot?.previous]));
+    this.#mark('finding', linesHere(snapshot?.findings ?? []));
+    this.#mark('breakpoint', linesHere(breakpoints));
+    if (current.length > 0 && (isNew || snapshot?.instructions !== this.#snapshot?.instructions))
+      this.goTo(current[0]);
+    this.#snapshot = snapshot;
+  }
+
+  /** @param {number} line */
+  goTo(line) {
+    if (this.#moveTabStop(line)) reveal(this.element, this.#rows[line - 1]);
+  }
+
+  /** @param {import('../../types/program.js').ProgramFile} file @param {State['diagnostics']} diagnostics */
+  #build(file, diagnostics) {
+    this.#file = file;
+    this.#diagnostics = diagnostics;
+    this.#marked.clear();
+    const lines = isText(file) ? highlight(toText(file.bytes.subarray(0, MOST_BYTES))) : [];
+    this.#rows = lines.slice(0, MOST_LINES).map(buildRow);
+    const groups = [];
+    for (let first = 0; first < this.#rows.length; first += GROUP_LINES) {
+      groups.push(
+        element(
+          'div',
+          { class: first > 0 ? 'far' : '' },
+          this.#rows.slice(first, first + GROUP_LINES),
+        ),
+      );
+    }
+    if (lines.length === 0 || lines.length > MOST_LINES || file.bytes.length > MOST_BYTES) {
+      const part = lines.length > 0 ? 'the rest is not shown' : 'it is not text';
+      groups.push(
+        element('p', { class: 'empty' }, [
+          `${file.name} has ${withCommas(file.bytes.length)} bytes; ${part}.`,
+        ]),
+      );
+    }
+    this.element.replaceChildren(element('div', { class: 'lines' }, groups));
+    for (const { file: name, line, severity, message } of diagnostics) {
+      if (severity === 'note' || !isSameFile(name, file.name)) continue;
+      this.#rows[line - 1]?.after(
+        element('div', { class: `remark ${severity}` }, [`${severity}: ${message}`]),
+      );
+    }
+    this.#moveTabStop(1);
+  }
+
+  /** @param {string} className @param {number[]} lines */
+  #mark(className, lines) {
+    /** @param {HTMLElement | undefined} row @param {boolean} isOn */
+    const set = (row, isOn) => {
+      row?.classList.toggle(className, isOn);
+      if (className === 'breakpoint')
+        row?.firstElementChild?.setAttribute('aria-pressed', String(isOn));
+      if (className === 'current') row?.setAttribute('aria-current', isOn ? 'step' : 'false');
+    };
+    const rows = lines.map((line) => this.#rows[line - 1]);
+    for (const row of this.#marked.get(className) ?? []) set(row, false);
+    for (const row of rows) set(row, true);
+    this.#marked.set(className, rows);
+  }
+
+  /** @param {number} line */
+  #moveTabStop(line) {
+    const gutter = /** @type {HTMLElement | undefined} */ (this.#rows[line - 1]?.firstElementChild);
+    if (!gutter) return undefined;
+    if (this.#tabStop) this.#tabStop.tabIndex = -1;
+    gutter.tabIndex = 0;
+    this.#tabStop = gutter;
+    return gutter;
+  }
+}
+
+/** @param {import('./highlight.js').Token[]} tokens @param {number} index */
+function buildRow(tokens, index) {
+  const line = String(index + 1);
+  const attributes = {
+    type: 'button',
+    value: line,
+    tabindex: '-1',
+    'aria-pressed': 'false',
+    'aria-label': `Breakpoint at line ${line}`,
+  };
+  const parts = tokens.map(({ text, kind }) =>
+    kind ? element('span', { class: kind }, [text]) : text,
+  );
+  return element('div', { class: 'line' }, [
+    element('button', attributes, [line]),
+    element('code', {}, parts),
+  ]);
+}

@@ -1,0 +1,166 @@
+// A row for what shapes the run: switches that restart it, the thread to step, and watchpoints.
+/** @import { State } from '../state.js' */
+/** @import { Program } from '../../types/program.js' */
+import { element } from '../../diagram/dom.js';
+import { languageOf } from '../../runtime/languages/index.js';
+import { joinWords, splitWords } from '../../runtime/words.js';
+import { button, select, setChoices } from '../controls.js';
+import { isCompilable, withFlags } from '../settings.js';
+
+/**
+ * @typedef {object} Switch
+ * @property {string} label
+ * @property {[value: string, text: string][]} choices the default first
+ * @property {(program: Program) => boolean} appliesTo
+ * @property {(program: Program) => string} read
+ * @property {(program: Program, value: string) => Program} write
+ */
+
+/** @param {string} name */
+const inLanguage = (name) => (/** @type {Program} */ program) => languageOf(program).name === name;
+
+/** @param {string} label @param {RegExp} family @param {Switch['choices']} choices @param {Switch['appliesTo']} appliesTo @returns {Switch} */
+const flagSwitch = (label, family, choices, appliesTo = isCompilable) => ({
+  label,
+  choices,
+  appliesTo,
+  read: ({ flags = '' }) => flags.split(/\s+/).findLast((flag) => family.test(flag)) ?? '',
+  write(program, value) {
+    const others = splitWords(program.flags ?? '').filter((flag) => !family.test(flag));
+    return withFlags(program, joinWords(value ? [...others, value] : others));
+  },
+});
+
+/** @type {Switch[]} */
+const SWITCHES = [
+  flagSwitch('Optimisation', /^-O/, [
+    ['', '-O0'],
+    ['-O1', '-O1'],
+    ['-O2', '-O2'],
+  ]),
+  flagSwitch('Machine', /^-m(32|64)$/, [
+    ['', 'x86-64'],
+    ['-m32', '32-bit x86'],
+  ]),
+  flagSwitch('Stack canary', /^-f(no-)?stack-protector/, [
+    ['', 'off'],
+    ['-fstack-protector', 'on'],
+  ]),
+  {
+    label: 'malloc',
+    choices: [
+      ['model', 'explained'],
+      ['glibc', "glibc's own code"],
+    ],
+    appliesTo: inLanguage('c'),
+    read: ({ options }) => options?.allocator ?? 'model',
+    write: (program, value) => ({
+      ...program,
+      options: { ...program.options, allocator: value === 'glibc' ? value : 'model' },
+    }),
+  },
+  {
+    label: 'ASLR',
+    choices: [
+      ['', 'off'],
+      ['1', 'seed 1'],
+      ['2', 'seed 2'],
+      ['3', 'seed 3'],
+    ],
+    appliesTo: inLanguage('c'),
+    read: ({ options }) => String(options?.aslr ?? ''),
+    write: (program, value) => ({
+      ...program,
+      options: { ...program.options, aslr: Number(value) || undefined },
+    }),
+  },
+  flagSwitch(
+    'Escape analysis',
+    /^-XX:[+-]DoEscapeAnalysis$/,
+    [
+      ['', 'off'],
+      ['-XX:+DoEscapeAnalysis', 'on'],
+    ],
+    inLanguage('java'),
+  ),
+];
+
+export class OptionsBar {
+  #bench;
+  #switches = SWITCHES.map((entry) => {
+    const list = select(entry.label, entry.choices, (value) =>
+      this.#bench.load(entry.write(this.#bench.runner.state.program, value)),
+    );
+    return { entry, list, label: element('label', {}, [entry.label, list]) };
+  });
+  #threads = element('span', { class: 'chips', role: 'group', 'aria-label': 'Thread to step' });
+  #watched = element('span', { class: 'chips' });
+  element = element('div', { class: 'options' }, [
+    this.#threads,
+    ...this.#switches.map(({ label }) => label),
+    this.#watched,
+  ]);
+  /** @type {State['watched'] | undefined} */
+  #drawnWatched;
+  #drawnThreads = '';
+
+  /** @param {import('../workbench.js').Workbench} bench */
+  constructor(bench) {
+    this.#bench = bench;
+  }
+
+  /** @param {State} state */
+  update({ program, snapshot, watched }) {
+    for (const { entry, list, label } of this.#switches) {
+      label.hidden = !this.#bench.showsOptions || !entry.appliesTo(program);
+      if (label.hidden) continue;
+      const value = entry.read(program);
+      const isListed = entry.choices.some(([choice]) => choice === value);
+      setChoices(list, isListed ? entry.choices : [...entry.choices, [value, value]]);
+      list.value = value;
+    }
+    this.#updateThreads(snapshot);
+    this.#updateWatched(watched);
+    this.element.hidden =
+      this.#bench.isEditing || [...this.element.children].every((part) => part.matches('[hidden]'));
+  }
+
+  /** @param {State['snapshot']} snapshot */
+  #updateThreads(snapshot) {
+    const threads = threadsOf(snapshot);
+    this.#threads.hidden = threads.length < 2;
+    const drawn = JSON.stringify(threads);
+    if (drawn !== this.#drawnThreads) {
+      this.#drawnThreads = drawn;
+      const buttons = threads.map(({ thread, name }) =>
+        button(name, () => this.#bench.runner.choose('select-thread', { thread }), {
+          value: String(thread),
+        }),
+      );
+      this.#threads.replaceChildren('Step', ...buttons);
+    }
+    for (const chip of this.#threads.querySelectorAll('button'))
+      chip.setAttribute('aria-pressed', String(Number(chip.value) === snapshot?.thread));
+  }
+
+  /** @param {State['watched']} watched */
+  #updateWatched(watched) {
+    if (watched === this.#drawnWatched) return;
+    this.#drawnWatched = watched;
+    this.#watched.hidden = watched.length === 0;
+    const chips = watched.map((range) =>
+      button(`${range.name} ×`, () => this.#bench.toggleWatch(range), {
+        'aria-label': `Stop watching ${range.name}`,
+      }),
+    );
+    this.#watched.replaceChildren('Watching', ...chips);
+  }
+}
+
+/** @param {any} snapshot @returns {{thread: number, name: string}[]} */
+function threadsOf(snapshot) {
+  return (snapshot?.threads ?? []).map((/** @type {any} */ { thread, name }) => ({
+    thread,
+    name: name ?? `thread ${thread}`,
+  }));
+}

@@ -1,0 +1,342 @@
+// Runs one element's program: loads it, makes moves one at a time, and keeps the state up to date.
+/** @import { Move, Progress } from '../types/debug-commands.js' */
+/** @import { Program } from '../types/program.js' */
+/** @import { Session } from '../runtime/session.js' */
+/** @import { Line, NamedRange, State } from './state.js' */
+import { fromText } from '../runtime/bytes.js';
+import { languageOf } from '../runtime/languages/index.js';
+import { PROGRAM_FOLDER } from '../runtime/program.js';
+import { unlessAborted } from '../runtime/session.js';
+import { ModuleCrash } from '../runtime/wasm-connection.js';
+import { Engine } from './engine.js';
+import { observe } from './observe.js';
+import { freshRun, initialState, isSameFile } from './state.js';
+
+// A move that ends sooner than this never shows as running, so the toolbar does not flicker.
+const REDRAW_MILLISECONDS = 200;
+// A worker that has not given up this long after Stop is ended by force.
+const STOP_MILLISECONDS = 3000;
+// Slices run ahead at the start, so that a short program's timeline is whole from the first step.
+const LOOK_AHEAD_SLICES = 3;
+
+/**
+ * @typedef {object} LoadOptions
+ * @property {number} [step] where to stop
+ * @property {(string | null)[]} [typed] answers to the program's reads, from an earlier run
+ * @property {boolean} [lookAhead]
+ */
+
+export class Runner {
+  state = initialState();
+  #engine;
+  #onChange;
+  /** @type {Session | undefined} Set while a program is loaded. */
+  #session;
+  #queue = Promise.resolve();
+  #pending = 0;
+  #isDestroyed = false;
+  /** Stop aborts it, and so ends all that is under way or queued. */
+  #stopper = new AbortController();
+  /** @type {(string | null)[]} Typed, and not yet read. */
+  #unread = [];
+  #wakeReader = () => {};
+  #startInstructions = '';
+
+  /** @param {import('../types/packs.js').Assets} assets @param {() => void} onChange */
+  constructor(assets, onChange) {
+    this.#engine = new Engine(assets);
+    this.#onChange = onChange;
+  }
+
+  get session() {
+    return this.#session;
+  }
+
+  get isBusy() {
+    return this.#pending > 0;
+  }
+
+  get isAtStart() {
+    return this.state.snapshot?.instructions === this.#startInstructions;
+  }
+
+  /** @param {Partial<State>} changes */
+  update(changes) {
+    this.state = { ...this.state, ...changes };
+    this.#onChange();
+  }
+
+  /** Compiles if need be, and runs to main. @param {Program} program @param {LoadOptions} [options] */
+  load(program, options = {}) {
+    this.stop();
+    return this.#enqueue(async (signal) => {
+      this.#session = undefined;
+      this.#unread = [...(options.typed ?? [])];
+      this.update({ ...freshRun(), program, activity: program.built ? 'loading' : 'compiling' });
+      const session = await this.#start(program, signal);
+      if (!session) return;
+      await this.#travel(session, { action: 'restart' }, signal);
+      const { files: sources } = await session.request('sources');
+      this.#startInstructions = (await session.snapshot()).instructions;
+      this.update({ sources });
+      if (options.lookAhead ?? true) await lookAhead(session, signal);
+      await this.#sendBreakpoints(session, this.state.breakpoints);
+      if (options.step) await this.#move(session, moveTo(options.step), signal);
+      else await this.#show(session, {});
+    });
+  }
+
+  /** @param {Move} move */
+  move(move) {
+    // Going elsewhere is the one way out of a read that the reader does not want to answer.
+    if (this.state.activity === 'waiting' && this.#unread.length === 0) this.stop();
+    return this.#enqueue(async (signal) => {
+      if (this.#session) await this.#move(this.#session, move, signal);
+    });
+  }
+
+  /** Picks who steps next. @param {'select-thread'} command @param {any} fields */
+  choose(command, fields) {
+    if (this.state.activity !== 'idle') this.stop();
+    return this.#enqueue(async () => {
+      await this.#session?.request(command, fields);
+      await this.refresh();
+    });
+  }
+
+  stop() {
+    this.#stopper.abort();
+    this.#stopper = new AbortController();
+  }
+
+  /** @param {string | null} text for stdin, or null for end-of-file */
+  type(text) {
+    this.#unread.push(text);
+    this.#wakeReader();
+  }
+
+  /** Starts downloading what compiling this program will need. @param {Program} program */
+  async prefetch(program) {
+    if (this.#isDestroyed) return;
+    const language = languageOf(program);
+    // A failure here is met again, and reported, when the program is compiled.
+    await this.#engine
+      .sessionFor(language.module)
+      .then((session) => language.prefetch?.(session, program))
+      .catch(() => {});
+  }
+
+  /** @param {Line[]} lines */
+  async setBreakpoints(lines) {
+    this.update({ breakpoints: lines });
+    await this.inspect((session) => this.#sendBreakpoints(session, lines));
+  }
+
+  /** @param {NamedRange[]} watched */
+  async setWatched(watched) {
+    await this.inspect(async (session) => {
+      await session.request('watchpoints', {
+        ranges: watched.map(({ address, size }) => ({ address, size })),
+      });
+      this.update({ watched });
+    });
+  }
+
+  /** @param {State['view']} changes */
+  async setView(changes) {
+    const { view } = this.state;
+    this.state = {
+      ...this.state,
+      view: { ...view, ...changes, open: { ...view.open, ...changes.open } },
+    };
+    await this.refresh();
+  }
+
+  async refresh() {
+    await this.inspect((session) => this.#show(session, {}));
+  }
+
+  /**
+   * Asks the loaded program something at once, even in the middle of a move.
+   * @template T
+   * @param {(session: Session) => Promise<T>} question
+   * @returns {Promise<T | undefined>} nothing if there is no program, or if it failed
+   */
+  async inspect(question) {
+    const session = this.#session;
+    try {
+      const answer = session && (await question(session));
+      return session === this.#session ? answer : undefined;
+    } catch (error) {
+      if (session === this.#session) this.#fail(error);
+      return undefined;
+    }
+  }
+
+  destroy() {
+    this.#isDestroyed = true;
+    this.#onChange = () => {};
+    this.stop();
+    this.#engine.close();
+  }
+
+  /** Never rejects: a failure goes into the state. @param {(signal: AbortSignal) => Promise<void>} task */
+  #enqueue(task) {
+    const { signal } = this.#stopper;
+    this.#pending++;
+    this.#queue = this.#queue.then(async () => {
+      try {
+        if (!signal.aborted && !this.#isDestroyed)
+          await this.#endByForceIfStuck(task(signal), signal);
+      } catch (error) {
+        if (!signal.aborted || (error instanceof ModuleCrash && this.state.snapshot))
+          this.#fail(error);
+      }
+      this.#pending--;
+      if (this.state.activity !== 'idle') this.update({ activity: 'idle' });
+    });
+    return this.#queue;
+  }
+
+  /** @param {Promise<void>} work @param {AbortSignal} signal */
+  async #endByForceIfStuck(work, signal) {
+    await unlessAborted(work, signal).catch(async (error) => {
+      if (!signal.aborted) throw error;
+      const patience = AbortSignal.timeout(STOP_MILLISECONDS);
+      await unlessAborted(work, patience).catch((lateError) => {
+        if (!patience.aborted) throw lateError;
+        this.#engine.close();
+        this.#session = undefined;
+        throw new ModuleCrash('The emulator did not answer, and was ended.');
+      });
+    });
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (error instanceof ModuleCrash) this.#session = undefined;
+    this.update({ failure: /** @type {Error} */ (error) });
+  }
+
+  /** Returns nothing if the program does not compile. @param {Program} program @param {AbortSignal} signal */
+  async #start(program, signal) {
+    const language = languageOf(program);
+    const session = await unlessAborted(this.#engine.sessionFor(language.module), signal);
+    // What an earlier program left there must not affect this one. At first there is nothing.
+    await session.request('remove-file', { path: PROGRAM_FOLDER }).catch(() => {});
+    const {
+      start,
+      built,
+      diagnostics = [],
+      messages = '',
+    } = await language.prepare(session, program, { signal, warnings: true });
+    signal.throwIfAborted();
+    if (!program.built) this.update({ diagnostics, messages, program: { ...program, built } });
+    if (!start) return undefined;
+    const isTyped = program.input === undefined;
+    await session.start({
+      debug: true,
+      history: true,
+      findings: true,
+      terminals: [isTyped, true, true],
+      ...start,
+    });
+    if (program.input !== undefined) await session.input(program.input, true);
+    this.#session = session;
+    return session;
+  }
+
+  /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
+  async #move(session, move, signal) {
+    let previous = this.state.snapshot;
+    this.state = { ...this.state, failure: undefined };
+    const progress = await this.#travel(session, move, signal);
+    const landsOnStep = move.action === 'seek' || (move.action === 'back' && move.unit === 'line');
+    if (
+      landsOnStep &&
+      progress.step > 0 &&
+      previous?.step !== progress.step - 1 &&
+      !signal.aborted
+    ) {
+      // What a step changed shows only beside the step before it.
+      await session.move({ action: 'seek', step: progress.step - 1 });
+      previous = await session.snapshot(this.state.view);
+      await session.move({ action: 'seek', step: progress.step });
+    }
+    const isEarlier = previous && previous.step <= progress.step;
+    await this.#show(session, {
+      previous: isEarlier ? previous : undefined,
+      stop: progress.stop,
+      markedChunks: [],
+    });
+  }
+
+  /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
+  #travel(session, move, signal) {
+    let drawn = performance.now();
+    return session.move(move, {
+      signal,
+      onProgress: async () => {
+        if (performance.now() - drawn < REDRAW_MILLISECONDS) return;
+        if (this.state.snapshot)
+          await this.#show(session, { activity: 'running', previous: undefined });
+        drawn = performance.now();
+      },
+      readInput: () => this.#readInput(session, signal),
+    });
+  }
+
+  /** @param {Session} session @param {AbortSignal} signal */
+  async #readInput(session, signal) {
+    if (this.#unread.length === 0) {
+      const typing = new Promise((resolve) => {
+        this.#wakeReader = () => resolve(undefined);
+      });
+      await this.#show(session, { activity: 'waiting', previous: undefined });
+      await unlessAborted(typing, signal);
+      this.update({ activity: 'running' });
+    }
+    const text = this.#unread.shift() ?? null;
+    this.state = { ...this.state, typed: [...this.state.typed, text] };
+    return text === null ? null : fromText(text);
+  }
+
+  /** @param {Session} session @param {Partial<State>} changes */
+  async #show(session, changes) {
+    const seen = await observe(
+      session,
+      this.state,
+      languageOf(this.state.program).module === 'x86',
+    );
+    if (session === this.#session) this.update({ ...seen, ...changes });
+  }
+
+  /** @param {Session} session @param {Line[]} wanted */
+  async #sendBreakpoints(session, wanted) {
+    const { sources } = this.state;
+    /** @param {string} name empty for the first file */
+    const known = (name) =>
+      sources.find((source) =>
+        isSameFile(source.name, name || this.state.program.files[0]?.name || source.name),
+      );
+    const lines = wanted.map(({ file, line }) => ({ file: known(file)?.name ?? file, line }));
+    this.update({ breakpoints: (await session.request('breakpoints', { lines })).lines });
+  }
+}
+
+/** Runs ahead a little, or up to a read, and comes back. @param {Session} session @param {AbortSignal} signal */
+async function lookAhead(session, signal) {
+  const enough = new AbortController();
+  let slices = 0;
+  /** @param {Progress} progress */
+  const onProgress = ({ need }) => {
+    if (signal.aborted || need?.kind === 'input' || (!need && ++slices === LOOK_AHEAD_SLICES))
+      enough.abort();
+  };
+  await session.move({ action: 'finish' }, { signal: enough.signal, onProgress });
+  await session.move({ action: 'restart' });
+}
+
+/** @param {number} step Infinity for the end @returns {Move} */
+export const moveTo = (step) =>
+  step === Infinity ? { action: 'finish' } : { action: 'seek', step };

@@ -1,0 +1,96 @@
+// The element's attributes, which are also the parameters of a link.
+import { isSource } from '../runtime/program.js';
+import { splitWords } from '../runtime/words.js';
+
+export const ATTRIBUTES = [
+  'src',
+  'panels',
+  'step',
+  'breakpoints',
+  'flags',
+  'args',
+  'input',
+  'theme',
+  'mode',
+  'readonly',
+  'options',
+  'view',
+  'unit',
+  'code',
+  'syntax',
+  'allocator',
+  'aslr',
+];
+
+const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
+const PANELS = ['source', 'assembly', 'bytes', 'memory', ...DETAILS];
+
+/** @typedef {Record<string, string | undefined>} Attributes */
+
+/** @param {Element} element @returns {Attributes} */
+export function attributesOf(element) {
+  const present = ATTRIBUTES.filter((name) => element.hasAttribute(name));
+  return Object.fromEntries(present.map((name) => [name, element.getAttribute(name) ?? '']));
+}
+
+/** As in HTML, a value that makes no sense gives the default. @param {Attributes} attributes */
+export function readSettings(attributes) {
+  const named = (attributes.panels?.split(/[\s,]+/) ?? []).flatMap((name) =>
+    name === 'details' ? DETAILS : [name],
+  );
+  const panels = named.filter((name) => PANELS.includes(name));
+  return {
+    panels: new Set(panels.length > 0 ? panels : PANELS),
+    step: attributes.step === 'end' ? Infinity : wholeNumber(attributes.step),
+    breakpoints: Array.from(
+      (attributes.breakpoints ?? '').matchAll(/(?:([^\s,:][^,:]*):)??(\d+)(?=[\s,]|$)/g),
+      ([, file = '', line]) => ({ file, line: Number(line) }),
+    ),
+    isPlayground: attributes.mode === 'playground',
+    isEditable: attributes.readonly === undefined,
+    showsOptions: attributes.options !== undefined,
+    view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'tables'])),
+    unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
+    code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),
+    syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att'])),
+  };
+}
+
+/** @typedef {ReturnType<typeof readSettings>} Settings */
+
+/**
+ * Lets the attributes overrule what a program came with.
+ * @param {import('../types/program.js').Program} program
+ * @param {Attributes} attributes
+ * @returns {import('../types/program.js').Program}
+ */
+export function withAttributes(program, { flags, args, input, allocator, aslr }) {
+  return {
+    ...(flags === undefined ? program : withFlags(program, flags)),
+    ...(args !== undefined && { arguments: splitWords(args) }),
+    ...(input !== undefined && { input }),
+    options: {
+      ...program.options,
+      ...(allocator !== undefined && {
+        allocator: oneOf(allocator, /** @type {const} */ (['model', 'glibc'])),
+      }),
+      ...(aslr !== undefined && { aslr: wholeNumber(aslr) || 1 }),
+    },
+  };
+}
+
+/** Whether the page could build this program from its sources. @param {import('../types/program.js').Program} program */
+export const isCompilable = ({ files }) =>
+  files.some((file) => isSource(file) && !file.name.endsWith('.java'));
+
+/** New flags make the executable stale. @param {import('../types/program.js').Program} program @param {string} flags */
+export function withFlags(program, flags) {
+  const isStale = flags.trim() !== (program.flags ?? '').trim() && isCompilable(program);
+  return { ...program, flags, built: isStale ? undefined : program.built };
+}
+
+/** @param {string | undefined} text */
+const wholeNumber = (text = '') => (/^\d{1,15}$/.test(text) ? Number(text) : 0);
+
+/** @template {string} T @param {string | undefined} value @param {readonly T[]} choices the default first */
+const oneOf = (value, choices) => choices.find((choice) => choice === value) ?? choices[0];

@@ -1,0 +1,57 @@
+// What the panels draw. The runner changes it; they only read it.
+/** @import { Program, Diagnostic } from '../types/program.js' */
+/** @import { Finding, Snapshot } from '../types/snapshot.js' */
+/** @import { DebugCommands, Progress } from '../types/debug-commands.js' */
+
+/** @typedef {{file: string, line: number}} Line */
+/** @typedef {import('../types/diagram.js').Range & {name: string}} NamedRange */
+/** @typedef {'idle' | 'loading' | 'compiling' | 'running' | 'waiting'} Activity */
+
+/** What belongs to one run of a program. */
+export function freshRun() {
+  return {
+    snapshot: /** @type {Snapshot | undefined} */ (undefined),
+    /** The step before, or else the snapshot shown before. */
+    previous: /** @type {Snapshot | undefined} */ (undefined),
+    /** Why the last move ended. */
+    stop: /** @type {Progress['stop']} */ ('done'),
+    timeline: /** @type {DebugCommands['timeline']['reply']} */ ({
+      steps: 0,
+      complete: false,
+      marks: [],
+      historyBytes: 0,
+    }),
+    findings: /** @type {Finding[]} */ ([]),
+    /** The end of the console: `from` bytes are left out. */
+    output: {
+      from: 0,
+      length: 0,
+      spans: /** @type {import('../runtime/session.js').Span[]} */ ([]),
+    },
+    /** What the reader has typed for stdin; null is end-of-file. */
+    typed: /** @type {(string | null)[]} */ ([]),
+    view: /** @type {import('../types/inspect-commands.js').View} */ ({}),
+    watched: /** @type {NamedRange[]} */ ([]),
+    markedChunks: /** @type {string[]} */ ([]),
+    /** The source files that the debugger knows. */
+    sources: /** @type {DebugCommands['sources']['reply']['files']} */ ([]),
+    failure: /** @type {Error | undefined} */ (undefined),
+  };
+}
+
+export function initialState() {
+  return {
+    ...freshRun(),
+    activity: /** @type {Activity} */ ('idle'),
+    program: /** @type {Program} */ ({ files: [] }),
+    breakpoints: /** @type {Line[]} */ ([]),
+    /** From the latest compile. */
+    diagnostics: /** @type {Diagnostic[]} */ ([]),
+    messages: '',
+  };
+}
+
+/** @typedef {ReturnType<typeof initialState>} State */
+
+/** Debug information may name a file by a longer path than the page has. @param {string} a @param {string} b */
+export const isSameFile = (a, b) => a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);

@@ -1,0 +1,348 @@
+// All that one element shows: its panels, joined to one runner.
+/** @import { Action } from '../types/diagram.js' */
+/** @import { Program } from '../types/program.js' */
+/** @import { NamedRange, State } from './state.js' */
+import { Diagram } from '../diagram/diagram.js';
+import { element } from '../diagram/dom.js';
+import { Authoring } from './authoring.js';
+import { COMMANDS, commandFor, keyName } from './commands.js';
+import { openDialog, saveFile, setText } from './controls.js';
+import { AssemblyPanel } from './panels/assembly.js';
+import { BytesPanel } from './panels/bytes.js';
+import { CompilerPanel } from './panels/compiler.js';
+import { ConsolePanel } from './panels/console.js';
+import { describeStep, ExplanationPanel } from './panels/explanation.js';
+import { FilesPanel } from './panels/files.js';
+import { FindingsPanel } from './panels/findings.js';
+import { Notice } from './panels/notice.js';
+import { OptionsBar } from './panels/options.js';
+import { RegistersPanel } from './panels/registers.js';
+import { SourcePanel } from './panels/source.js';
+import { Tabs } from './panels/tabs.js';
+import { Toolbar } from './panels/toolbar.js';
+import { Runner } from './runner.js';
+import { readSettings } from './settings.js';
+import { openShareDialog } from './sharing.js';
+
+/** @typedef {import('./runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
+
+export class Workbench {
+  /** @type {'line' | 'instruction'} */
+  unit;
+  /** Where the playground's buttons go. */
+  dock = element('div', { class: 'dock' });
+  /** @type {(() => void) | undefined} Set when there is not even a program to try again with. */
+  reopen;
+  #lifetime = new AbortController();
+  #announcer = element('p', { class: 'unseen', role: 'status' });
+  #memory = element('div', { class: 'memory' });
+  #toolbar;
+  #options;
+  #bytes;
+  #console;
+  #code;
+  #details;
+  #io;
+  #onState;
+  /** @type {State} The state last drawn. */
+  #drawn;
+  /** @type {LoadOptions} */
+  #lastLoad = {};
+
+  /**
+   * @param {import('./settings.js').Attributes} attributes
+   * @param {import('./network/downloads.js').Downloads} downloads
+   * @param {(state: State, before: State) => void} onState
+   */
+  constructor(attributes, downloads, onState) {
+    const { signal } = this.#lifetime;
+    const settings = readSettings(attributes);
+    const runner = new Runner(downloads, () => this.draw());
+    this.attributes = attributes;
+    this.downloads = downloads;
+    this.settings = settings;
+    this.runner = runner;
+    this.unit = settings.unit;
+    this.showsOptions = settings.showsOptions;
+    this.isEditable = settings.isEditable && !settings.isPlayground;
+    this.notice = new Notice(this);
+    this.authoring = new Authoring(this, signal);
+    this.source = new SourcePanel(runner);
+    this.diagram = new Diagram(this.#memory, (action) => this.#act(action));
+    this.diagram.mode = settings.view;
+    this.#onState = onState;
+    this.#drawn = runner.state;
+    this.#toolbar = new Toolbar(this);
+    this.#options = new OptionsBar(this);
+    this.#bytes = new BytesPanel(runner);
+    this.#console = new ConsolePanel(runner);
+
+    /** @param {import('./panels/tabs.js').Panel[]} panels */
+    const wanted = (panels) => panels.filter(({ name }) => settings.panels.has(name));
+    this.#code = new Tabs(
+      'code',
+      'Code',
+      wanted([this.source, new AssemblyPanel(runner, settings.syntax), this.#bytes]),
+    );
+    this.#details = new Tabs(
+      'details',
+      'Details',
+      wanted([new ExplanationPanel(runner), new FindingsPanel(runner), new RegistersPanel()]),
+    );
+    this.#io = new Tabs('io', 'Input and output', [
+      this.#console,
+      ...wanted([new FilesPanel(runner)]),
+      new CompilerPanel(),
+    ]);
+    this.#code.select(settings.code);
+    this.#memory.hidden = !settings.panels.has('memory');
+    this.element = element('div', { class: 'workbench', tabindex: '-1' }, [
+      this.#toolbar.element,
+      this.#options.element,
+      this.dock,
+      element('div', { class: 'main' }, [
+        this.#code.element,
+        this.authoring.panel.element,
+        this.#memory,
+        this.notice.element,
+      ]),
+      element('div', { class: 'foot' }, [this.#details.element, this.#io.element]),
+      this.#announcer,
+    ]);
+    this.#listen(signal);
+    this.draw();
+  }
+
+  get isEditing() {
+    return this.authoring.isEditing;
+  }
+
+  /** @param {Program} program @param {LoadOptions} [options] `isFresh` forgets the last program's breakpoints */
+  async load(program, options = {}) {
+    this.#lastLoad = options;
+    this.reopen = undefined;
+    if (options.isFresh) this.runner.update({ breakpoints: [], diagnostics: [], messages: '' });
+    await this.runner.load(program, options);
+    const { snapshot, failure, messages, sources, program: loaded } = this.runner.state;
+    if (snapshot) {
+      if (this.#io.selected === 'compiler') this.#io.select('output');
+      if (sources.length === 0) this.setUnit('instruction');
+      else if (options.isFresh) this.setUnit(this.settings.unit);
+      if (sources.length === 0 || options.isFresh)
+        this.#code.select(sources.length > 0 ? this.settings.code : 'assembly');
+    } else if (messages && !loaded.built && !failure) {
+      this.#io.select('compiler');
+      setText(this.#announcer, `The program did not compile. ${messages.slice(0, 300)}`);
+    } else if (!failure && !this.isEditing && !this.runner.isBusy) {
+      this.notice.show({
+        text: 'Stopped before the program had started.',
+        action: ['Try again', () => this.retry()],
+      });
+    }
+  }
+
+  retry() {
+    if (this.isEditing) return this.authoring.compile();
+    if (this.reopen) return this.reopen();
+    const { program, snapshot } = this.runner.state;
+    return this.load(program, snapshot ? {} : this.#lastLoad);
+  }
+
+  /** A program that has read typed input starts afresh, so that the reader can type something else. */
+  restart() {
+    const { runner } = this;
+    if (runner.state.typed.length > 0 || !runner.session) return this.load(runner.state.program);
+    if (runner.state.activity === 'running') runner.stop();
+    return runner.move({ action: 'restart' });
+  }
+
+  /** @param {'line' | 'instruction'} unit */
+  setUnit(unit) {
+    if (unit !== this.unit) this.#code.select(unit === 'line' ? 'source' : 'assembly');
+    this.unit = unit;
+    this.draw();
+  }
+
+  toggleOptions() {
+    this.showsOptions = !this.showsOptions;
+    this.draw();
+  }
+
+  /** @param {NamedRange} range */
+  toggleWatch({ name, address, size }) {
+    const { watched } = this.runner.state;
+    const others = watched.filter((other) => other.address !== address || other.size !== size);
+    return this.runner.setWatched(
+      others.length < watched.length ? others : [...others, { name, address, size }],
+    );
+  }
+
+  share() {
+    return this.attempt(() => openShareDialog(this));
+  }
+
+  /** @param {'svg' | 'png'} format */
+  savePicture(format) {
+    return this.attempt(async () => {
+      const picture =
+        format === 'svg'
+          ? new Blob([this.diagram.toSvg()], { type: 'image/svg+xml' })
+          : await this.diagram.toPng();
+      saveFile(`memwalk-step-${this.runner.state.snapshot?.step}.${format}`, picture);
+    });
+  }
+
+  toggleFullScreen() {
+    return this.attempt(() =>
+      document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen(),
+    );
+  }
+
+  showKeys() {
+    const rows = Object.values(COMMANDS)
+      .filter(({ keys }) => keys.length > 0)
+      .map(({ keys, help }) => [keys.map(keyName).join(' or '), help]);
+    rows.push(
+      ['↑ ↓', 'In the picture, pick a value; in the gutter, a line'],
+      ['Escape, then Tab', 'Leave the editor'],
+    );
+    const list = rows.flatMap(([keys, help]) => [
+      element('dt', {}, [keys]),
+      element('dd', {}, [help]),
+    ]);
+    openDialog(this.element, 'Keys', [element('dl', { class: 'keys' }, list)]);
+  }
+
+  /** Tells the reader if it fails. @param {() => Promise<unknown>} action */
+  async attempt(action) {
+    try {
+      await action();
+    } catch (error) {
+      this.notice.show({ text: /** @type {Error} */ (error).message, isError: true });
+    }
+  }
+
+  focus() {
+    this.#toolbar.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  handleKey(event) {
+    const command = commandFor(event);
+    if (!command) return;
+    if (event.key !== 'Escape') event.preventDefault();
+    // A held key must not queue up steps faster than they are taken.
+    if (command.isEnabled(this) && !(event.repeat && this.runner.isBusy)) command.act(this);
+  }
+
+  draw() {
+    const { state } = this.runner;
+    const before = this.#drawn;
+    const hadFocus = this.element.matches(':focus-within');
+    const beginsWaiting = state.activity === 'waiting' && before.activity !== 'waiting';
+    this.#drawn = state;
+    this.element.classList.toggle('is-editing', this.isEditing);
+    if (beginsWaiting) this.#io.select('output');
+    // A panel that was not asked for still opens when the reader cannot go on without it.
+    const isNeeded =
+      state.activity === 'waiting' || state.typed.length > 0 || (state.messages && !state.snapshot);
+    this.#io.element.hidden = !(
+      this.settings.panels.has('output') ||
+      this.settings.panels.has('files') ||
+      isNeeded
+    );
+    for (const part of [
+      this.#toolbar,
+      this.#options,
+      this.notice,
+      this.#code,
+      this.#details,
+      this.#io,
+    ])
+      part.update(state);
+    this.#drawPicture(state, before);
+    if (hadFocus && beginsWaiting) this.#console.focus();
+    else if (
+      hadFocus &&
+      before.activity !== 'idle' &&
+      state.activity === 'idle' &&
+      !this.element.querySelector(':focus')?.checkVisibility()
+    )
+      this.focus();
+    this.#announce(state, before);
+    this.#onState(state, before);
+  }
+
+  destroy() {
+    this.#lifetime.abort();
+    this.runner.destroy();
+    this.diagram.destroy();
+    this.element.remove();
+  }
+
+  /** @param {State} state @param {State} before */
+  #drawPicture(state, before) {
+    const { snapshot, previous, view, markedChunks, watched } = state;
+    if (
+      snapshot === before.snapshot &&
+      markedChunks === before.markedChunks &&
+      watched === before.watched
+    )
+      return;
+    if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched });
+    else this.diagram.clear();
+  }
+
+  /** Only for the element that the reader is using. @param {State} state @param {State} before */
+  #announce(state, before) {
+    const { snapshot, activity } = state;
+    if (
+      !snapshot ||
+      (snapshot === before.snapshot && activity === before.activity) ||
+      !this.element.matches(':focus-within')
+    )
+      return;
+    const { line } = snapshot.location;
+    const place =
+      activity === 'running' ? '' : `Step ${snapshot.step}${line > 0 ? `, line ${line}` : ''}. `;
+    setText(this.#announcer, place + describeStep(state));
+  }
+
+  /** @param {Action} action */
+  #act(action) {
+    const { runner } = this;
+    if (action.kind === 'seek') runner.move({ action: 'seek', step: action.step });
+    if (action.kind === 'view') runner.setView(action.view);
+    if (action.kind === 'watch') this.toggleWatch(action);
+    if (action.kind === 'last-write')
+      runner.move({ action: 'last-write', address: action.address, size: action.size });
+    if (action.kind === 'bytes') {
+      this.#bytes.show(action);
+      this.#code.select('bytes');
+    }
+  }
+
+  /** @param {AbortSignal} signal */
+  #listen(signal) {
+    const root = this.element;
+    this.downloads.addEventListener('progress', () => this.notice.update(this.runner.state), {
+      signal,
+    });
+    root.addEventListener('keydown', (event) => this.handleKey(event));
+    // Books and slide decks turn their pages on the same keys.
+    for (const type of ['keydown', 'keypress', 'keyup'])
+      root.addEventListener(type, (event) => event.stopPropagation());
+    root.addEventListener('dragover', (event) => {
+      if (!this.isEditable || !event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      root.classList.add('is-dropping');
+    });
+    root.addEventListener('dragleave', () => root.classList.remove('is-dropping'));
+    root.addEventListener('drop', (event) => {
+      root.classList.remove('is-dropping');
+      if (!this.isEditable || !event.dataTransfer?.files.length) return;
+      event.preventDefault();
+      this.authoring.takeFiles([...event.dataTransfer.files]);
+    });
+  }
+}

@@ -1,0 +1,70 @@
+// The page's end of a connection to a module in a worker.
+import { toText } from '../runtime/bytes.js';
+import { ModuleCrash } from '../runtime/wasm-connection.js';
+
+/** @typedef {import('../types/packs.js').ModuleCover} ModuleCover */
+
+export class WorkerConnection {
+  /** @type {{resolve: (answer: any) => void, reject: (error: Error) => void}[]} */
+  #waiting = [];
+  /** @type {Error | undefined} */
+  #death;
+  #worker;
+  #url;
+
+  /** @param {import('../types/packs.js').Assets} assets @param {string} module */
+  static async open(assets, module) {
+    /** @type {ModuleCover} */
+    const cover = JSON.parse(toText(await assets.file(`modules/${module}.json`)));
+    const [script, wasm] = await Promise.all([
+      assets.piece(cover.script),
+      assets.piece(cover.wasm),
+    ]);
+    const connection = new WorkerConnection(toText(script));
+    await connection.#post({ wasm });
+    return connection;
+  }
+
+  /** @param {string} script */
+  constructor(script) {
+    // A worker from a blob may start on any origin, and in a sandbox; one from a URL may not.
+    this.#url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
+    this.#worker = new Worker(this.#url);
+    this.#worker.onmessage = ({ data }) =>
+      data.crash ? this.#die(data.crash) : this.#waiting.shift()?.resolve(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#die(`The emulator stopped: ${event.message || 'this page does not allow its worker'}`);
+    };
+  }
+
+  get isAlive() {
+    return !this.#death;
+  }
+
+  /** @param {object} request @param {Uint8Array} [bytes] */
+  exchange(request, bytes) {
+    return this.#post({ request, bytes });
+  }
+
+  async close() {
+    this.#die('The emulator was stopped.');
+  }
+
+  /** @param {object} message */
+  #post(message) {
+    return new Promise((resolve, reject) => {
+      if (this.#death) throw this.#death;
+      this.#worker.postMessage(message);
+      this.#waiting.push({ resolve, reject });
+    });
+  }
+
+  /** @param {string} message */
+  #die(message) {
+    this.#death ??= new ModuleCrash(message);
+    this.#worker.terminate();
+    URL.revokeObjectURL(this.#url);
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#death);
+  }
+}
