@@ -5,9 +5,10 @@
 
 #include "emulator/support/request.h"
 
-// Apart from `files`, each part is NULL until a program is started with it switched on.
+// Apart from the first two, each part is NULL until a program is started with it switched on.
 typedef struct {
-    struct FileSystem *files; // Outlives programs: what the compiler wrote, the next one can run.
+    struct FileSystem *files;   // Outlives programs: what the compiler wrote, the next one can run.
+    struct EngineBackend *core; // Outlives them too, with the code that it has decoded.
     struct Machine *machine;
     struct MallocHooks *malloc_hooks;
     struct Debugger *debugger;

@@ -3,7 +3,7 @@
 
 CAPSTONE := $(wildcard $(SOURCE)/capstone/*.c $(SOURCE)/capstone/arch/X86/*.c)
 LIBDWARF := $(filter-out %_test.c %/dwarf_test_errmsg_list.c, \
-	$(wildcard $(SOURCE)/dwarfutils/libdwarf/dwarf*.c)) $(SOURCE)/dwarfutils/libdwarf/crc32.c
+	$(wildcard $(addprefix $(SOURCE)/dwarfutils/libdwarf/,dwarf*.c crc32.c pro_encode_nm.c)))
 OBJECTS := $(patsubst $(SOURCE)/%.c,$(OUT)/%.o,$(SOURCE)/cjson/cJSON.c $(CAPSTONE) $(LIBDWARF))
 
 $(OUT)/cjson/%.o: FLAGS := -O2

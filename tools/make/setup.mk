@@ -6,7 +6,7 @@ PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),
 
 SETUP := build/packages.stamp
 NODE_MODULES := node_modules/.package-lock.json
-DEPS := build/deps
+DEPS ?= build/deps
 
 $(SETUP): $(wildcard tools/make/*.mk)
 	@tools/make/install-packages.sh $(sort $(PACKAGES))
