@@ -35,7 +35,7 @@ static char *spell_pointer(const Type *type, unsigned qualifiers, const char *in
                        : type->kind == TYPE_MEMBER_POINTER   ? "::*"
                                                              : "*";
     char *words = spell_qualifiers(qualifiers);
-    if (*words && !*inner)
+    if (*words && (!*inner || *inner == '['))
         words[strlen(words) - 1] = '\0';
     const Type *target = type->target;
     while (is_qualifier(target))

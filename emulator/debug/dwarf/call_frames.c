@@ -33,7 +33,8 @@ static bool read_row(Reader *reader, Dwarf_Fde fde, Dwarf_Addr address) {
     Dwarf_Regtable_Entry3 rules[COLUMN_COUNT] = {0};
     Dwarf_Regtable3 table = {.rt3_reg_table_size = COLUMN_COUNT, .rt3_rules = rules};
     Dwarf_Addr row_address = 0;
-    if (dwarf_get_fde_info_for_all_regs3(fde, address, &table, &row_address, NULL) != DW_DLV_OK)
+    if (dwarf_get_fde_info_for_all_regs3(fde, address, &table, &row_address, UNREAD_ERROR) !=
+        DW_DLV_OK)
         return false;
     const Dwarf_Regtable_Entry3 *cfa = &table.rt3_cfa_rule;
     UnwindRow row = {.address = address + reader->bias,
@@ -56,14 +57,16 @@ static Dwarf_Addr next_row(Dwarf_Fde fde, Dwarf_Addr address) {
     Dwarf_Bool has_more = false;
     Dwarf_Addr next = 0;
     if (dwarf_get_fde_info_for_cfa_reg3_b(fde, address, &kind, &unused, &unused, &unused, &block,
-                                          &row_address, &has_more, &next, NULL) != DW_DLV_OK)
+                                          &row_address, &has_more, &next,
+                                          UNREAD_ERROR) != DW_DLV_OK)
         return 0;
     return has_more && next > address ? next : 0;
 }
 
 static void read_fde(Reader *reader, Dwarf_Fde fde) {
     Dwarf_Addr address = 0;
-    if (dwarf_get_fde_range(fde, &address, NULL, NULL, NULL, NULL, NULL, NULL, NULL) != DW_DLV_OK)
+    if (dwarf_get_fde_range(fde, &address, NULL, NULL, NULL, NULL, NULL, NULL, UNREAD_ERROR) !=
+        DW_DLV_OK)
         return;
     const Function *function = info_function_at(reader->info, address + reader->bias);
     if (!function || !function->is_own)
@@ -80,7 +83,7 @@ static void read_section(Reader *reader, ListFdes *list) {
     Dwarf_Fde *fdes = NULL;
     Dwarf_Signed cie_count = 0;
     Dwarf_Signed fde_count = 0;
-    if (list(reader->dwarf, &cies, &cie_count, &fdes, &fde_count, NULL) != DW_DLV_OK)
+    if (list(reader->dwarf, &cies, &cie_count, &fdes, &fde_count, UNREAD_ERROR) != DW_DLV_OK)
         return;
     for (Dwarf_Signed i = 0; i < fde_count; i++)
         read_fde(reader, fdes[i]);

@@ -16,7 +16,8 @@ void *reader_keep(Reader *reader, void *block) {
 static Entry *add_entry(Reader *reader, Dwarf_Die die, Unit *unit, Entry *parent) {
     Dwarf_Off offset = 0;
     Dwarf_Half tag = 0;
-    if (dwarf_dieoffset(die, &offset, NULL) != DW_DLV_OK || dwarf_tag(die, &tag, NULL) != DW_DLV_OK)
+    if (dwarf_dieoffset(die, &offset, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_tag(die, &tag, UNREAD_ERROR) != DW_DLV_OK)
         return NULL;
     if (reader->entries.count && offset <= VECTOR_LAST(&reader->entries)->offset)
         return NULL;
@@ -28,11 +29,11 @@ static Entry *add_entry(Reader *reader, Dwarf_Die die, Unit *unit, Entry *parent
 
 static void index_children(Reader *reader, Entry *parent, unsigned depth) {
     Dwarf_Die die = NULL;
-    if (depth > MAX_NESTING || dwarf_child(parent->die, &die, NULL) != DW_DLV_OK)
+    if (depth > MAX_NESTING || dwarf_child(parent->die, &die, UNREAD_ERROR) != DW_DLV_OK)
         return;
     for (Entry **link = &parent->child; (*link = add_entry(reader, die, parent->unit, parent));) {
         index_children(reader, *link, depth + 1);
-        if (dwarf_siblingof_b(reader->dwarf, (*link)->die, true, &die, NULL) != DW_DLV_OK)
+        if (dwarf_siblingof_b(reader->dwarf, (*link)->die, true, &die, UNREAD_ERROR) != DW_DLV_OK)
             break;
         link = &(*link)->next;
     }
@@ -55,9 +56,9 @@ void reader_index_entries(Reader *reader) {
     Dwarf_Half version = 0;
     Dwarf_Unsigned next = 0;
     while (dwarf_next_cu_header_d(reader->dwarf, true, NULL, &version, NULL, NULL, NULL, NULL, NULL,
-                                  NULL, &next, NULL, NULL) == DW_DLV_OK) {
+                                  NULL, &next, NULL, UNREAD_ERROR) == DW_DLV_OK) {
         Dwarf_Die die = NULL;
-        if (dwarf_siblingof_b(reader->dwarf, NULL, true, &die, NULL) != DW_DLV_OK)
+        if (dwarf_siblingof_b(reader->dwarf, NULL, true, &die, UNREAD_ERROR) != DW_DLV_OK)
             continue;
         Entry *root = add_entry(reader, die, NULL, NULL);
         if (!root)
@@ -98,23 +99,23 @@ Entry *entry_at(const Reader *reader, uint64_t offset) {
 
 Dwarf_Attribute entry_attribute(const Entry *entry, Dwarf_Half name) {
     Dwarf_Attribute attribute = NULL;
-    return dwarf_attr(entry->die, name, &attribute, NULL) == DW_DLV_OK ? attribute : NULL;
+    return dwarf_attr(entry->die, name, &attribute, UNREAD_ERROR) == DW_DLV_OK ? attribute : NULL;
 }
 
 bool entry_has(const Entry *entry, Dwarf_Half name) {
     Dwarf_Bool has = false;
-    return dwarf_hasattr(entry->die, name, &has, NULL) == DW_DLV_OK && has;
+    return dwarf_hasattr(entry->die, name, &has, UNREAD_ERROR) == DW_DLV_OK && has;
 }
 
 static bool read_constant(Dwarf_Attribute attribute, uint64_t *value) {
     Dwarf_Half form = 0;
     Dwarf_Signed with_sign = 0;
     Dwarf_Unsigned without_sign = 0;
-    if (dwarf_whatform(attribute, &form, NULL) != DW_DLV_OK)
+    if (dwarf_whatform(attribute, &form, UNREAD_ERROR) != DW_DLV_OK)
         return false;
     bool is_signed = form == DW_FORM_sdata || form == DW_FORM_implicit_const;
-    if ((is_signed ? dwarf_formsdata(attribute, &with_sign, NULL)
-                   : dwarf_formudata(attribute, &without_sign, NULL)) != DW_DLV_OK)
+    if ((is_signed ? dwarf_formsdata(attribute, &with_sign, UNREAD_ERROR)
+                   : dwarf_formudata(attribute, &without_sign, UNREAD_ERROR)) != DW_DLV_OK)
         return false;
     *value = is_signed ? (uint64_t)with_sign : without_sign;
     return true;
@@ -134,7 +135,7 @@ bool entry_address(const Reader *reader, const Entry *entry, Dwarf_Half name, Gu
     if (!attribute)
         return false;
     Dwarf_Addr address = 0;
-    bool found = dwarf_formaddr(attribute, &address, NULL) == DW_DLV_OK;
+    bool found = dwarf_formaddr(attribute, &address, UNREAD_ERROR) == DW_DLV_OK;
     dwarf_dealloc_attribute(attribute);
     if (found)
         *value = address + reader->bias;
@@ -146,7 +147,7 @@ const char *entry_string(const Entry *entry, Dwarf_Half name) {
     if (!attribute)
         return NULL;
     char *text = NULL;
-    bool found = dwarf_formstring(attribute, &text, NULL) == DW_DLV_OK;
+    bool found = dwarf_formstring(attribute, &text, UNREAD_ERROR) == DW_DLV_OK;
     dwarf_dealloc_attribute(attribute);
     return found ? text : NULL;
 }
@@ -156,7 +157,7 @@ Entry *entry_reference(const Reader *reader, const Entry *entry, Dwarf_Half name
     if (!attribute)
         return NULL;
     Dwarf_Off offset = 0;
-    bool found = dwarf_global_formref(attribute, &offset, NULL) == DW_DLV_OK;
+    bool found = dwarf_global_formref(attribute, &offset, UNREAD_ERROR) == DW_DLV_OK;
     dwarf_dealloc_attribute(attribute);
     return found ? entry_at(reader, offset) : NULL;
 }

@@ -41,13 +41,13 @@ static const SourceFile *read_file(Reader *reader, const Unit *unit, Dwarf_Line_
     const char *name = NULL;
     const char *folder = NULL;
     Dwarf_Unsigned folder_index = 0;
-    if (dwarf_srclines_files_data_b(context, index, &name, &folder_index, NULL, NULL, NULL, NULL) !=
-            DW_DLV_OK ||
+    if (dwarf_srclines_files_data_b(context, index, &name, &folder_index, NULL, NULL, NULL,
+                                    UNREAD_ERROR) != DW_DLV_OK ||
         !name)
         return NULL;
     // Folder 0 is the one that the compiler ran in, which the reader did not type.
     if (folder_index && dwarf_srclines_include_dir_data(context, (Dwarf_Signed)folder_index,
-                                                        &folder, NULL) != DW_DLV_OK)
+                                                        &folder, UNREAD_ERROR) != DW_DLV_OK)
         folder = NULL;
     return intern_file(reader, unit, join_path(folder, name));
 }
@@ -56,7 +56,7 @@ static void read_files(Reader *reader, Unit *unit, Dwarf_Line_Context context) {
     Dwarf_Signed first = 0;
     Dwarf_Signed count = 0;
     Dwarf_Signed end = 0;
-    if (dwarf_srclines_files_indexes(context, &first, &count, &end, NULL) != DW_DLV_OK)
+    if (dwarf_srclines_files_indexes(context, &first, &count, &end, UNREAD_ERROR) != DW_DLV_OK)
         return;
     for (Dwarf_Signed i = 0; i < end; i++)
         VECTOR_PUSH(&unit->files, i < first ? NULL : read_file(reader, unit, context, i));
@@ -77,12 +77,13 @@ static bool read_raw_row(const Reader *reader, const Unit *unit, Dwarf_Line line
     Dwarf_Bool is_statement = false;
     Dwarf_Bool ends = false;
     Dwarf_Bool unused = false;
-    if (dwarf_lineaddr(line, &address, NULL) != DW_DLV_OK ||
-        dwarf_lineno(line, &number, NULL) != DW_DLV_OK ||
-        dwarf_line_srcfileno(line, &file, NULL) != DW_DLV_OK ||
-        dwarf_linebeginstatement(line, &is_statement, NULL) != DW_DLV_OK ||
-        dwarf_lineendsequence(line, &ends, NULL) != DW_DLV_OK ||
-        dwarf_prologue_end_etc(line, &unused, &unused, &isa, &discriminator, NULL) != DW_DLV_OK)
+    if (dwarf_lineaddr(line, &address, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_lineno(line, &number, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_line_srcfileno(line, &file, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_linebeginstatement(line, &is_statement, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_lineendsequence(line, &ends, UNREAD_ERROR) != DW_DLV_OK ||
+        dwarf_prologue_end_etc(line, &unused, &unused, &isa, &discriminator, UNREAD_ERROR) !=
+            DW_DLV_OK)
         return false;
     const SourceFile *source = file < unit->files.count ? unit->files.items[file] : NULL;
     *raw = (RawRow){
@@ -140,12 +141,12 @@ static void read_unit_lines(Reader *reader, Unit *unit) {
     Dwarf_Unsigned version = 0;
     Dwarf_Small tables = 0;
     Dwarf_Line_Context context = NULL;
-    if (dwarf_srclines_b(unit->root->die, &version, &tables, &context, NULL) != DW_DLV_OK)
+    if (dwarf_srclines_b(unit->root->die, &version, &tables, &context, UNREAD_ERROR) != DW_DLV_OK)
         return;
     read_files(reader, unit, context);
     Dwarf_Line *lines = NULL;
     Dwarf_Signed count = 0;
-    if (dwarf_srclines_from_linecontext(context, &lines, &count, NULL) != DW_DLV_OK)
+    if (dwarf_srclines_from_linecontext(context, &lines, &count, UNREAD_ERROR) != DW_DLV_OK)
         count = 0;
     Sequence sequence = {0};
     RawRow raw;

@@ -7,7 +7,7 @@ static uint64_t base_type_at(const Reader *reader, const Unit *unit, uint64_t of
     Dwarf_Off start = 0;
     Dwarf_Off length = 0;
     if (!offset_in_unit ||
-        dwarf_die_CU_offset_range(unit->root->die, &start, &length, NULL) != DW_DLV_OK)
+        dwarf_die_CU_offset_range(unit->root->die, &start, &length, UNREAD_ERROR) != DW_DLV_OK)
         return 0;
     const Entry *type = entry_at(reader, start + offset_in_unit);
     if (!type)
@@ -78,7 +78,7 @@ static void read_operations(Reader *reader, const Unit *unit, Dwarf_Locdesc_c de
         Dwarf_Unsigned operands[3] = {0};
         Dwarf_Unsigned offset = 0;
         if (dwarf_get_location_op_value_c(description, i, &code, &operands[0], &operands[1],
-                                          &operands[2], &offset, NULL) != DW_DLV_OK) {
+                                          &operands[2], &offset, UNREAD_ERROR) != DW_DLV_OK) {
             expression->operations.count = 0;
             return;
         }
@@ -100,7 +100,7 @@ static void read_list_entry(Reader *reader, const Unit *unit, Dwarf_Loc_Head_c h
     Dwarf_Locdesc_c description = NULL;
     if (dwarf_get_locdesc_entry_d(head, index, &kind, &unused, &unused, &lacks_address, &start,
                                   &end, &count, &description, &source, &unused, &unused,
-                                  NULL) != DW_DLV_OK ||
+                                  UNREAD_ERROR) != DW_DLV_OK ||
         lacks_address || !count)
         return;
     Expression expression = {.range = {start + reader->bias, end + reader->bias}};
@@ -110,6 +110,30 @@ static void read_list_entry(Reader *reader, const Unit *unit, Dwarf_Loc_Head_c h
     VECTOR_PUSH(list, expression);
 }
 
+// libdwarf 20210528 trusts the lengths in a DWARF 5 list, and would read on past its section.
+static bool is_sound_list(const Reader *reader, const Entry *entry, Dwarf_Attribute attribute) {
+    Dwarf_Half form = 0;
+    Dwarf_Off offset = 0;
+    if (entry->unit->version < 5 || dwarf_whatform(attribute, &form, UNREAD_ERROR) != DW_DLV_OK ||
+        form != DW_FORM_sec_offset)
+        return true;
+    if (dwarf_global_formref(attribute, &offset, UNREAD_ERROR) != DW_DLV_OK)
+        return false;
+    uint64_t end = reader->location_lists_size;
+    unsigned length = 0;
+    for (unsigned kind = DW_LLE_base_address; kind != DW_LLE_end_of_list; offset += length) {
+        Dwarf_Unsigned unused = 0;
+        Dwarf_Unsigned size = 0;
+        Dwarf_Small *operations = NULL;
+        if (offset >= end ||
+            dwarf_get_loclist_lle(reader->dwarf, 0, offset, end, &length, &kind, &unused, &unused,
+                                  &size, &unused, &operations, UNREAD_ERROR) != DW_DLV_OK ||
+            size >= end - offset)
+            return false;
+    }
+    return true;
+}
+
 LocationList reader_location(Reader *reader, const Entry *entry, Dwarf_Half name) {
     LocationList list = {0};
     Dwarf_Attribute attribute = entry_attribute(entry, name);
@@ -117,7 +141,8 @@ LocationList reader_location(Reader *reader, const Entry *entry, Dwarf_Half name
         return list;
     Dwarf_Loc_Head_c head = NULL;
     Dwarf_Unsigned count = 0;
-    if (dwarf_get_loclist_c(attribute, &head, &count, NULL) == DW_DLV_OK) {
+    if (is_sound_list(reader, entry, attribute) &&
+        dwarf_get_loclist_c(attribute, &head, &count, UNREAD_ERROR) == DW_DLV_OK) {
         for (Dwarf_Unsigned i = 0; i < count; i++)
             read_list_entry(reader, entry->unit, head, i, &list);
         dwarf_loc_head_c_dealloc(head);
@@ -135,11 +160,13 @@ static Operation constant_operation(Reader *reader, const Entry *entry, Dwarf_At
     uint64_t number = 0;
     Dwarf_Form_Data16 wide;
     Dwarf_Block *block = NULL;
-    if (dwarf_formdata16(attribute, &wide, NULL) == DW_DLV_OK)
+    Dwarf_Half form = 0;
+    if (dwarf_whatform(attribute, &form, UNREAD_ERROR) == DW_DLV_OK && form == DW_FORM_data16 &&
+        dwarf_formdata16(attribute, &wide, UNREAD_ERROR) == DW_DLV_OK)
         return implicit_value(reader, &wide, sizeof wide);
     if (entry_constant(entry, DW_AT_const_value, &number))
         return implicit_value(reader, &number, sizeof number);
-    if (dwarf_formblock(attribute, &block, NULL) == DW_DLV_OK)
+    if (dwarf_formblock(attribute, &block, UNREAD_ERROR) == DW_DLV_OK)
         return implicit_value(reader, block->bl_data, block->bl_len);
     const char *text = entry_string(entry, DW_AT_const_value);
     return implicit_value(reader, text, text ? strlen(text) + 1 : 0);
@@ -169,7 +196,7 @@ static void read_dwarf5_ranges(const Reader *reader, Dwarf_Attribute attribute, 
     Dwarf_Rnglists_Head head = NULL;
     Dwarf_Unsigned count = 0;
     Dwarf_Unsigned unused = 0;
-    if (dwarf_rnglists_get_rle_head(attribute, form, value, &head, &count, &unused, NULL) !=
+    if (dwarf_rnglists_get_rle_head(attribute, form, value, &head, &count, &unused, UNREAD_ERROR) !=
         DW_DLV_OK)
         return;
     for (Dwarf_Unsigned i = 0; i < count; i++) {
@@ -179,7 +206,8 @@ static void read_dwarf5_ranges(const Reader *reader, Dwarf_Attribute attribute, 
         Dwarf_Unsigned start = 0;
         Dwarf_Unsigned end = 0;
         if (dwarf_get_rnglists_entry_fields_a(head, i, &length, &kind, &unused, &unused,
-                                              &lacks_address, &start, &end, NULL) == DW_DLV_OK &&
+                                              &lacks_address, &start, &end,
+                                              UNREAD_ERROR) == DW_DLV_OK &&
             !lacks_address && kind != DW_RLE_base_address && kind != DW_RLE_base_addressx)
             add_range(reader, scope, start, end);
     }
@@ -190,8 +218,8 @@ static void read_dwarf4_ranges(const Reader *reader, const Entry *entry, uint64_
                                Scope *scope) {
     Dwarf_Ranges *ranges = NULL;
     Dwarf_Signed count = 0;
-    if (dwarf_get_ranges_a(reader->dwarf, offset, entry->die, &ranges, &count, NULL, NULL) !=
-        DW_DLV_OK)
+    if (dwarf_get_ranges_a(reader->dwarf, offset, entry->die, &ranges, &count, NULL,
+                           UNREAD_ERROR) != DW_DLV_OK)
         return;
     uint64_t base = entry->unit->base;
     for (Dwarf_Signed i = 0; i < count; i++) {
@@ -207,9 +235,10 @@ static void read_range_list(const Reader *reader, const Entry *entry, Dwarf_Attr
                             Scope *scope) {
     Dwarf_Half form = 0;
     Dwarf_Unsigned value = 0;
-    if (dwarf_whatform(attribute, &form, NULL) != DW_DLV_OK ||
-        (form == DW_FORM_sec_offset ? dwarf_global_formref(attribute, &value, NULL)
-                                    : dwarf_formudata(attribute, &value, NULL)) != DW_DLV_OK)
+    if (dwarf_whatform(attribute, &form, UNREAD_ERROR) != DW_DLV_OK ||
+        (form == DW_FORM_sec_offset
+             ? dwarf_global_formref(attribute, &value, UNREAD_ERROR)
+             : dwarf_formudata(attribute, &value, UNREAD_ERROR)) != DW_DLV_OK)
         return;
     if (entry->unit->version >= 5)
         read_dwarf5_ranges(reader, attribute, form, value, scope);
@@ -228,7 +257,7 @@ void reader_ranges(Reader *reader, const Entry *entry, Scope *scope) {
     Dwarf_Addr high = 0;
     Dwarf_Half form = 0;
     enum Dwarf_Form_Class form_class = DW_FORM_CLASS_UNKNOWN;
-    if (dwarf_lowpc(entry->die, &low, NULL) == DW_DLV_OK &&
-        dwarf_highpc_b(entry->die, &high, &form, &form_class, NULL) == DW_DLV_OK)
+    if (dwarf_lowpc(entry->die, &low, UNREAD_ERROR) == DW_DLV_OK &&
+        dwarf_highpc_b(entry->die, &high, &form, &form_class, UNREAD_ERROR) == DW_DLV_OK)
         add_range(reader, scope, low, form_class == DW_FORM_CLASS_CONSTANT ? low + high : high);
 }

@@ -5,10 +5,37 @@
 
 enum { ELF_SECTION_COMPRESSED = 0x800 };
 
+// libdwarf 20210528 frees memory twice on a bad header in a section of DWARF 5 lists.
+static bool has_sound_list_headers(const ElfSection *section) {
+    struct {
+        uint32_t length; // Of what follows it.
+        uint16_t version;
+        uint8_t address_size;
+        uint8_t segment_size;
+        uint32_t offset_count;
+    } header;
+    for (uint64_t offset = 0; offset < section->size;
+         offset += sizeof header.length + header.length) {
+        if (section->size - offset < sizeof header)
+            return false;
+        memcpy(&header, section->bytes + offset, sizeof header);
+        uint64_t size = sizeof header.length + (uint64_t)header.length;
+        if (header.version != 5 || (header.address_size != 4 && header.address_size != 8) ||
+            size > section->size - offset ||
+            size < sizeof header + 4 * (uint64_t)header.offset_count)
+            return false;
+    }
+    return true;
+}
+
 // Other sections are shown to libdwarf as empty, so that it never parses groups or relocations.
 static bool is_wanted(const ElfSection *section) {
-    return section->bytes && !(section->flags & ELF_SECTION_COMPRESSED) &&
-           (strncmp(section->name, ".debug_", 7) == 0 || strcmp(section->name, ".eh_frame") == 0);
+    const char *name = section->name;
+    if (!section->bytes || (section->flags & ELF_SECTION_COMPRESSED))
+        return false;
+    if (strcmp(name, ".debug_rnglists") == 0 || strcmp(name, ".debug_loclists") == 0)
+        return has_sound_list_headers(section);
+    return strncmp(name, ".debug_", strlen(".debug_")) == 0 || strcmp(name, ".eh_frame") == 0;
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): libdwarf fixes these signatures.
@@ -41,12 +68,6 @@ static Dwarf_Small get_word_size(void *elf) {
 
 static Dwarf_Unsigned get_section_count(void *elf) {
     return ((const Elf *)elf)->section_count;
-}
-
-// With no handler, libdwarf aborts on the first error.
-static void ignore_error(Dwarf_Error error, Dwarf_Ptr context) {
-    (void)error;
-    (void)context;
 }
 
 static void read_segments(Reader *reader, const Elf *elf) {
@@ -107,10 +128,13 @@ DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
         return info;
     Reader reader = {.info = info, .bias = bias};
     read_segments(&reader, &elf);
+    ElfSection lists;
+    if (elf_find_section(&elf, ".debug_loclists", &lists))
+        reader.location_lists_size = lists.size;
     Dwarf_Obj_Access_Interface access = {&elf, &methods};
     Dwarf_Error error = NULL;
-    int opened = dwarf_object_init_b(&access, ignore_error, NULL, DW_GROUPNUMBER_BASE,
-                                     &reader.dwarf, &error);
+    int opened =
+        dwarf_object_init_b(&access, NULL, NULL, DW_GROUPNUMBER_BASE, &reader.dwarf, &error);
     if (opened == DW_DLV_ERROR)
         dwarf_dealloc_error(NULL, error);
     if (opened == DW_DLV_OK)
@@ -121,7 +145,7 @@ DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
     }
     if (opened == DW_DLV_OK) {
         reader_read_call_frames(&reader);
-        dwarf_object_finish(reader.dwarf, NULL);
+        dwarf_object_finish(reader.dwarf, UNREAD_ERROR);
     }
     return info;
 }

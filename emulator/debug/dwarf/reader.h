@@ -13,6 +13,10 @@
 
 #include "emulator/debug/info.h"
 
+// Given nowhere to put an error, libdwarf aborts. It frees those that it puts here when it
+// finishes.
+#define UNREAD_ERROR (&(Dwarf_Error){NULL})
+
 typedef struct Entry Entry;
 
 typedef struct {
@@ -40,6 +44,7 @@ typedef struct {
     DebugInfo *info;
     Dwarf_Debug dwarf;
     GuestAddress bias;
+    uint64_t location_lists_size;
     VECTOR(Unit *) units;
     VECTOR(Entry *) entries; // By offset.
     VECTOR(Entry *) unread_types;
