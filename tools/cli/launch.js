@@ -70,8 +70,11 @@ export function reportEnd(options, { status, instructions, step }, startTime) {
   if (status.state === 'running')
     write(2, `memwalk: stopped at the limit of ${options.maxSteps} steps\n`);
   // As a shell does, explain a death only to a person: a pipe gets just what the program wrote.
-  // SIGILL may be the emulator's own shortcoming, so it is always explained.
-  if (status.state === 'killed' && (process.stderr.isTTY || status.signal === 'SIGILL')) {
+  // SIGILL and SIGKILL may be the emulator's own doing, so they are always explained.
+  if (
+    status.state === 'killed' &&
+    (process.stderr.isTTY || /^SIG(ILL|KILL)$/.test(status.signal ?? ''))
+  ) {
     write(2, `memwalk: ${status.signal}: ${status.message ?? 'the program was killed'}\n`);
   }
   if (options.stats) {

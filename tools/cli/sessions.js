@@ -20,8 +20,12 @@ export function diskAssets(folder = DIST) {
     file: async (url) => read(url),
     async piece(piece) {
       const gzip = read(piece.url);
-      checkPiece(gzip, piece);
-      return gunzipSync(gzip, { chunkSize: 256 * 1024 });
+      try {
+        checkPiece(gzip, piece);
+        return gunzipSync(gzip, { chunkSize: 256 * 1024 });
+      } catch {
+        throw new Error(`${join(folder, piece.url)} is damaged`);
+      }
     },
     prefetch() {},
   };

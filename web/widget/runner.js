@@ -274,16 +274,21 @@ export class Runner {
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
   #travel(session, move, signal) {
     let drawn = performance.now();
-    return session.move(move, {
-      signal,
-      onProgress: async () => {
-        if (performance.now() - drawn < REDRAW_MILLISECONDS) return;
-        if (this.state.snapshot)
-          await this.#show(session, { activity: 'running', previous: undefined });
-        drawn = performance.now();
-      },
-      readInput: () => this.#readInput(session, signal),
-    });
+    // A timer, so that Stop is offered even if the worker never answers.
+    const offerStop = () => this.state.activity === 'idle' && this.update({ activity: 'running' });
+    const timer = setTimeout(offerStop, REDRAW_MILLISECONDS);
+    return session
+      .move(move, {
+        signal,
+        onProgress: async () => {
+          if (performance.now() - drawn < REDRAW_MILLISECONDS) return;
+          if (this.state.snapshot)
+            await this.#show(session, { activity: 'running', previous: undefined });
+          drawn = performance.now();
+        },
+        readInput: () => this.#readInput(session, signal),
+      })
+      .finally(() => clearTimeout(timer));
   }
 
   /** @param {Session} session @param {AbortSignal} signal */
