@@ -1,12 +1,14 @@
 // Where glibc 2.36 keeps things, for words of 8 or 4 bytes, and which bin holds which size.
 //
 // A chunk is two header words and then the data that malloc returns. The first word holds the size
-// of the chunk before, while that one is free. The second holds its own size and three flags. A free
-// chunk keeps its list's links in its data. A bin's head is a pair of links in the arena, addressed
-// as if it were a chunk. A subheap is an aligned mapping that holds chunks of a thread's arena.
+// of the chunk before, while that one is free. The second holds its own size and three flags. A
+// free chunk keeps its list's links in its data. A bin's head is a pair of links in the arena,
+// addressed as if it were a chunk. A subheap is an aligned mapping that holds chunks of a thread's
+// arena.
 #ifndef MEMWALK_ALLOCATOR_LAYOUT_H
 #define MEMWALK_ALLOCATOR_LAYOUT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { PREV_INUSE = 1, IS_MMAPPED = 2, NON_MAIN_ARENA = 4, SIZE_FLAGS = 7 };
@@ -90,6 +92,11 @@ const HeapLayout *layout_for_word(unsigned word);
 unsigned layout_bin_index(const HeapLayout *layout, uint64_t size);
 // The least chunk size that belongs in a small or large bin.
 uint64_t layout_bin_size(const HeapLayout *layout, unsigned index);
+
+// The one chunk size that a fastbin, or else a bin of the tcache, holds.
+static inline uint64_t layout_stack_size(const HeapLayout *layout, bool fast, unsigned index) {
+    return 4 * layout->word + (uint64_t)index * (fast ? 2 * layout->word : CHUNK_ALIGNMENT);
+}
 
 static inline uint64_t layout_align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);

@@ -8,7 +8,7 @@ export interface Heap {
   omitted?: { index: number; from: number; count: number; bytes: number }[];
   /** Only the bins that hold something. */
   bins: Bin[];
-  /** The whole heap to scale, as runs of neighbouring chunks in one state. */
+  /** The heap to scale, less mappings, as runs of chunks in one state. A big heap's are pooled. */
   strip: { state: ChunkState; size: number }[];
   start?: Address;
   break?: Address;
@@ -36,6 +36,10 @@ export interface Chunk {
   requested?: number;
   /** For libc's own blocks: what they are for, such as "tcache" or "stdout buffer". */
   libc?: string;
+  /** The library function that allocated it, such as "strdup". */
+  via?: string;
+  /** For a chunk of a thread's arena: that arena's number, from 1. */
+  arena?: number;
   allocated?: Site;
   freed?: Site;
   /** What the program keeps in a used chunk, typed by the pointers to it. */
@@ -59,8 +63,10 @@ export interface Link {
   note?: string;
 }
 
+export type BinKind = 'tcache' | 'fastbin' | 'unsorted' | 'small' | 'large';
+
 export interface Bin {
-  kind: 'tcache' | 'fastbin' | 'unsorted' | 'small' | 'large';
+  kind: BinKind;
   index: number;
   /** The chunk size that it holds; the smallest, for a large bin. */
   size?: number;
@@ -68,6 +74,9 @@ export interface Bin {
   count: number;
   /** For tcache bins. */
   capacity?: number;
+  /** Where there are several: the thread whose tcache it is in, or the arena's number, from 0. */
+  thread?: number;
+  arena?: number;
   /** From the front of the list; at most the first few. */
   chunks: Address[];
   damage?: string;
@@ -77,19 +86,92 @@ export interface AllocatorCall {
   function: string;
   /** Sizes in decimal, pointers in hexadecimal. */
   arguments: string[];
+  /** Missing for free, and for a call that has not returned. */
   result?: string;
+  /** The library function that made the call, such as "printf". */
+  via?: string;
   /** Set when libc made the call on the program's behalf. */
   libc?: boolean;
   /** Empty when the real glibc allocator runs. */
   decisions: Decision[];
 }
 
-/** One thing that the allocator did or considered. Each kind sets the fields that apply to it. */
-export interface Decision {
-  kind: string;
-  /** The chunks concerned. */
-  chunks: Address[];
-}
+/**
+ * One thing that the allocator did or considered. `chunks` are the chunks concerned, the main one
+ * first. Sizes are in bytes, and are those of chunks unless a comment says otherwise.
+ */
+export type Decision = { chunks: Address[] } & (
+  | { kind: 'initialise' }
+  /** The decisions from here to `tcache-ready` allocate the `size` bytes of the tcache itself. */
+  | { kind: 'tcache-create'; size: number }
+  | { kind: 'tcache-ready' }
+  | { kind: 'round'; request: number; size: number }
+  | { kind: 'reject'; reason: 'too-large' | 'overflow' | 'alignment' }
+  | { kind: 'skip-tcache'; size: number; reason: 'no-bin' | 'full' | 'calloc' }
+  /** The bin has nothing for a chunk of `size`. */
+  | { kind: 'miss'; bin: BinKind; index: number; size: number }
+  | {
+      kind: 'take';
+      bin: BinKind;
+      index: number;
+      size: number;
+      reason: 'exact' | 'last-remainder' | 'best-fit' | 'larger-bin' | 'to-merge';
+    }
+  /** A chunk moves from `bin` to the tcache's bin `index`. */
+  | { kind: 'refill'; bin: BinKind; index: number; size: number }
+  /** A chunk moves from the unsorted bin to `bin`. */
+  | { kind: 'sort'; bin: BinKind; index: number; size: number }
+  | { kind: 'no-larger-bin' }
+  /** The second chunk is the `rest`: for the unsorted bin, or the new top chunk. */
+  | { kind: 'split' | 'cut-top'; size: number; rest: number }
+  | { kind: 'keep-whole'; size: number; rest: number }
+  | { kind: 'top-too-small'; size: number; available: number }
+  | {
+      kind: 'consolidate';
+      reason: 'large-request' | 'top-too-small' | 'large-free' | 'trim' | 'option';
+    }
+  | { kind: 'mmap'; size: number; threshold: number }
+  /** The break moves up by `size`, to `address`. */
+  | { kind: 'brk'; address: Address; size: number; pad: number }
+  /** The heap goes on in a mapping, because the break cannot move. */
+  | { kind: 'mmap-heap'; address: Address; size: number }
+  | { kind: 'fence' }
+  | { kind: 'refused'; call: 'brk' | 'mmap' | 'mremap' }
+  | { kind: 'out-of-memory' }
+  | { kind: 'null-pointer' }
+  | { kind: 'read-header'; size: number }
+  | { kind: 'put'; bin: BinKind; index: number; size: number }
+  /** The first chunk takes in the second, and is `size` long afterwards. */
+  | { kind: 'merge'; with: 'previous' | 'next' | 'top'; size: number }
+  /** The break moves down by `size`, to `address`. */
+  | { kind: 'trim'; address: Address; size: number }
+  | { kind: 'threshold'; threshold: number; previous: number }
+  | { kind: 'munmap'; size: number }
+  /** The second chunk is where the first is afterwards. */
+  | { kind: 'mremap'; size: number }
+  | { kind: 'delegate'; to: 'malloc' | 'free' }
+  | { kind: 'fits'; size: number }
+  | { kind: 'grow'; into: 'top' | 'next' | 'new-chunk'; size: number }
+  | { kind: 'cannot-grow' }
+  /** `size` bytes of data go from the first chunk to the second. */
+  | { kind: 'copy'; size: number }
+  /** The first chunk is cut from the second, and is about to be freed. */
+  | { kind: 'cut-off'; end: 'front' | 'back'; size: number }
+  /** `size` bytes of data are zeroed. The rest are fresh from the kernel. */
+  | { kind: 'clear'; size: number }
+  /** `size` is the padded request. */
+  | { kind: 'align'; alignment: number; size: number }
+  /** `size` bytes of whole pages inside a free chunk go back to the kernel. */
+  | { kind: 'discard'; size: number }
+  | { kind: 'option'; name: string; value: number }
+  | { kind: 'arena'; address: Address; choice: 'new' | 'left-over' | 'shared' | 'main' }
+  | { kind: 'subheap'; address: Address; change: 'new' | 'grow' | 'shrink' | 'drop'; size: number }
+  | { kind: 'check-failed'; message: string }
+  | { kind: 'fault'; address: Address }
+  | { kind: 'endless' }
+  /** Decisions left out of a long call. */
+  | { kind: 'omitted'; count: number }
+);
 
 export interface LeakTotal {
   bytes: number;

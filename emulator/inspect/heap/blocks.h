@@ -1,0 +1,67 @@
+// A record of each block that malloc has handed out, as of the present step. A freed block's record
+// stays until a new block overlaps it. Questions are about the process being stepped.
+#ifndef MEMWALK_INSPECT_HEAP_BLOCKS_H
+#define MEMWALK_INSPECT_HEAP_BLOCKS_H
+
+#include "emulator/debug/debugger.h"
+#include "emulator/linux/malloc/hooks.h"
+
+typedef struct {
+    SourceLocation location;
+    uint64_t step;
+} BlockSite;
+
+typedef struct {
+    uint64_t id; // From 1, the same on every replay. Each realloc makes a new block, even in place.
+    GuestAddress data;
+    uint64_t requested;
+    uint64_t usable;
+    uint64_t note; // For the snapshot code to use. It starts as 0, and realloc carries it over.
+    BlockSite allocated;
+    BlockSite freed;
+    const char *libc; // For libc's own blocks, what they are for; NULL for the program's.
+    const char *via;  // The symbol of the library function that allocated, or NULL.
+    bool is_freed;
+} Block;
+
+// Either may be NULL. The rules of MallocListener apply.
+typedef struct {
+    void *context;
+    // `block` is the record that starts at the call's `pointer`, freed or not, or NULL.
+    void (*entered)(void *context, const MallocCall *call, const Block *block);
+    // Either block may be NULL. `released` was live until this call.
+    void (*left)(void *context, const MallocCall *call, const Block *released,
+                 const Block *allocated);
+} BlockListener;
+
+typedef struct Blocks Blocks;
+
+// `hooks` is NULL if malloc goes unwatched; the heap then stays empty.
+Blocks *blocks_create(Machine *machine, MallocHooks *hooks, Debugger *debugger);
+void blocks_destroy(Blocks *blocks);
+void blocks_add_listener(Blocks *blocks, BlockListener listener);
+void blocks_remove_listener(Blocks *blocks, const void *context);
+// Says that every engine has a tracker, so the leak check can ignore pointers in unset memory.
+void blocks_use_tracker(Blocks *blocks);
+
+// These return NULL if there is none. The pointer lasts until the next run, restore or note.
+// The block, live or freed, whose usable bytes hold `address`.
+const Block *blocks_find(const Blocks *blocks, GuestAddress address);
+// The first block, live or freed, that starts at or above `address`.
+const Block *blocks_from(const Blocks *blocks, GuestAddress address);
+void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note);
+
+// A Site of the snapshot format.
+cJSON *blocks_site_json(const BlockSite *site);
+
+// ---- The allocator calls of debugger_shown_step, in order.
+
+size_t blocks_call_count(const Blocks *blocks);
+// Those that came after the ones that were kept.
+uint64_t blocks_omitted_calls(const Blocks *blocks);
+// The engine's instruction count, as in CallEvent.
+uint64_t blocks_call_instruction(const Blocks *blocks, size_t index);
+// An AllocatorCall of the snapshot format.
+cJSON *blocks_call_json(const Blocks *blocks, size_t index);
+
+#endif

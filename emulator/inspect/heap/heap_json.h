@@ -1,0 +1,22 @@
+// The `heap` of a snapshot.
+#ifndef MEMWALK_INSPECT_HEAP_HEAP_JSON_H
+#define MEMWALK_INSPECT_HEAP_HEAP_JSON_H
+
+#include "emulator/inspect/heap/leaks.h"
+
+typedef struct {
+    // With a `count`, exactly these chunks are listed. Otherwise a small heap is listed whole, and
+    // of a big one the chunks of this step's calls and those at `focus`, the earlier ones first.
+    uint64_t from;
+    uint64_t count;
+    const GuestAddress *focus;
+    size_t focus_count;
+    const Leaks *leaks; // May be NULL.
+    // The Value in one of the program's live blocks, or NULL. The callback may be NULL too.
+    cJSON *(*contents)(void *context, const Block *block);
+    void *context;
+} HeapView;
+
+cJSON *heap_json(Blocks *blocks, const HeapView *view);
+
+#endif
