@@ -125,7 +125,7 @@ static const char **string_list(const cJSON *object, const char *name) {
     return list;
 }
 
-static MachineOptions read_options(const cJSON *json) {
+static MachineOptions read_options(Session *session, const cJSON *json) {
     MachineOptions options = {
         .path = path_in(json),
         .directory = json_string(json, "directory", NULL),
@@ -136,13 +136,18 @@ static MachineOptions read_options(const cJSON *json) {
     for (int i = 0; i < 3; i++)
         options.terminals[i] =
             cJSON_IsTrue(cJSON_GetArrayItem(cJSON_GetObjectItem(json, "terminals"), i));
+    if (strcmp(options.engine, "core") == 0) {
+        if (!session->core)
+            session->core = engine_backend_create("core");
+        options.backend = session->core;
+    }
     return options;
 }
 
 static void attach(Session *session, const Request *request, Reply *reply) {
     const char **arguments = string_list(request->json, "arguments");
     const char **environment = string_list(request->json, "environment");
-    MachineOptions options = read_options(request->json);
+    MachineOptions options = read_options(session, request->json);
     options.arguments = arguments;
     options.environment = environment;
     char *error;
@@ -166,6 +171,8 @@ static void open_files(Session *session) {
 }
 
 static void close_files(Session *session) {
+    if (session->core)
+        engine_backend_destroy(session->core);
     file_system_destroy(session->files);
 }
 

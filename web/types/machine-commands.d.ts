@@ -45,7 +45,7 @@ export interface MachineCommands {
   'write-file': { request: { path: string; executable?: boolean }; reply: Empty };
   /** Replies with bytes: the file as it is at the current step. */
   'read-file': { request: { path: string }; reply: Empty };
-  /** Removes a file, or a folder with all that is in it. */
+  /** Removes a file, or a folder with all that is in it. `/tmp` and its like are only emptied. */
   'remove-file': { request: { path: string }; reply: Empty };
   /** Lists the files below a folder. `written` marks those that the current program changed. */
   'list-files': {

@@ -172,7 +172,9 @@ void file_system_remove(FileSystem *files, const char *path) {
     if (path_find(files, ROOT_INODE, path, false, &place))
         return;
     empty_directory(files, place.inode);
-    directory_remove(files, place.directory, place.name);
+    const Inode *inode = inode_get(files, place.inode);
+    if (!inode->system || inode->kind != INODE_DIRECTORY)
+        directory_remove(files, place.directory, place.name);
 }
 
 bool file_system_supply(FileSystem *files, uint32_t id, uint64_t offset, const uint8_t *bytes,

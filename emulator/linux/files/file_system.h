@@ -28,6 +28,7 @@ const char *file_system_write(FileSystem *files, const char *path, const uint8_t
 // True if the folder is there afterwards.
 bool file_system_make_folder(FileSystem *files, const char *path);
 // Removes a file, or a folder with all that is in it. A missing one is no error.
+// The system's own folders, such as /tmp, are only emptied.
 void file_system_remove(FileSystem *files, const char *path);
 
 // False unless the bytes are whole pieces of a mounted file.

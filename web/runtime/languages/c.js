@@ -1,5 +1,62 @@
 // C, C++ and ready-made Linux programs.
 import { PROGRAM_FOLDER } from '../program.js';
+import { compile, compilerInputs, compilerPacks, placeFiles } from '../toolchain.js';
+import { splitWords } from '../words.js';
+
+/** @typedef {import('../../types/program.js').Program} Program */
+/** @typedef {import('../../types/program.js').ProgramFile} ProgramFile */
+/** @typedef {import('../session.js').Session} Session */
+
+// A program names the libraries and functions that it uses, and so the packs that it needs.
+const PACKS_BY_NAME = {
+  'i386-runtime': /\/ld-linux\.so\.2\0/,
+  'cpp-runtime': /\0libstdc\+\+\.so/,
+  'compiler-extras': /\0lib(mvec|gomp|atomic|quadmath)\.so/,
+  commands: /(system|popen|exec[lv]p?e?|posix_spawnp?|get(pw|gr)(uid|gid|nam)(_r)?)\0/,
+};
+
+/** Returns the runtime pack's data. @param {Session} session @param {ProgramFile} executable */
+async function mountPacksFor(session, executable) {
+  const data = await session.mount('runtime');
+  const text = new TextDecoder('latin1').decode(executable.bytes);
+  for (const [pack, pattern] of Object.entries(PACKS_BY_NAME)) {
+    if (pattern.test(text)) await session.mount(pack);
+  }
+  return data;
+}
+
+/** The first source's name without its ending, if no file or folder has that. @param {Program} program */
+function executableName({ files }) {
+  const stem = compilerInputs(files)[0].replace(/^.*\/|\.[^.]*$/g, '');
+  const isTaken = files.some(({ name }) => name.split('/')[0] === stem);
+  return isTaken || /^\.*$/.test(stem) ? 'a.out' : stem;
+}
+
+/** @param {Session} session @param {Program} program @param {ProgramFile} executable */
+async function install(session, program, executable) {
+  const runtime = await mountPacksFor(session, executable);
+  await placeFiles(session, program.files);
+  await session.writeFile(`${PROGRAM_FOLDER}/${executable.name}`, executable.bytes, true);
+  const path = `./${executable.name}`;
+  const start = {
+    path,
+    arguments: [path, ...(program.arguments ?? [])],
+    directory: PROGRAM_FOLDER,
+    allocator: program.options?.allocator ?? 'model',
+    aslr: Number(program.options?.aslr ?? 0),
+    libc: runtime?.libc,
+  };
+  return { start, built: [executable] };
+}
+
+/** @param {Program} program */
+function withNothingToCompile({ files: [first] }) {
+  if (!first) throw new Error('There is no file to run.');
+  if (first.bytes.includes(0)) return first; // The loader will say what it is.
+  throw new Error(
+    `${first.name} is neither a source file (.c, .cpp, .s) nor an x86-64 Linux program.`,
+  );
+}
 
 /** @type {import('../../types/program.js').Language} */
 export default {
@@ -7,21 +64,26 @@ export default {
   module: 'x86',
   accepts: () => true,
 
-  async prepare(session, program) {
-    const [executable] = program.built ?? [];
-    if (!executable) throw new Error(`${program.files[0]?.name} is not an x86-64 Linux program.`);
-    const runtime = await session.mount('runtime');
-    for (const { name, bytes } of program.files)
-      await session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes);
-    const path = `./${executable.name}`;
-    await session.writeFile(`${PROGRAM_FOLDER}/${executable.name}`, executable.bytes, true);
-    const start = {
-      path: `${PROGRAM_FOLDER}/${executable.name}`,
-      arguments: [path, ...(program.arguments ?? [])],
-      directory: PROGRAM_FOLDER,
-      allocator: program.options?.allocator ?? 'model',
-      libc: runtime?.libc,
+  async prepare(session, program, { signal, warnings }) {
+    if (program.built?.[0]) return install(session, program, program.built[0]);
+    const { files } = program;
+    if (compilerInputs(files).length === 0)
+      return install(session, program, withNothingToCompile(program));
+    const flags = splitWords(program.flags ?? '');
+    const { executable: bytes, ...said } = await compile(
+      session,
+      { files, flags, warnings },
+      { signal },
+    );
+    if (!bytes) return said;
+    return {
+      ...said,
+      ...(await install(session, program, { name: executableName(program), bytes })),
     };
-    return { start, built: [executable] };
+  },
+
+  async prefetch(session, { files, flags = '' }) {
+    const words = [...compilerInputs(files), ...splitWords(flags)];
+    await Promise.all(compilerPacks(words).map((pack) => session.prefetch(pack)));
   },
 };

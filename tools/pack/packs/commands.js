@@ -1,0 +1,19 @@
+// For programs that call system, popen or exec: a shell, and the commands that courses run from it.
+import { Contents } from '../contents.js';
+import { addPrograms } from '../programs.js';
+
+const COMMANDS = `sh ls cat echo wc sort grep head tail cut tr uniq tee pwd date sleep env seq yes
+  true false printf cp mv rm mkdir rmdir touch whoami uname`;
+const USERS = 'root:x:0:0:root:/root:/bin/sh\nstudent:x:1000:1000:Student:/home/student:/bin/sh\n';
+const GROUPS = 'root:x:0:\nstudent:x:1000:\n';
+
+export default function describe() {
+  const contents = new Contents();
+  addPrograms(
+    contents,
+    COMMANDS.split(/\s+/).map((name) => `/bin/${name}`),
+  );
+  contents.addBytes('/etc/passwd', Buffer.from(USERS));
+  contents.addBytes('/etc/group', Buffer.from(GROUPS));
+  return contents;
+}

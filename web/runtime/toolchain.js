@@ -1,0 +1,142 @@
+// Builds programs with the real gcc, run as a guest.
+import { toText } from './bytes.js';
+import { PROGRAM_FOLDER } from './program.js';
+import { parseDiagnostics } from './toolchain-messages.js';
+
+/** @typedef {import('./session.js').Session} Session */
+/** @typedef {import('../types/program.js').ProgramFile} ProgramFile */
+/**
+ * @typedef {object} Compiled
+ * @property {Uint8Array} [executable] missing if the program did not compile
+ * @property {string} messages what gcc printed
+ * @property {import('../types/program.js').Diagnostic[]} diagnostics
+ */
+
+// About 100,000 lines, which take minutes to compile. The largest course projects have a tenth.
+const SOURCE_LIMIT = 4 * 2 ** 20;
+// A file that includes itself twice would print errors for ever.
+const MESSAGE_LIMIT = 256 * 1024;
+const OUTPUT = '/tmp/program';
+
+const CPP_SOURCE = /\.(cc|cpp|cxx|c\+\+|C|CPP)$/;
+const OTHER_SOURCE = /\.[csS]$/;
+const LIBRARY = /\.[oa]$/;
+const QUOTED_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"/gm;
+
+/** @param {ProgramFile} file */
+const isSource = ({ name }) => CPP_SOURCE.test(name) || OTHER_SOURCE.test(name);
+
+/** @param {string} word an argument of gcc's */
+const needsCpp = (word) => CPP_SOURCE.test(word) || /^(-x)?c\+\+$|^-lstdc\+\+$/.test(word);
+
+/** The packs that a run of gcc with these arguments reads. @param {string[]} words */
+export function compilerPacks(words) {
+  return [
+    'runtime',
+    'compiler',
+    ...(words.some(needsCpp) ? ['cpp-runtime', 'cpp-compiler'] : []),
+    ...(words.includes('-m32') ? ['i386-runtime', 'i386-compiler'] : []),
+  ];
+}
+
+/**
+ * Loads gcc or g++, ready for session.run. The files that it reads must be in place.
+ * @param {Session} session
+ * @param {string[]} words the whole command
+ * @param {{directory: string, terminals?: [boolean, boolean, boolean]}} options
+ */
+export async function startCompiler(session, words, options) {
+  for (const pack of [...compilerPacks(words), 'compiler-extras']) await session.mount(pack);
+  await session.start({
+    ...options,
+    path: `/usr/bin/${words[0]}`,
+    arguments: words,
+    environment: ['PATH=/usr/bin'],
+    allocator: 'none',
+  });
+}
+
+/** Leaves the guest with these files in its folder, and nothing from earlier runs. @param {Session} session @param {ProgramFile[]} files */
+export async function placeFiles(session, files) {
+  for (const path of [PROGRAM_FOLDER, '/tmp', '/dev/shm'])
+    await session.request('remove-file', { path });
+  for (const { name, bytes } of files) await session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes);
+}
+
+/** What to name on gcc's command line. A source that another includes is left out. @param {ProgramFile[]} files */
+export function compilerInputs(files) {
+  const sources = files.filter(isSource);
+  const included = sources.flatMap(({ name, bytes }) =>
+    [...toText(bytes).matchAll(QUOTED_INCLUDE)]
+      .map(([, target]) => name.replace(/[^/]*$/, () => target.replace(/^\.\//, '')))
+      .filter((target) => target !== name),
+  );
+  const roots = sources.filter(({ name }) => !included.includes(name));
+  const libraries = files.filter(({ name }) => LIBRARY.test(name));
+  return [...(roots.length > 0 ? roots : sources), ...libraries].map(({ name }) => name);
+}
+
+/** @param {string[]} inputs @param {string[]} flags @param {boolean} warnings */
+function commandFor(inputs, flags, warnings) {
+  const hasCpp = inputs.some((name) => CPP_SOURCE.test(name));
+  // g++ would compile C files as C++.
+  const isMixed = hasCpp && inputs.some((name) => name.endsWith('.c'));
+  return [
+    hasCpp && !isMixed ? 'g++' : 'gcc',
+    ...['-g', '-O0', '-fdiagnostics-column-unit=byte', ...(warnings ? ['-Wall'] : [])],
+    ...inputs.map((name) => (/^[-@]/.test(name) ? `./${name}` : name)),
+    ...flags,
+    ...(isMixed ? ['-lstdc++'] : []),
+    ...['-lm', '-o', OUTPUT],
+  ];
+}
+
+/** @param {ProgramFile[]} files */
+function checkSize(files) {
+  const code = files.filter((file) => isSource(file) || /\.(h|hh|hpp)$/.test(file.name));
+  if (code.reduce((total, { bytes }) => total + bytes.length, 0) > SOURCE_LIMIT)
+    throw new Error('The sources are larger than 4 MiB, which is the limit.');
+}
+
+/** @param {Session} session @param {AbortSignal} [signal] */
+async function runCompiler(session, signal) {
+  const decoder = new TextDecoder();
+  const tooMuch = new Error('gcc: error: stopped, because there are too many messages\n');
+  let messages = '';
+  try {
+    const { status } = await session.run({
+      signal,
+      onOutput(_stream, bytes) {
+        messages += decoder.decode(bytes, { stream: true });
+        if (messages.length > MESSAGE_LIMIT) throw tooMuch;
+      },
+    });
+    if (status.message) messages += `gcc: error: ${status.message}\n`;
+    return { succeeded: status.exitStatus === 0, messages };
+  } catch (error) {
+    if (error !== tooMuch) throw error;
+    const kept = messages.slice(0, messages.lastIndexOf('\n', MESSAGE_LIMIT) + 1);
+    return { succeeded: false, messages: kept + tooMuch.message };
+  }
+}
+
+/**
+ * Compiles with -g -O0 and then `flags`, and links with libm. It ends the session's program.
+ * Throws if a download fails, the sources are too large, or the signal is aborted.
+ * @param {Session} session
+ * @param {{files: ProgramFile[], flags?: string[], warnings?: boolean}} job `warnings` adds -Wall
+ * @param {{signal?: AbortSignal}} [options]
+ * @returns {Promise<Compiled>}
+ */
+export async function compile(session, { files, flags = [], warnings = false }, { signal } = {}) {
+  checkSize(files);
+  await placeFiles(session, files);
+  const command = commandFor(compilerInputs(files), flags, warnings);
+  await startCompiler(session, command, { directory: PROGRAM_FOLDER });
+  const { succeeded, messages } = await runCompiler(session, signal);
+  return {
+    executable: succeeded ? await session.readFile(OUTPUT) : undefined,
+    messages,
+    diagnostics: parseDiagnostics(messages, files),
+  };
+}
