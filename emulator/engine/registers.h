@@ -69,6 +69,7 @@ typedef struct {
     uint64_t unset[68]; // Indexed by the core's slots, up to the last xmm register.
     uint64_t origins[68];
     uint64_t values[GENERAL_REGISTER_COUNT]; // As the last run left them.
+    GuestAddress unset_source;
 } RegisterShadows;
 
 typedef struct {

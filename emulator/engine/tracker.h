@@ -52,9 +52,10 @@ typedef struct {
     void *context;
 } TrackerClient;
 
-// False if the engine has no tracker. The other functions need an engine for which it was true.
+// False if the engine has no tracker. The other functions need an attached client, and engine
+// handlers may call them.
 bool tracker_attach(Engine *engine, TrackerClient client);
-// Shadows go stale if the engine then runs.
+// Not from a call to the client. Shadows go stale if the engine then runs.
 void tracker_detach(Engine *engine);
 
 // Asks `origin_at` each time the instruction runs: about the address of its memory operand if it
@@ -63,7 +64,8 @@ void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mar
 // Call this when an object dies or changes size.
 void tracker_forget(Engine *engine, Origin origin);
 
-// Both drop the origins in the range. Whole pages cost little.
+// Both drop the origins in the range. Whole pages cost little. The range may be unmapped as yet,
+// like the part of a frame into which the stack has still to grow.
 void tracker_mark_set(Engine *engine, GuestAddress address, uint64_t size);
 void tracker_mark_unset(Engine *engine, GuestAddress address, uint64_t size);
 // Copies the shadows as memmove would, for a copy made outside the guest, such as realloc's.
@@ -77,6 +79,10 @@ void tracker_set_memory_origin(Engine *engine, GuestAddress address, Origin orig
 
 Origin tracker_register_origin(Engine *engine, GeneralRegister name);
 uint64_t tracker_register_unset(Engine *engine, GeneralRegister name);
+// Of the register's low eight bytes.
+uint64_t tracker_xmm_unset(Engine *engine, unsigned number);
+// The latest address from which this thread loaded unset bits.
+GuestAddress tracker_unset_source(Engine *engine);
 // Also makes the register set. Call it after giving the register its value.
 void tracker_set_register_origin(Engine *engine, GeneralRegister name, Origin origin);
 

@@ -1,0 +1,17 @@
+// Runs blocks, following their links for as long as nothing rare happens.
+#ifndef MEMWALK_ENGINE_CORE_INTERPRETER_H
+#define MEMWALK_ENGINE_CORE_INTERPRETER_H
+
+#include "emulator/engine/core/cpu.h"
+
+// Both leave rip and the fuel exact. They start in `cpu->block`, which must be valid.
+
+// Needs fuel for the whole first block. Returns the link that failed, for the caller to mend, if
+// that is why it stopped.
+Block **interpreter_run(Cpu *cpu);
+// Goes op by op, from `op` to the end of the block or of the fuel.
+void interpreter_step_through(Cpu *cpu, const Op *op);
+// For when `op` has run and interrupted the block.
+void interpreter_wind_up(Cpu *cpu, const Op *op);
+
+#endif

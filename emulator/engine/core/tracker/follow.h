@@ -1,0 +1,22 @@
+// Where the rest of the core tells the tracker what happens. Call these only if `cpu->tracker`.
+#ifndef MEMWALK_ENGINE_CORE_TRACKER_FOLLOW_H
+#define MEMWALK_ENGINE_CORE_TRACKER_FOLLOW_H
+
+#include "emulator/engine/core/cpu.h"
+
+// Before each op runs. If it is going to fault, the shadows stay as they are.
+void follow_op(Cpu *cpu, const Op *op);
+// After a string op has done `size` bytes, and before its registers advance.
+void follow_string(Cpu *cpu, const Op *op, GuestAddress to, GuestAddress from, size_t size);
+void follow_outside_write(Cpu *cpu, GuestAddress address, size_t size);
+
+// Around the time in which others may change the registers.
+void follow_pause(Cpu *cpu);
+void follow_resume(Cpu *cpu);
+
+// Before the shadows of a range are shared, moved or dropped.
+void follow_forget_range(Cpu *cpu, GuestAddress address, uint64_t size);
+// Before a restore.
+void follow_forget_all(Cpu *cpu);
+
+#endif

@@ -1,0 +1,105 @@
+// What the parts of the tracker share.
+//
+// Each slot and each byte of memory has a shadow with a 1 for each unset bit, and each four bytes
+// have a *code*: their origin, scrambled. Codes are added and subtracted along with the values, and
+// the scrambling makes it unlikely that a sum of several is the code of some other object.
+#ifndef MEMWALK_ENGINE_CORE_TRACKER_STATE_H
+#define MEMWALK_ENGINE_CORE_TRACKER_STATE_H
+
+#include "emulator/engine/core/cpu.h"
+#include "emulator/engine/tracker.h"
+
+enum { SHADOW_TLB_SIZE = 1024, BOUNDS_CACHE_SIZE = 1 << 14 };
+
+// Slots whose shadows are put to other uses.
+enum {
+    UNSET_FLAGS = SLOT_RFLAGS,
+    UNSET_X87 = SLOT_RIP, // Not 0 from a load of unset bits until the x87 stack is next empty.
+};
+
+typedef struct {
+    TrackedBounds bounds;
+    uint32_t code;
+} KnownBounds;
+
+struct Tracker {
+    TlbEntry read_tlb[SHADOW_TLB_SIZE]; // These lead to shadow frames.
+    TlbEntry write_tlb[SHADOW_TLB_SIZE];
+    KnownBounds known[BOUNDS_CACHE_SIZE];
+    TrackerClient client;
+};
+
+// Of up to eight bytes.
+typedef struct {
+    uint64_t unset;
+    uint64_t codes;
+} Shadow;
+
+_Static_assert(sizeof((RegisterShadows *)0)->unset == SLOT_COUNT * sizeof(uint64_t),
+               "every slot has a shadow");
+
+static ALWAYS_INLINE RegisterShadows *shadows_of(Cpu *cpu) {
+    return &cpu->engine.registers.shadows;
+}
+
+static ALWAYS_INLINE Shadow slot_shadow(Cpu *cpu, Slot slot) {
+    return (Shadow){shadows_of(cpu)->unset[slot], shadows_of(cpu)->origins[slot]};
+}
+
+static ALWAYS_INLINE void set_slot_shadow(Cpu *cpu, Slot slot, Shadow shadow) {
+    shadows_of(cpu)->unset[slot] = shadow.unset;
+    shadows_of(cpu)->origins[slot] = shadow.codes;
+}
+
+// MurmurHash3's finaliser, which is reversible and keeps 0 as 0.
+static inline uint32_t origin_to_code(Origin origin) {
+    origin = (origin ^ origin >> 16) * 0x85ebca6bU;
+    origin = (origin ^ origin >> 13) * 0xc2b2ae35U;
+    return origin ^ origin >> 16;
+}
+
+static inline Origin origin_from_code(uint32_t code) {
+    code = (code ^ code >> 16) * 0x7ed1b41dU;
+    code = (code ^ code >> 13 ^ code >> 26) * 0xa5cb9243U;
+    return code ^ code >> 16;
+}
+
+static ALWAYS_INLINE size_t shadow_tlb_index(GuestAddress address) {
+    return tlb_index(address) % SHADOW_TLB_SIZE;
+}
+
+// shadow_memory.c. A load or store is of up to eight bytes.
+const uint8_t *shadow_bytes(Cpu *cpu, GuestAddress address); // To the end of the page.
+Shadow shadow_load(Cpu *cpu, GuestAddress address, unsigned size);
+void shadow_store(Cpu *cpu, GuestAddress address, unsigned size, Shadow shadow);
+void shadow_fill(Cpu *cpu, GuestAddress address, uint64_t size, bool unset);
+void shadow_copy(Cpu *cpu, GuestAddress to, GuestAddress from, uint64_t size);
+
+// accesses.c
+void report_unset_use(Cpu *cpu, const Op *op, UnsetUse use);
+void follow_load(Cpu *cpu, const Op *op);
+void follow_store(Cpu *cpu, const Op *op);
+void follow_push(Cpu *cpu, const Op *op);
+void follow_pop(Cpu *cpu, const Op *op);
+void follow_x87(Cpu *cpu, const Op *op);
+void follow_state(Cpu *cpu, const Op *op);
+void follow_masked_store(Cpu *cpu, const Op *op);
+
+// vectors.c
+void follow_vector(Cpu *cpu, const Op *op);
+
+// Masking may change this much of a pointer and leave it its origin.
+enum { POINTER_LOW_BITS = 1 << 16 };
+
+// Whether a subtraction is how alloca and variable-length arrays take their space.
+static inline bool op_allocates_stack(const Op *op) {
+    return op->target == SLOT_RSP && op->right != SLOT_ZERO;
+}
+
+// A bit of an AND is known if both inputs are, or if either is known to be 0.
+static inline uint64_t unset_after_and(uint64_t left, uint64_t left_unset, uint64_t right,
+                                       uint64_t right_unset) {
+    return (left_unset | right_unset) & (left_unset | left) & (right_unset | right);
+}
+
+#endif

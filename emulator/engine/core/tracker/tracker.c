@@ -1,0 +1,105 @@
+// The client's side of the tracker: tracker.h.
+#include "emulator/engine/core/probes.h"
+#include "emulator/engine/core/tracker/follow.h"
+#include "emulator/engine/core/tracker/state.h"
+
+// The tracker is part of every page's fingerprint.
+static void replace_tracker(Cpu *cpu, Tracker *tracker) {
+    free(cpu->tracker);
+    cpu->tracker = tracker;
+    code_cache_unbind(cpu, 0, UINT64_MAX);
+}
+
+bool tracker_attach(Engine *engine, TrackerClient client) {
+    if (!core_owns(engine))
+        return false;
+    Tracker *tracker = memory_zeroed(1, sizeof *tracker);
+    tracker->client = client;
+    replace_tracker(cpu_of(engine), tracker);
+    return true;
+}
+
+void tracker_detach(Engine *engine) {
+    replace_tracker(cpu_of(engine), NULL);
+}
+
+void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mark) {
+    Cpu *cpu = cpu_of(engine);
+    probe_set(cpu, address, (Probe){probe_get(cpu, address).tags, mark, true});
+}
+
+void tracker_forget(Engine *engine, Origin origin) {
+    cpu_of(engine)->tracker->known[origin_to_code(origin) % BOUNDS_CACHE_SIZE].code = 0;
+}
+
+void tracker_mark_set(Engine *engine, GuestAddress address, uint64_t size) {
+    shadow_fill(cpu_of(engine), address, size, false);
+}
+
+void tracker_mark_unset(Engine *engine, GuestAddress address, uint64_t size) {
+    shadow_fill(cpu_of(engine), address, size, true);
+}
+
+void tracker_copy(Engine *engine, GuestAddress to, GuestAddress from, uint64_t size) {
+    shadow_copy(cpu_of(engine), to, from, size);
+}
+
+void tracker_read_unset(Engine *engine, GuestAddress address, uint8_t *bits, size_t size) {
+    for (size_t done = 0, part; done < size; done += part) {
+        part = bytes_in_page(address + done, size - done);
+        memcpy(bits + done, shadow_bytes(cpu_of(engine), address + done), part);
+    }
+}
+
+Origin tracker_memory_origin(Engine *engine, GuestAddress address) {
+    return origin_from_code(shadow_load(cpu_of(engine), address, 4).codes);
+}
+
+void tracker_set_memory_origin(Engine *engine, GuestAddress address, Origin origin) {
+    Cpu *cpu = cpu_of(engine);
+    shadow_store(cpu, address, 4,
+                 (Shadow){shadow_load(cpu, address, 4).unset, origin_to_code(origin)});
+}
+
+static Shadow register_shadow(Cpu *cpu, GeneralRegister name) {
+    bool changed_outside =
+        !cpu->running && shadows_of(cpu)->values[name] != cpu->slots[SLOT_GENERAL + name];
+    return changed_outside ? (Shadow){0} : slot_shadow(cpu, SLOT_GENERAL + name);
+}
+
+Origin tracker_register_origin(Engine *engine, GeneralRegister name) {
+    return origin_from_code(register_shadow(cpu_of(engine), name).codes);
+}
+
+uint64_t tracker_register_unset(Engine *engine, GeneralRegister name) {
+    return register_shadow(cpu_of(engine), name).unset;
+}
+
+uint64_t tracker_xmm_unset(Engine *engine, unsigned number) {
+    return engine->registers.shadows.unset[SLOT_XMM + 2 * number];
+}
+
+GuestAddress tracker_unset_source(Engine *engine) {
+    return engine->registers.shadows.unset_source;
+}
+
+void tracker_set_register_origin(Engine *engine, GeneralRegister name, Origin origin) {
+    set_slot_shadow(cpu_of(engine), SLOT_GENERAL + name, (Shadow){0, origin_to_code(origin)});
+    engine->registers.shadows.values[name] = engine->registers.general[name];
+}
+
+void follow_pause(Cpu *cpu) {
+    for (GeneralRegister name = RAX; name < GENERAL_REGISTER_COUNT; name++)
+        shadows_of(cpu)->values[name] = cpu->slots[SLOT_GENERAL + name];
+}
+
+void follow_resume(Cpu *cpu) {
+    for (GeneralRegister name = RAX; name < GENERAL_REGISTER_COUNT; name++)
+        if (shadows_of(cpu)->values[name] != cpu->slots[SLOT_GENERAL + name])
+            set_slot_shadow(cpu, SLOT_GENERAL + name, (Shadow){0});
+}
+
+void follow_forget_all(Cpu *cpu) {
+    follow_forget_range(cpu, 0, UINT64_MAX);
+    memset(cpu->tracker->known, 0, sizeof cpu->tracker->known);
+}
