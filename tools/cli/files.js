@@ -1,5 +1,5 @@
 // Reads the files that a command line names, and gives each its name in the guest.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { toText } from '../../web/runtime/bytes.js';
 import { isBuilt, programFromFiles } from '../../web/runtime/program.js';
@@ -37,13 +37,20 @@ export function readNamedFile(path) {
   }
 }
 
-/** @param {string} path @param {Uint8Array} bytes */
+/**
+ * The source may be a stranger's, so it reaches nothing outside its folder and the working one.
+ * @param {string} path
+ * @param {Uint8Array} bytes
+ */
 function localHeaders(path, bytes) {
   if (!MAY_INCLUDE.test(path)) return [];
   return [...toText(bytes).matchAll(QUOTED_INCLUDE)]
     .filter(([, name]) => /\.(h|hh|hpp|inc|def)$/i.test(name) && !isAbsolute(name))
     .map(([, name]) => resolve(dirname(path), name))
-    .filter((header) => existsSync(header) && statSync(header).isFile());
+    .filter((header) => existsSync(header) && statSync(header).isFile())
+    .filter((header) =>
+      ['.', dirname(path)].some((root) => isBelow(realpathSync(root), realpathSync(header))),
+    );
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import { Line, NamedRange, State } from './state.js' */
 import { fromText } from '../runtime/bytes.js';
 import { languageOf } from '../runtime/languages/index.js';
-import { PROGRAM_FOLDER } from '../runtime/program.js';
+
 import { unlessAborted } from '../runtime/session.js';
 import { ModuleCrash } from '../runtime/wasm-connection.js';
 import { Engine } from './engine.js';
@@ -222,8 +222,7 @@ export class Runner {
   async #start(program, signal) {
     const language = languageOf(program);
     const session = await unlessAborted(this.#engine.sessionFor(language.module), signal);
-    // What an earlier program left there must not affect this one. At first there is nothing.
-    await session.request('remove-file', { path: PROGRAM_FOLDER }).catch(() => {});
+
     const {
       start,
       built,

@@ -49,7 +49,7 @@ export function readSettings(attributes) {
     isPlayground: attributes.mode === 'playground',
     isEditable: attributes.readonly === undefined,
     showsOptions: attributes.options !== undefined,
-    view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'tables'])),
+    view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'map', 'tables'])),
     unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
     code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),
     syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att'])),

@@ -35,7 +35,11 @@ export class Workbench {
   reopen;
   #lifetime = new AbortController();
   #announcer = element('p', { class: 'unseen', role: 'status' });
-  #memory = element('div', { class: 'memory' });
+  #picture = element('div', { class: 'picture', hidden: '' });
+  #hint = element('p', { class: 'hint' }, [
+    'The stack and the heap appear here once the program starts.',
+  ]);
+  #memory = element('div', { class: 'memory' }, [this.#picture, this.#hint]);
   #toolbar;
   #options;
   #bytes;
@@ -68,7 +72,7 @@ export class Workbench {
     this.notice = new Notice(this);
     this.authoring = new Authoring(this, signal);
     this.source = new SourcePanel(runner);
-    this.diagram = new Diagram(this.#memory, (action) => this.#act(action));
+    this.diagram = new Diagram(this.#picture, (action) => this.#act(action));
     this.diagram.mode = settings.view;
     this.#onState = onState;
     this.#drawn = runner.state;
@@ -289,6 +293,8 @@ export class Workbench {
       watched === before.watched
     )
       return;
+    this.#picture.hidden = !snapshot;
+    this.#hint.hidden = Boolean(snapshot);
     if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched });
     else this.diagram.clear();
   }

@@ -26,7 +26,7 @@ import { remarks, setRemarks } from './remarks.js';
 // The same classes as the listing's, so that one style sheet colours both.
 const COLOURS = tagHighlighter([
   { tag: [tags.keyword, tags.standard(tags.typeName), tags.null, tags.bool], class: 'keyword' },
-  { tag: [tags.string, tags.character], class: 'string' },
+  { tag: [tags.string, tags.character, tags.escape], class: 'string' },
   { tag: tags.comment, class: 'comment' },
   { tag: tags.number, class: 'number' },
   { tag: tags.processingInstruction, class: 'directive' },

@@ -30,11 +30,11 @@ export class EditPanel {
   );
   #host = element('div', { class: 'editor' });
   #binary = element('p', { class: 'empty' });
-  #flags = element('input', { type: 'text', placeholder: '-O1 -std=c99', ...VERBATIM });
+  #flags = element('input', { type: 'text', placeholder: 'such as -std=c99', ...VERBATIM });
   #arguments = element('input', { type: 'text', ...VERBATIM });
   #input = element('textarea', {
     rows: '1',
-    placeholder: 'Empty: type it as the program runs',
+    placeholder: 'or type it as the program runs',
     ...VERBATIM,
   });
   element = element('div', { class: 'pane code editing', hidden: '' }, [
