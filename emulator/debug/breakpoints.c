@@ -13,8 +13,14 @@ LineNumbers breakpoints_possible_lines(const Debugger *debugger, const SourceFil
     LineNumbers lines = {0};
     for (size_t i = 0; i < debugger->sites.list.count; i++) {
         const Site *site = &debugger->sites.list.items[i];
-        if (site_can_stop(site) && site->row->file == file)
+        if (!site_can_stop(site))
+            continue;
+        if (site->row->file == file)
             VECTOR_PUSH(&lines, site->row->line);
+        for (const Scope *scope = info_scope_at(site->routine->function, site->address); scope;
+             scope = scope->parent)
+            if (scope->inlined && scope->call_file == file)
+                VECTOR_PUSH(&lines, scope->call_line);
     }
     SEARCH_SORT_BY(&lines, compare_lines);
     size_t kept = 0;
@@ -45,9 +51,15 @@ const SourceFile *breakpoints_find_file(const Debugger *debugger, const char *na
 }
 
 void breakpoints_clear(Debugger *debugger) {
-    for (size_t i = 0; i < debugger->sites.list.count; i++)
-        debugger->sites.list.items[i].flags &= (uint8_t)~SITE_BREAKPOINT;
-    debugger->breakpoint_count = 0;
+    debugger->breakpoints.count = 0;
+}
+
+bool breakpoints_has(const Debugger *debugger, SourceLocation location) {
+    for (size_t i = 0; i < debugger->breakpoints.count; i++)
+        if (debugger->breakpoints.items[i].line == location.line &&
+            debugger->breakpoints.items[i].file == location.file)
+            return true;
+    return false;
 }
 
 unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned line) {
@@ -56,12 +68,8 @@ unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned li
     for (size_t i = lines.count; i-- > 0 && lines.items[i] >= line;)
         found = lines.items[i];
     VECTOR_FREE(&lines);
-    for (size_t i = 0; found && i < debugger->sites.list.count; i++) {
-        Site *site = &debugger->sites.list.items[i];
-        if (site->row && site->row->file == file && site->row->line == found)
-            site->flags |= SITE_BREAKPOINT;
-    }
-    debugger->breakpoint_count += found != 0;
+    if (found)
+        VECTOR_PUSH(&debugger->breakpoints, (SourceLocation){file, found, NULL});
     return found;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     GuestAddress sp;
     uint64_t rbp;
     uint64_t kept[KEPT_REGISTER_COUNT]; // The other callee-saved registers, during a call.
+    GuestAddress step_pc;               // Of its latest source step.
     const Routine *routine;
     const LineRow *row;
     bool is_calling;

@@ -61,7 +61,7 @@ static Activation *push(Debugger *debugger, ThreadState *thread, const Site *sit
     activation->id = ++debugger->run.activations;
     activation->cfa = cfa;
     activation->return_address = return_address;
-    activation->pc = 0;
+    activation->pc = activation->step_pc = 0;
     activation->routine = site->routine;
     activation->row = site->row;
     activation->is_calling = false;

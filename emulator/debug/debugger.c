@@ -80,7 +80,7 @@ Debugger *debugger_create(Machine *machine, bool keeps_history) {
     MachineObserver observer = {
         .context = debugger,
         .hook = stepper_hook,
-        .watch = move_meets_write,
+        .watch = arrivals_meet_write,
         .hook_stopped = on_hook_stopped,
         .watch_stopped = pause_machine,
         .executed = on_executed,
@@ -108,6 +108,7 @@ void debugger_destroy(Debugger *debugger) {
     sites_free(&debugger->sites);
     info_destroy(debugger->info);
     VECTOR_FREE(&debugger->frame_index.ends);
+    VECTOR_FREE(&debugger->breakpoints);
     VECTOR_FREE(&debugger->watchpoints);
     VECTOR_FREE(&debugger->listeners);
     free(debugger);
@@ -142,26 +143,21 @@ const Registers *debugger_registers(const Debugger *debugger) {
 
 uint64_t debugger_step(const Debugger *debugger) {
     if (debugger->steps_by_instruction && debugger->run.has_started)
-        return machine_instruction_count(debugger->machine) - debugger->run.step_count;
-    return debugger->run.step;
+        return state_now(debugger) - debugger->run.step_count;
+    return debugger->run.step - debugger->unentered;
 }
 
 bool debugger_is_at_step(const Debugger *debugger) {
     return debugger->run.has_started &&
-           (debugger->steps_by_instruction ||
-            machine_instruction_count(debugger->machine) == debugger->run.step_count);
+           (debugger->steps_by_instruction || state_now(debugger) == debugger->run.step_count);
 }
 
 uint64_t debugger_coming_step(const Debugger *debugger) {
-    return debugger_step(debugger) + debugger->run.has_started;
+    return debugger_step(debugger) + debugger->unentered + debugger->run.has_started;
 }
 
 uint64_t debugger_shown_step(const Debugger *debugger) {
     return debugger_is_at_step(debugger) ? debugger_step(debugger) : debugger_coming_step(debugger);
-}
-
-SourceLocation debugger_previous_location(const Debugger *debugger) {
-    return debugger_is_at_step(debugger) ? debugger->run.previous : debugger->run.location;
 }
 
 bool debugger_is_own_code(const Debugger *debugger, GuestAddress address) {

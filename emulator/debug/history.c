@@ -89,7 +89,7 @@ static void thin(Debugger *debugger, uint64_t present) {
 
 static void take(Debugger *debugger, bool is_pinned) {
     History *history = &debugger->history;
-    Checkpoint checkpoint = {machine_instruction_count(debugger->machine), debugger_step(debugger),
+    Checkpoint checkpoint = {state_now(debugger), debugger_step(debugger),
                              debugger_is_at_step(debugger), is_pinned,
                              machine_save(debugger->machine)};
     size_t index = SEARCH_COUNT_UP_TO(&history->checkpoints, checkpoint.count);
@@ -102,7 +102,7 @@ static void take(Debugger *debugger, bool is_pinned) {
 
 uint64_t history_distance_to_next(const Debugger *debugger) {
     const History *history = &debugger->history;
-    uint64_t count = machine_instruction_count(debugger->machine);
+    uint64_t count = state_now(debugger);
     uint64_t distance = history->is_kept ? SPACING - count % SPACING : UINT64_MAX;
     size_t next = SEARCH_COUNT_UP_TO(&history->checkpoints, count);
     if (next < history->checkpoints.count &&
@@ -113,7 +113,7 @@ uint64_t history_distance_to_next(const Debugger *debugger) {
 
 void history_record(Debugger *debugger) {
     History *history = &debugger->history;
-    uint64_t count = machine_instruction_count(debugger->machine);
+    uint64_t count = state_now(debugger);
     if (!debugger->run.has_started)
         return;
     const Checkpoint *latest = history->checkpoints.count ? history_at_count(history, count) : NULL;
@@ -129,7 +129,8 @@ void debugger_rewrite_history(Debugger *debugger) {
     History *history = &debugger->history;
     if (!debugger->run.has_started)
         return;
-    uint64_t count = machine_instruction_count(debugger->machine);
+    debugger->unentered = 0;
+    uint64_t count = state_now(debugger);
     while (history->checkpoints.count && VECTOR_LAST(&history->checkpoints).count >= count)
         drop(history, history->checkpoints.count - 1);
     timeline_forget_after(&debugger->timeline, debugger_step(debugger));

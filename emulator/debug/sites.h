@@ -23,7 +23,7 @@ enum {
     SITE_RETURN = 1 << 4,
     SITE_LOOP = 1 << 5,          // A backward jump lands here...
     SITE_ONE_LINE_LOOP = 1 << 6, // ...and all the code between is of one line.
-    SITE_BREAKPOINT = 1 << 7,
+
 };
 
 typedef struct {

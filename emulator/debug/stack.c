@@ -47,21 +47,60 @@ static const Scope *scope_of(const Activation *activation) {
     return info_scope_at(activation->routine->function, activation->pc - activation->is_calling);
 }
 
-SourceLocation stack_location(const Debugger *debugger, const Activation *activation) {
-    const Function *function = activation->routine->function;
-    if (debugger->info->has_inlined_calls) {
-        const Scope *root = root_of(scope_of(activation));
-        function = root->inlined ? root->inlined : function;
-    }
-    const LineRow *row = activation->row;
-    return (SourceLocation){row ? row->file : NULL, row ? row->line : 0, function};
+const Activation *stack_innermost(const Debugger *debugger, const ThreadState *thread) {
+    size_t depth = depth_of(debugger, thread);
+    return depth ? activation_at(thread, depth - 1) : NULL;
 }
 
-uint64_t stack_nesting(const Debugger *debugger, ThreadState *thread) {
+// Goes out through `level` inlined calls, or as many as there are, moving `location` to match.
+static const Scope *leave_inlined(const Scope *scope, size_t level, SourceLocation *location) {
+    const Scope *root = root_of(scope);
+    for (; level && root->inlined; level--) {
+        location->file = root->call_file;
+        location->line = root->call_line;
+        scope = root->parent;
+        root = root_of(scope);
+    }
+    if (root->inlined)
+        location->function = root->inlined;
+    return scope;
+}
+
+SourceLocation stack_location(const Debugger *debugger, const Activation *activation,
+                              unsigned level) {
+    const LineRow *row = activation->row;
+    SourceLocation location = {row ? row->file : NULL, row ? row->line : 0,
+                               activation->routine->function};
+    if (debugger->info->has_inlined_calls)
+        leave_inlined(scope_of(activation), level, &location);
+    return location;
+}
+
+unsigned stack_call_steps(const Debugger *debugger, const Activation *activation) {
+    const Scope *outermost = NULL;
+    unsigned count = 0;
+    for (const Scope *scope = scope_of(activation); scope; scope = scope->parent) {
+        if (scope->inlined && !info_scope_contains(scope, activation->step_pc)) {
+            outermost = scope;
+            count++;
+        }
+    }
+    const LineRow *last = info_line_at(debugger->info, activation->step_pc);
+    bool is_shown = outermost && last && last->file == outermost->call_file &&
+                    last->line == outermost->call_line;
+    return count - is_shown;
+}
+
+static size_t unentered(const Debugger *debugger, const ThreadState *thread) {
+    return thread && thread->number == debugger->run.step_thread ? debugger->unentered : 0;
+}
+
+uint64_t stack_nesting(const Debugger *debugger, const ThreadState *thread) {
     enum { INLINED_BITS = 16 };
-    const Activation *top = call_stack_top(&thread->calls);
+    const Activation *top = stack_innermost(debugger, thread);
     unsigned inlined = top && debugger->info->has_inlined_calls ? inlined_count(scope_of(top)) : 0;
-    return (uint64_t)call_stack_depth(&thread->calls) << INLINED_BITS | inlined;
+    return ((uint64_t)depth_of(debugger, thread) << INLINED_BITS) + inlined -
+           unentered(debugger, thread);
 }
 
 static void recover_registers(const Debugger *debugger, const Activation *activation,
@@ -122,15 +161,9 @@ static Frame frame_of(const Debugger *debugger, const Activation *activation,
 
 // Turns the frame into that of the `level`th inlined call from the innermost, or of its host.
 static Frame at_level(Frame frame, size_t level) {
+    frame.scope = leave_inlined(frame.scope, level, &frame.location);
     frame.root = root_of(frame.scope);
-    for (; level && frame.root->inlined; level--) {
-        frame.location.file = frame.root->call_file;
-        frame.location.line = frame.root->call_line;
-        frame.scope = frame.root->parent;
-        frame.root = root_of(frame.scope);
-    }
     frame.is_inlined = frame.root->inlined != NULL;
-    frame.location.function = frame.is_inlined ? frame.root->inlined : frame.host;
     return frame;
 }
 
@@ -148,7 +181,7 @@ static Frame frame_at_depth(const Debugger *debugger, const ThreadState *thread,
 
 static const FrameIndex *frame_index(Debugger *debugger, const ThreadState *thread) {
     FrameIndex *index = &debugger->frame_index;
-    uint64_t count = machine_instruction_count(debugger->machine);
+    uint64_t count = state_now(debugger);
     size_t depth = depth_of(debugger, thread);
     if (index->thread == thread->number && index->count == count && index->ends.count == depth)
         return index;
@@ -173,11 +206,12 @@ static size_t first_frame(Debugger *debugger, const ThreadState *thread, size_t 
 
 size_t debugger_frame_count(Debugger *debugger, unsigned thread) {
     const ThreadState *state = state_find_thread(debugger, thread);
-    return first_frame(debugger, state, depth_of(debugger, state));
+    return first_frame(debugger, state, depth_of(debugger, state)) - unentered(debugger, state);
 }
 
 Frame debugger_frame(Debugger *debugger, unsigned thread, size_t index) {
     const ThreadState *state = state_find_thread(debugger, thread);
+    index += unentered(debugger, state);
     size_t inside = index;
     if (index && debugger->info->has_inlined_calls) {
         const FrameIndex *frames = frame_index(debugger, state);
@@ -198,7 +232,9 @@ size_t debugger_frame_index_at(Debugger *debugger, unsigned thread, GuestAddress
         else
             end = middle;
     }
-    return first_frame(debugger, state, depth - above);
+    return above == depth
+               ? 0
+               : first_frame(debugger, state, depth - above) - unentered(debugger, state);
 }
 
 static bool has_activation(const Debugger *debugger, const ThreadState *thread, uint64_t id) {
@@ -262,8 +298,19 @@ DeadFrame debugger_dead_frame(Debugger *debugger, unsigned thread, size_t index)
 
 SourceLocation debugger_location(const Debugger *debugger) {
     const ThreadState *thread = state_find_thread(debugger, debugger_thread(debugger));
-    size_t depth = depth_of(debugger, thread);
-    if (depth)
-        return stack_location(debugger, activation_at(thread, depth - 1));
+    const Activation *top = stack_innermost(debugger, thread);
+    if (top)
+        return stack_location(debugger, top, debugger->unentered);
     return thread && thread->last_step.function ? thread->last_step : debugger->run.location;
+}
+
+SourceLocation debugger_previous_location(const Debugger *debugger) {
+    const RunState *run = &debugger->run;
+    if (!debugger_is_at_step(debugger))
+        return run->location;
+    const Activation *top =
+        stack_innermost(debugger, state_find_thread(debugger, run->step_thread));
+    if (top && debugger->unentered < run->call_steps)
+        return stack_location(debugger, top, debugger->unentered + 1);
+    return run->previous;
 }

@@ -92,6 +92,7 @@ void state_restore(void *context, const void *saved) {
     debugger->run = copy_run(debugger, &state->run);
     debugger->hooked_thread = NULL;
     debugger->frame_index.thread = 0;
+    debugger->unentered = 0;
     for (size_t i = 0; i < state->listeners.count; i++) {
         const DebugListener *listener = &debugger->listeners.items[i];
         if (listener->restore)

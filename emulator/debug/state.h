@@ -50,6 +50,8 @@ typedef struct {
     uint64_t step;
     uint64_t step_count; // The machine's instruction count at that step.
     unsigned step_thread;
+    // The steps just before it that share its instruction: see `unentered` in Debugger.
+    unsigned call_steps;
     SourceLocation location; // Of that step...
     SourceLocation previous; // ...and of the one before it in its thread.
     uint64_t pause_step;     // The step at which a finding shows, or 0.
@@ -92,7 +94,8 @@ typedef struct {
     Goal goal;
     Scan scan;
     bool has_arrived;
-    bool is_unsettled; // The machine waits for something in the middle of an instruction.
+    unsigned unentered; // At the step arrived at.
+    bool is_unsettled;  // The machine waits for something in the middle of an instruction.
     bool is_watching;
     bool has_hook;       // At the goal's address.
     uint64_t watch_step; // The step at which a write to a watched range shows, or 0.
@@ -117,6 +120,9 @@ struct Debugger {
 
     bool is_running; // Questions come from a hook, so they are about the thread that runs.
     RunState run;
+    // An inlined call takes no instruction, yet its line deserves a step. So several steps can show
+    // one state, with one more inlined call entered each time. This many are still to be entered.
+    unsigned unentered;
     uint64_t bytes_used; // By `run` and its saved copies.
     // Of the thread that last reached a site.
     const Thread *hooked_thread;
@@ -127,11 +133,15 @@ struct Debugger {
     History history;
     Timeline timeline;
     Motion motion;
-    size_t breakpoint_count;
+    VECTOR(SourceLocation) breakpoints;
     VECTOR(AddressRange) watchpoints;
     FrameIndex frame_index;
     OrderedMap resolved_types;
 };
+
+static inline uint64_t state_now(const Debugger *debugger) {
+    return machine_instruction_count(debugger->machine);
+}
 
 // state.c
 // Returns NULL for a thread that has never been in the program's own code.
@@ -163,15 +173,31 @@ void stepper_end(Debugger *debugger);
 const Activation *stack_leaving(const Debugger *debugger, const ThreadState *thread);
 // The frame that called `frame`'s host directly. False if there is none.
 bool stack_caller(Debugger *debugger, const Frame *frame, Frame *caller);
-SourceLocation stack_location(const Debugger *debugger, const Activation *activation);
+// `level` is how many inlined calls to leave out, from the innermost.
+SourceLocation stack_location(const Debugger *debugger, const Activation *activation,
+                              unsigned level);
+// The innermost activation, or NULL.
+const Activation *stack_innermost(const Debugger *debugger, const ThreadState *thread);
+// How many steps it takes to show the inlined calls that have begun since its latest step.
+unsigned stack_call_steps(const Debugger *debugger, const Activation *activation);
 // Orders places by how deep in calls they are, inlined ones included.
-uint64_t stack_nesting(const Debugger *debugger, ThreadState *thread);
+uint64_t stack_nesting(const Debugger *debugger, const ThreadState *thread);
 
-// move.c
-// These hear of a step, a hooked address and a write. True stops the run.
-bool move_meets_step(Debugger *debugger, ThreadState *thread, bool is_breakpoint);
-bool move_meets_address(Debugger *debugger, Thread *thread);
-bool move_meets_write(void *context, Thread *thread, GuestAddress address, uint64_t size);
+// breakpoints.c
+bool breakpoints_has(const Debugger *debugger, SourceLocation location);
+
+// goals.c
+Goal goal_at_count(uint64_t count, MoveStop outcome);
+Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome);
+// Goes on to the stretch that ends at `end`, or to what the scan has found.
+void goal_scan_stretch(Debugger *debugger, uint64_t end);
+
+// arrivals.c
+// These hear of the latest steps, a hooked address and a write. True stops the run.
+bool arrivals_meet_steps(Debugger *debugger, ThreadState *thread, unsigned count,
+                         bool is_new_visit);
+bool arrivals_meet_address(Debugger *debugger, Thread *thread);
+bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size);
 
 // variables.c
 void variables_free_types(Debugger *debugger);

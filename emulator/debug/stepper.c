@@ -22,18 +22,21 @@ static void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
                                                       run->step);
 }
 
-static bool take_step(Debugger *debugger, ThreadState *thread, const Activation *top,
-                      bool is_breakpoint) {
+static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, bool is_new_visit) {
     RunState *run = &debugger->run;
-    uint64_t count = machine_instruction_count(debugger->machine);
+    uint64_t count = state_now(debugger);
     // Constructors run before step 0. A signal can bring two sites at one count, and so one state.
     if (run->has_started ? count == run->step_count
                          : top->routine->function != debugger->info->main)
         return false;
     run->previous = thread->last_step;
-    run->location = thread->last_step = stack_location(debugger, top);
-    count_step(debugger, thread->number, count);
-    return move_meets_step(debugger, thread, is_breakpoint);
+    run->location = thread->last_step = stack_location(debugger, top, 0);
+    bool may_inline = debugger->info->has_inlined_calls && run->has_started;
+    run->call_steps = may_inline ? stack_call_steps(debugger, top) : 0;
+    top->step_pc = top->pc;
+    for (unsigned i = 0; i <= run->call_steps; i++)
+        count_step(debugger, thread->number, count);
+    return arrivals_meet_steps(debugger, thread, run->call_steps + 1, is_new_visit);
 }
 
 static bool ends_prologue(const Site *site) {
@@ -78,7 +81,7 @@ static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, con
     if (!begins_step(thread, top, site, went_back))
         return false;
     thread->loop_passed = site->flags & SITE_LOOP ? site->address : 0;
-    return take_step(debugger, thread, top, (site->flags & SITE_BREAKPOINT) && !resumes_line);
+    return take_step(debugger, thread, top, !resumes_line);
 }
 
 static bool visit(Debugger *debugger, ThreadState *thread, const Site *site) {
@@ -115,10 +118,10 @@ bool stepper_hook(void *context, Thread *thread, GuestAddress address) {
     const Site *site = sites_at(&debugger->sites, address);
     bool stops = site && visit(debugger, debugger->hooked_state, site);
     if (address == debugger->start && !debugger->run.has_started) {
-        count_step(debugger, thread_number(thread), machine_instruction_count(debugger->machine));
-        stops = move_meets_step(debugger, debugger->hooked_state, false);
+        count_step(debugger, thread_number(thread), state_now(debugger));
+        stops = arrivals_meet_steps(debugger, debugger->hooked_state, 1, false);
     }
-    return (address == debugger->motion.goal.address && move_meets_address(debugger, thread)) ||
+    return (address == debugger->motion.goal.address && arrivals_meet_address(debugger, thread)) ||
            stops;
 }
 
@@ -130,6 +133,7 @@ void stepper_end(Debugger *debugger) {
     const ThreadState *thread = state_find_thread(debugger, number);
     run->previous = thread ? thread->last_step : run->location;
     run->has_ended = true;
+    run->call_steps = 0;
     if (!debugger->steps_by_instruction || !run->has_started)
-        count_step(debugger, number, machine_instruction_count(debugger->machine));
+        count_step(debugger, number, state_now(debugger));
 }

@@ -1,0 +1,101 @@
+// Decides whether what the run meets ends the move, or is what a scan is looking for.
+#include "emulator/debug/state.h"
+
+static bool arrive(Motion *motion, MoveStop outcome) {
+    motion->goal.outcome = outcome;
+    return motion->has_arrived = true;
+}
+
+// A later stop replaces an earlier one.
+static void note_found(Debugger *debugger, uint64_t step, MoveStop outcome) {
+    Scan *scan = &debugger->motion.scan;
+    if (step <= scan->last_step && step >= scan->found_step) {
+        scan->found = goal_at_step(debugger, step, outcome);
+        scan->found_step = step;
+        scan->has_found = true;
+    }
+}
+
+static bool is_shallow_enough(Debugger *debugger, const Goal *goal, ThreadState *thread) {
+    if (goal->thread == thread->number)
+        return stack_nesting(debugger, thread) < goal->depth;
+    const ThreadState *wanted = goal->thread ? state_find_thread(debugger, goal->thread) : NULL;
+    return !wanted || !call_stack_depth(&wanted->calls);
+}
+
+static bool is_at_breakpoint(const Debugger *debugger, const ThreadState *thread) {
+    const Activation *top = debugger->breakpoints.count ? stack_innermost(debugger, thread) : NULL;
+    return top && breakpoints_has(debugger, stack_location(debugger, top, debugger->unentered));
+}
+
+static bool meets_step(Debugger *debugger, ThreadState *thread, bool is_new_visit) {
+    bool is_breakpoint = is_new_visit && is_at_breakpoint(debugger, thread);
+    Motion *motion = &debugger->motion;
+    const Goal *goal = &motion->goal;
+    uint64_t step = debugger->run.step - debugger->unentered;
+    if (motion->phase == PHASE_SCAN) {
+        if (is_breakpoint && !motion->scan.seeks_write)
+            note_found(debugger, step, MOVE_AT_BREAKPOINT);
+        return false;
+    }
+    if (goal->heeds_stops && step) {
+        if (debugger->run.pause_step == step)
+            return arrive(motion, MOVE_AT_FINDING);
+        if (motion->watch_step == step)
+            return arrive(motion, MOVE_AT_WATCHPOINT);
+        if (is_breakpoint && !goal->is_single_step)
+            return arrive(motion, MOVE_AT_BREAKPOINT);
+    }
+    if (goal->at_step && step >= goal->step && is_shallow_enough(debugger, goal, thread))
+        return arrive(motion, goal->outcome);
+    // The first checkpoint belongs at step 0, whatever the move.
+    return !step;
+}
+
+bool arrivals_meet_steps(Debugger *debugger, ThreadState *thread, unsigned count,
+                         bool is_new_visit) {
+    bool stops = false;
+    while (!stops && count) {
+        debugger->unentered = --count;
+        stops = meets_step(debugger, thread, is_new_visit);
+    }
+    // Other observers are yet to hear of this instruction, so the view changes once the run is
+    // over.
+    debugger->motion.unentered = debugger->unentered;
+    debugger->unentered = 0;
+    return stops;
+}
+
+bool arrivals_meet_address(Debugger *debugger, Thread *thread) {
+    const Goal *goal = &debugger->motion.goal;
+    return thread_number(thread) == goal->thread &&
+           thread_registers(thread)->general[RSP] >= goal->sp &&
+           arrive(&debugger->motion, MOVE_DONE);
+}
+
+bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size) {
+    (void)thread;
+    (void)address;
+    (void)size;
+    Debugger *debugger = context;
+    Motion *motion = &debugger->motion;
+    uint64_t step = debugger_coming_step(debugger);
+    if (!motion->is_watching)
+        return false;
+    if (motion->phase == PHASE_FORWARD) {
+        motion->watch_step = step;
+        if (debugger->steps_by_instruction)
+            return arrive(motion, MOVE_AT_WATCHPOINT);
+    } else if (!motion->scan.seeks_write) {
+        note_found(debugger, step, MOVE_AT_WATCHPOINT);
+    } else if (step <= motion->scan.last_step) {
+        note_found(debugger, step, MOVE_DONE);
+    } else {
+        // Written in the line that the move began in the middle of.
+        uint64_t after = state_now(debugger) + 1;
+        motion->scan.found =
+            goal_at_count(after < motion->scan.origin ? after : motion->scan.origin, MOVE_DONE);
+        motion->scan.has_found = true;
+    }
+    return false;
+}

@@ -1,0 +1,216 @@
+// Every move comes down to running forwards to a Goal, perhaps from a checkpoint. Those that look
+// for something in the past first replay the run to find it: see Scan.
+#include "emulator/debug/decoder.h"
+#include "emulator/debug/state.h"
+
+Goal goal_at_count(uint64_t count, MoveStop outcome) {
+    return (Goal){.at_count = true, .count = count, .outcome = outcome};
+}
+
+Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome) {
+    if (!debugger->steps_by_instruction || !debugger->run.has_started)
+        return (Goal){.at_step = true, .step = step, .outcome = outcome};
+    uint64_t start = debugger->run.step_count;
+    return goal_at_count(step < UINT64_MAX - start ? start + step : UINT64_MAX, outcome);
+}
+
+static void watch(Debugger *debugger, const AddressRange *ranges, size_t count) {
+    for (size_t i = 0; i < machine_process_count(debugger->machine); i++) {
+        Engine *engine = process_engine(machine_process_at(debugger->machine, i));
+        engine_clear_watches(engine);
+        for (size_t j = 0; j < count; j++)
+            engine_add_watch(engine, ranges[j].start, ranges[j].end - ranges[j].start);
+    }
+    debugger->motion.is_watching = count > 0;
+}
+
+static void watch_watchpoints(Debugger *debugger) {
+    if (debugger->watchpoints.count)
+        watch(debugger, debugger->watchpoints.items, debugger->watchpoints.count);
+}
+
+void move_interrupt(Debugger *debugger) {
+    Motion *motion = &debugger->motion;
+    if (motion->is_watching)
+        watch(debugger, NULL, 0);
+    if (motion->has_hook && !sites_at(&debugger->sites, motion->goal.address))
+        process_remove_hook(machine_process_at(debugger->machine, 0), motion->goal.address,
+                            debugger->tag);
+    *motion = (Motion){0};
+}
+
+static void head_for(Debugger *debugger, Goal goal) {
+    debugger->motion.phase = PHASE_FORWARD;
+    debugger->motion.goal = goal;
+}
+
+static void head_on(Debugger *debugger, Goal goal) {
+    goal.heeds_stops = true;
+    head_for(debugger, goal);
+    watch_watchpoints(debugger);
+    if (debugger->unentered && !goal.at_count && !goal.address)
+        arrivals_meet_steps(debugger, state_find_thread(debugger, debugger->run.step_thread),
+                            debugger->unentered, true);
+    debugger->unentered = 0;
+}
+
+// Starts from a checkpoint if the goal lies behind, or if one lies nearer to it than the present.
+static void jump_to(Debugger *debugger, Goal goal) {
+    const RunState *run = &debugger->run;
+    head_for(debugger, goal);
+    debugger->unentered = 0;
+    if (!run->has_started)
+        return;
+    const Checkpoint *checkpoint = goal.at_count ? history_at_count(&debugger->history, goal.count)
+                                                 : history_at_step(&debugger->history, goal.step);
+    bool is_behind = goal.at_count ? goal.count < state_now(debugger)
+                                   : goal.step < run->step ||
+                                         (goal.step == run->step && !debugger_is_at_step(debugger));
+    if (is_behind || checkpoint->count > state_now(debugger))
+        history_restore(debugger, checkpoint);
+    debugger->motion.has_arrived =
+        goal.at_step && goal.step == run->step && debugger_is_at_step(debugger);
+}
+
+// The address after the current instruction if that is a call, and otherwise 0.
+static GuestAddress address_after_call(Engine *engine, GuestAddress rip) {
+    uint8_t bytes[INSTRUCTION_MAX_LENGTH];
+    size_t size = 0;
+    while (size < sizeof bytes && engine_read(engine, rip + size, &bytes[size], 1) == ACCESS_OK)
+        size++;
+    Decoder decoder = decoder_open(engine_mode(engine), false);
+    bool is_call = decoder_read(&decoder, bytes, size, rip) && decoder_is(&decoder, X86_GRP_CALL);
+    GuestAddress after = is_call ? rip + decoder.instruction->size : 0;
+    decoder_close(&decoder);
+    return after;
+}
+
+static void head_for_address(Debugger *debugger, GuestAddress address, GuestAddress sp) {
+    head_on(debugger, (Goal){.thread = debugger_thread(debugger), .address = address, .sp = sp});
+    process_add_hook(machine_process_at(debugger->machine, 0), address, debugger->tag);
+    debugger->motion.has_hook = true;
+}
+
+static void begin_instruction(Debugger *debugger, bool skips_calls) {
+    const Registers *registers = debugger_registers(debugger);
+    GuestAddress after =
+        skips_calls ? address_after_call(debugger_engine(debugger), registers->rip) : 0;
+    if (after) {
+        head_for_address(debugger, after, registers->general[RSP]);
+        return;
+    }
+    head_on(debugger, goal_at_count(state_now(debugger) + 1, MOVE_DONE));
+    debugger->motion.goal.is_single_step = true;
+}
+
+static void begin_line(Debugger *debugger, MoveAction action) {
+    Goal goal = goal_at_step(debugger, debugger_step(debugger) + 1, MOVE_DONE);
+    ThreadState *thread = state_find_thread(debugger, debugger_thread(debugger));
+    goal.is_single_step = action == MOVE_STEP;
+    if (action != MOVE_STEP && thread && debugger_frame_count(debugger, thread->number)) {
+        goal.thread = thread->number;
+        goal.depth = stack_nesting(debugger, thread) + (action == MOVE_OVER);
+    }
+    head_on(debugger, goal);
+}
+
+static void begin_out(Debugger *debugger) {
+    unsigned thread = debugger_thread(debugger);
+    if (!debugger->steps_by_instruction) {
+        begin_line(debugger, MOVE_OUT);
+    } else if (debugger_frame_count(debugger, thread)) {
+        Frame frame = debugger_frame(debugger, thread, 0);
+        head_for_address(debugger, frame.is_calling ? frame.pc : frame.return_address,
+                         frame.is_calling ? frame.sp : frame.cfa);
+    } else {
+        head_on(debugger, (Goal){0});
+    }
+}
+
+static void begin_back(Debugger *debugger, bool by_instruction) {
+    if (state_now(debugger) == debugger->history.checkpoints.items[0].count)
+        jump_to(debugger, goal_at_step(debugger, 0, MOVE_AT_START));
+    else if (by_instruction)
+        jump_to(debugger, goal_at_count(state_now(debugger) - 1, MOVE_DONE));
+    else
+        jump_to(debugger,
+                goal_at_step(debugger, debugger_step(debugger) - debugger_is_at_step(debugger),
+                             MOVE_DONE));
+}
+
+void goal_scan_stretch(Debugger *debugger, uint64_t end) {
+    Motion *motion = &debugger->motion;
+    Scan *scan = &motion->scan;
+    bool is_exhausted = end == debugger->history.checkpoints.items[0].count;
+    bool is_past_finding = scan->found_step && debugger_step(debugger) < scan->found_step;
+    if (scan->has_found || is_exhausted || is_past_finding) {
+        Goal found = scan->found;
+        move_interrupt(debugger);
+        jump_to(debugger, found);
+        return;
+    }
+    const Checkpoint *checkpoint = history_at_count(&debugger->history, end - 1);
+    scan->stretch = checkpoint->count;
+    history_restore(debugger, checkpoint);
+    motion->phase = PHASE_SCAN;
+    motion->goal = goal_at_count(end, MOVE_DONE);
+    if (scan->seeks_write)
+        watch(debugger, &scan->written, 1);
+    else
+        watch_watchpoints(debugger);
+}
+
+static void begin_reverse_continue(Debugger *debugger) {
+    uint64_t step = debugger_step(debugger);
+    uint64_t last_step = step - (step && debugger_is_at_step(debugger));
+    uint64_t finding = timeline_latest_pause(&debugger->timeline, last_step);
+    Goal fallback = goal_at_step(debugger, finding, finding ? MOVE_AT_FINDING : MOVE_AT_START);
+    if (!debugger->breakpoints.count && !debugger->watchpoints.count) {
+        jump_to(debugger, fallback);
+        return;
+    }
+    debugger->motion.scan = (Scan){.origin = state_now(debugger),
+                                   .last_step = last_step,
+                                   .found = fallback,
+                                   .found_step = finding};
+    goal_scan_stretch(debugger, state_now(debugger));
+}
+
+static void begin_last_write(Debugger *debugger, AddressRange written) {
+    Goal here = debugger_is_at_step(debugger)
+                    ? goal_at_step(debugger, debugger_step(debugger), MOVE_NEVER_WRITTEN)
+                    : goal_at_count(state_now(debugger), MOVE_NEVER_WRITTEN);
+    debugger->motion.scan = (Scan){.origin = state_now(debugger),
+                                   .last_step = debugger_step(debugger),
+                                   .seeks_write = true,
+                                   .written = written,
+                                   .found = here};
+    goal_scan_stretch(debugger, state_now(debugger));
+}
+
+void move_begin(Debugger *debugger, Move move) {
+    move_interrupt(debugger);
+    if (!debugger->run.has_started && move.action != MOVE_FINISH && move.action != MOVE_CONTINUE) {
+        head_for(debugger,
+                 goal_at_step(debugger, move.action == MOVE_SEEK ? move.step : 0, MOVE_DONE));
+        return;
+    }
+    bool by_instruction = move.by_instruction || debugger->steps_by_instruction;
+    switch (move.action) {
+    case MOVE_STEP:
+    case MOVE_OVER:
+        if (by_instruction)
+            begin_instruction(debugger, move.action == MOVE_OVER);
+        else
+            begin_line(debugger, move.action);
+        break;
+    case MOVE_BACK: begin_back(debugger, by_instruction); break;
+    case MOVE_OUT: begin_out(debugger); break;
+    case MOVE_CONTINUE: head_on(debugger, (Goal){0}); break;
+    case MOVE_REVERSE_CONTINUE: begin_reverse_continue(debugger); break;
+    case MOVE_RESTART: jump_to(debugger, goal_at_step(debugger, 0, MOVE_DONE)); break;
+    case MOVE_SEEK: jump_to(debugger, goal_at_step(debugger, move.step, MOVE_DONE)); break;
+    case MOVE_FINISH: jump_to(debugger, goal_at_count(UINT64_MAX, MOVE_AT_END)); break;
+    case MOVE_LAST_WRITE: begin_last_write(debugger, move.written); break;
+    }
+}
