@@ -14,7 +14,7 @@ typedef struct {
     EngineImage base;
     Registers registers;
     uint64_t instruction_count;
-    AddressSpace space;
+    PagedMemory memory;
 } CoreImage;
 
 static void backend_destroy(EngineBackend *backend) {
@@ -27,7 +27,7 @@ static Engine *create(EngineBackend *backend, CpuMode mode) {
     cpu->engine.backend = backend;
     cpu->engine.mode = mode;
     cpu->slots[SLOT_FLAGS_RECIPE] = RECIPE_IN_RFLAGS;
-    cpu->space = address_space_create(&backend->memory_used);
+    cpu->memory = paged_memory_create(&backend->memory_used);
     cpu->cache = ((CoreBackend *)backend)->cache;
     cpu->code_pages.record_size = sizeof(CodePage);
     cpu->probes.record_size = sizeof(Probe);
@@ -37,7 +37,7 @@ static Engine *create(EngineBackend *backend, CpuMode mode) {
 
 static void destroy(Engine *engine) {
     Cpu *cpu = cpu_of(engine);
-    address_space_destroy(&cpu->space);
+    paged_memory_destroy(&cpu->memory);
     ordered_map_clear(&cpu->code_pages);
     ordered_map_clear(&cpu->probes);
     VECTOR_FREE(&cpu->watches);
@@ -55,24 +55,24 @@ static void forget_range(Cpu *cpu, GuestAddress address, uint64_t size) {
 static bool map(Engine *engine, GuestAddress address, uint64_t size, unsigned protection,
                 PageSource *source, uint64_t offset) {
     forget_range(cpu_of(engine), address, size);
-    address_space_map(&cpu_of(engine)->space, address, size, protection, source, offset);
+    paged_memory_map(&cpu_of(engine)->memory, address, size, protection, source, offset);
     return true;
 }
 
 static void unmap(Engine *engine, GuestAddress address, uint64_t size) {
     forget_range(cpu_of(engine), address, size);
-    address_space_unmap(&cpu_of(engine)->space, address, size);
+    paged_memory_unmap(&cpu_of(engine)->memory, address, size);
 }
 
 static void protect(Engine *engine, GuestAddress address, uint64_t size, unsigned protection) {
     forget_range(cpu_of(engine), address, size);
-    address_space_protect(&cpu_of(engine)->space, address, size, protection);
+    paged_memory_protect(&cpu_of(engine)->memory, address, size, protection);
 }
 
 static void move(Engine *engine, GuestAddress from, GuestAddress to, uint64_t size) {
     forget_range(cpu_of(engine), from, size);
     forget_range(cpu_of(engine), to, size);
-    address_space_move(&cpu_of(engine)->space, from, to, size);
+    paged_memory_move(&cpu_of(engine)->memory, from, to, size);
 }
 
 static AccessResult read_memory(Engine *engine, GuestAddress address, void *bytes, size_t size) {
@@ -131,25 +131,25 @@ static EngineImage *save(Engine *engine) {
     CoreImage image = {{engine->backend},
                        engine->registers,
                        engine->instruction_count,
-                       address_space_copy(&cpu->space)};
+                       paged_memory_copy(&cpu->memory)};
     return memory_copy(&image, sizeof image);
 }
 
 static void restore(Engine *engine, const EngineImage *base) {
     const CoreImage *image = (const CoreImage *)base;
     Cpu *cpu = cpu_of(engine);
-    code_cache_unbind_changed(cpu, &image->space);
+    code_cache_unbind_changed(cpu, &image->memory);
     mmu_forget(cpu, 0, UINT64_MAX);
     if (cpu->tracker)
         follow_forget_all(cpu);
-    address_space_destroy(&cpu->space);
-    cpu->space = address_space_copy(&image->space);
+    paged_memory_destroy(&cpu->memory);
+    cpu->memory = paged_memory_copy(&image->memory);
     engine->registers = image->registers;
     engine->instruction_count = image->instruction_count;
 }
 
 static void image_destroy(EngineImage *image) {
-    address_space_destroy(&((CoreImage *)image)->space);
+    paged_memory_destroy(&((CoreImage *)image)->memory);
     free(image);
 }
 

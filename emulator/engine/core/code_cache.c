@@ -70,7 +70,7 @@ static AccessResult bind(Cpu *cpu, GuestAddress page, CodePage *result) {
         *result = *bound;
         return ACCESS_OK;
     }
-    AccessResult access = address_space_find(&cpu->space, page, PROTECT_EXECUTE, &result->bytes);
+    AccessResult access = paged_memory_find(&cpu->memory, page, PROTECT_EXECUTE, &result->bytes);
     if (access != ACCESS_OK)
         return access;
     result->fingerprint = fingerprint(cpu, page, result->bytes);
@@ -203,12 +203,12 @@ void code_cache_unbind(Cpu *cpu, GuestAddress address, uint64_t size) {
         unbind_page(cpu, page);
 }
 
-void code_cache_unbind_changed(Cpu *cpu, const AddressSpace *space) {
+void code_cache_unbind_changed(Cpu *cpu, const PagedMemory *memory) {
     const CodePage *bound;
     for (GuestAddress page = 0; (bound = ordered_map_at_or_above(&cpu->code_pages, page, &page));
          page++) {
         const uint8_t *bytes;
-        if (address_space_find(space, page, PROTECT_EXECUTE, &bytes) != ACCESS_OK ||
+        if (paged_memory_find(memory, page, PROTECT_EXECUTE, &bytes) != ACCESS_OK ||
             bytes != bound->bytes)
             unbind_page(cpu, page);
     }

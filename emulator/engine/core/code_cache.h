@@ -49,7 +49,7 @@ bool code_cache_revalidate(Cpu *cpu, Block *block);
 
 void code_cache_new_epoch(Cpu *cpu);
 void code_cache_unbind(Cpu *cpu, GuestAddress address, uint64_t size);
-// Unbinds the pages that differ in `space`, which is about to replace the CPU's.
-void code_cache_unbind_changed(Cpu *cpu, const AddressSpace *space);
+// Unbinds the pages that differ in `memory`, which is about to replace the CPU's.
+void code_cache_unbind_changed(Cpu *cpu, const PagedMemory *memory);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "emulator/engine/backend.h"
 #include "emulator/engine/core/block.h"
-#include "emulator/engine/core/memory/address_space.h"
+#include "emulator/engine/core/memory/paged_memory.h"
 #include "emulator/engine/core/memory/tlb.h"
 #include "emulator/support/ordered_map.h"
 #include "emulator/support/vector.h"
@@ -55,7 +55,7 @@ struct Cpu {
     bool stopping; // `stop` is filled in.
     EngineStop stop;
 
-    AddressSpace space;
+    PagedMemory memory;
     CodeCache *cache;
     Tracker *tracker;      // NULL until a client attaches.
     OrderedMap code_pages; // Those that blocks have been found for; see code_cache.h.

@@ -16,7 +16,7 @@ static AccessResult reach_for_reading(Cpu *cpu, GuestAddress address, uint8_t **
     TlbEntry *entry = &cpu->read_tlb[tlb_index(address)];
     if (!tlb_covers(entry, address, 1)) {
         const uint8_t *page;
-        AccessResult result = address_space_find(&cpu->space, address, PROTECT_READ, &page);
+        AccessResult result = paged_memory_find(&cpu->memory, address, PROTECT_READ, &page);
         if (result != ACCESS_OK)
             return result;
         *entry = tlb_entry(address, page);
@@ -33,11 +33,11 @@ static AccessResult reach_for_writing(Cpu *cpu, GuestAddress address, unsigned n
         return ACCESS_OK;
     }
     const uint8_t *present;
-    AccessResult result = address_space_find(&cpu->space, address, needed, &present);
+    AccessResult result = paged_memory_find(&cpu->memory, address, needed, &present);
     if (result != ACCESS_OK)
         return result;
     uint8_t *page =
-        page_tree_own(&cpu->space.pages, address, present, cpu->engine.backend->memory_limit);
+        page_tree_own(&cpu->memory.pages, address, present, cpu->engine.backend->memory_limit);
     if (!page)
         return ACCESS_OUT_OF_MEMORY;
     code_cache_unbind(cpu, page_start(address), GUEST_PAGE_SIZE);

@@ -8,7 +8,7 @@ static const uint8_t CLEAN_FRAME[SHADOW_FRAME_SIZE];
 static const uint8_t *frame_for_reading(Cpu *cpu, GuestAddress address) {
     TlbEntry *entry = &cpu->tracker->read_tlb[shadow_tlb_index(address)];
     if (!tlb_covers(entry, address, 1)) {
-        const uint8_t *frame = page_tree_find(&cpu->space.shadows, address);
+        const uint8_t *frame = page_tree_find(&cpu->memory.shadows, address);
         *entry = tlb_entry(address, frame ? frame : CLEAN_FRAME);
     }
     return tlb_host(entry, page_start(address));
@@ -20,7 +20,7 @@ static uint8_t *frame_for_writing(Cpu *cpu, GuestAddress address) {
     TlbEntry *entry = &cpu->tracker->write_tlb[index];
     if (!tlb_covers(entry, address, 1))
         cpu->tracker->read_tlb[index] = *entry =
-            tlb_entry(address, page_tree_own(&cpu->space.shadows, address, NULL, UINT64_MAX));
+            tlb_entry(address, page_tree_own(&cpu->memory.shadows, address, NULL, UINT64_MAX));
     return tlb_host(entry, page_start(address));
 }
 
@@ -98,12 +98,12 @@ static void fill_within_page(Cpu *cpu, GuestAddress address, size_t size, bool u
 
 // Whole pages that are unset share one frame.
 static void fill_pages(Cpu *cpu, GuestAddress address, uint64_t size, bool unset) {
-    page_tree_remove(&cpu->space.shadows, address, size);
+    page_tree_remove(&cpu->memory.shadows, address, size);
     follow_forget_range(cpu, address, size);
     if (!unset)
         return;
     fill_within_page(cpu, address, GUEST_PAGE_SIZE, true);
-    page_tree_fill(&cpu->space.shadows, address, size, frame_for_reading(cpu, address));
+    page_tree_fill(&cpu->memory.shadows, address, size, frame_for_reading(cpu, address));
     follow_forget_range(cpu, address, GUEST_PAGE_SIZE);
 }
 

@@ -1,4 +1,4 @@
-#include "emulator/engine/core/memory/address_space.h"
+#include "emulator/engine/core/memory/paged_memory.h"
 
 #include "emulator/engine/core/memory/tlb.h"
 #include "emulator/support/vector.h"
@@ -46,15 +46,15 @@ static void release_list(RegionList *list) {
     free(list);
 }
 
-static RegionList *own_list(AddressSpace *space) {
-    RegionList *shared = space->regions;
+static RegionList *own_list(PagedMemory *memory) {
+    RegionList *shared = memory->regions;
     if (shared->references > 1) {
-        space->regions = new_list();
+        memory->regions = new_list();
         for (size_t i = 0; i < shared->count; i++)
-            VECTOR_PUSH(space->regions, retained(shared->items[i]));
+            VECTOR_PUSH(memory->regions, retained(shared->items[i]));
         shared->references--;
     }
-    return space->regions;
+    return memory->regions;
 }
 
 // The index of the first region that ends above `address`.
@@ -115,52 +115,52 @@ static void remove_regions(RegionList *list, GuestAddress address, uint64_t size
     list->count -= end - first;
 }
 
-AddressSpace address_space_create(uint64_t *bytes_used) {
-    return (AddressSpace){
+PagedMemory paged_memory_create(uint64_t *bytes_used) {
+    return (PagedMemory){
         .regions = new_list(),
         .pages = {.frame_size = GUEST_PAGE_SIZE, .bytes_used = bytes_used},
         .shadows = {.frame_size = SHADOW_FRAME_SIZE, .bytes_used = bytes_used},
     };
 }
 
-AddressSpace address_space_copy(const AddressSpace *space) {
-    space->regions->references++;
-    return (AddressSpace){space->regions, page_tree_copy(&space->pages),
-                          page_tree_copy(&space->shadows)};
+PagedMemory paged_memory_copy(const PagedMemory *memory) {
+    memory->regions->references++;
+    return (PagedMemory){memory->regions, page_tree_copy(&memory->pages),
+                         page_tree_copy(&memory->shadows)};
 }
 
-void address_space_destroy(AddressSpace *space) {
-    release_list(space->regions);
-    page_tree_clear(&space->pages);
-    page_tree_clear(&space->shadows);
+void paged_memory_destroy(PagedMemory *memory) {
+    release_list(memory->regions);
+    page_tree_clear(&memory->pages);
+    page_tree_clear(&memory->shadows);
 }
 
-void address_space_map(AddressSpace *space, GuestAddress address, uint64_t size,
-                       unsigned protection, PageSource *source, uint64_t offset) {
+void paged_memory_map(PagedMemory *memory, GuestAddress address, uint64_t size, unsigned protection,
+                      PageSource *source, uint64_t offset) {
     if (!size)
         return;
     Region region = retained((Region){address, address + size, source, offset, protection});
-    RegionList *list = own_list(space);
+    RegionList *list = own_list(memory);
     // The tracker's client may mark pages before they are mapped, so only replaced ones lose
     // theirs.
     size_t first = split(list, address), end = split(list, address + size);
     for (size_t i = first; i < end; i++)
-        page_tree_remove(&space->shadows, list->items[i].start,
+        page_tree_remove(&memory->shadows, list->items[i].start,
                          list->items[i].end - list->items[i].start);
-    page_tree_remove(&space->pages, address, size);
+    page_tree_remove(&memory->pages, address, size);
     remove_regions(list, address, size);
     add_region(list, region);
 }
 
-void address_space_unmap(AddressSpace *space, GuestAddress address, uint64_t size) {
-    remove_regions(own_list(space), address, size);
-    page_tree_remove(&space->pages, address, size);
-    page_tree_remove(&space->shadows, address, size);
+void paged_memory_unmap(PagedMemory *memory, GuestAddress address, uint64_t size) {
+    remove_regions(own_list(memory), address, size);
+    page_tree_remove(&memory->pages, address, size);
+    page_tree_remove(&memory->shadows, address, size);
 }
 
-void address_space_protect(AddressSpace *space, GuestAddress address, uint64_t size,
-                           unsigned protection) {
-    RegionList *list = own_list(space);
+void paged_memory_protect(PagedMemory *memory, GuestAddress address, uint64_t size,
+                          unsigned protection) {
+    RegionList *list = own_list(memory);
     size_t first = split(list, address), end = split(list, address + size);
     for (size_t i = first; i < end; i++)
         list->items[i].protection = protection;
@@ -168,8 +168,8 @@ void address_space_protect(AddressSpace *space, GuestAddress address, uint64_t s
         join(list, i);
 }
 
-void address_space_move(AddressSpace *space, GuestAddress from, GuestAddress to, uint64_t size) {
-    RegionList *list = own_list(space);
+void paged_memory_move(PagedMemory *memory, GuestAddress from, GuestAddress to, uint64_t size) {
+    RegionList *list = own_list(memory);
     size_t first = split(list, from), end = split(list, from + size);
     VECTOR(Region) moved = {0};
     for (size_t i = first; i < end; i++)
@@ -182,8 +182,8 @@ void address_space_move(AddressSpace *space, GuestAddress from, GuestAddress to,
         add_region(list, moved.items[i]);
     }
     VECTOR_FREE(&moved);
-    page_tree_move(&space->pages, from, to, size);
-    page_tree_move(&space->shadows, from, to, size);
+    page_tree_move(&memory->pages, from, to, size);
+    page_tree_move(&memory->shadows, from, to, size);
 }
 
 // x86 page tables cannot forbid reading a page that allows anything else.
@@ -191,15 +191,15 @@ static bool allows(unsigned protection, unsigned needed) {
     return needed == PROTECT_READ ? protection != PROTECT_NONE : (protection & needed) == needed;
 }
 
-AccessResult address_space_find(const AddressSpace *space, GuestAddress address, unsigned needed,
-                                const uint8_t **page) {
-    size_t index = search(space->regions, address);
-    const Region *region = &space->regions->items[index];
-    if (index == space->regions->count || region->start > address)
+AccessResult paged_memory_find(const PagedMemory *memory, GuestAddress address, unsigned needed,
+                               const uint8_t **page) {
+    size_t index = search(memory->regions, address);
+    const Region *region = &memory->regions->items[index];
+    if (index == memory->regions->count || region->start > address)
         return ACCESS_UNMAPPED;
     if (!allows(region->protection, needed))
         return ACCESS_PROTECTED;
-    *page = page_tree_find(&space->pages, address);
+    *page = page_tree_find(&memory->pages, address);
     if (!*page) {
         uint64_t offset = region->offset + (page_start(address) - region->start);
         *page = region->source ? region->source->page(region->source, offset) : ZERO_PAGE;
