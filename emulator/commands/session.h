@@ -14,7 +14,7 @@ typedef struct {
     struct Debugger *debugger;
     struct Blocks *blocks;
     struct Findings *findings;
-    struct Inspector *inspector;
+    struct BlockTypes *block_types;
     struct Playground *playground;
 } Session;
 

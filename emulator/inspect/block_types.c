@@ -1,0 +1,217 @@
+#include "emulator/inspect/block_types.h"
+
+#include "emulator/inspect/pointer_walk.h"
+
+enum {
+    // The latest blocks wait this many steps for a typed pointer: enough to get through a wrapper.
+    PENDING_MAX = 8,
+    PENDING_STEPS = 16,
+    // Objects that the run's searches may look at: earned per allocation, and saved up to a limit.
+    // So they cost a constant per allocation, even when each new pointer goes into a huge array.
+    CREDIT_PER_BLOCK = 24,
+    CREDIT_MAX = 20000,
+    // A picture's search stops here, after a few milliseconds.
+    PICTURE_BUDGET = 30000,
+};
+
+typedef struct {
+    GuestAddress data;
+    unsigned steps_waited;
+} Pending;
+
+typedef struct {
+    Pending pending[PENDING_MAX];
+    unsigned pending_count;
+    size_t credit;
+} State;
+
+struct BlockTypes {
+    Subject subject;
+    State state;
+};
+
+static const Type raw_byte = {.kind = TYPE_BASE,
+                              .name = "byte",
+                              .size = 1,
+                              .encoding = ENCODING_UNSIGNED,
+                              .spelling = "byte"};
+
+bool block_types_is_raw(const Type *array) {
+    return array->target == &raw_byte;
+}
+
+static const Type *recorded_type(const Block *block) {
+    return (const Type *)(uintptr_t)block->note;
+}
+
+// The C++ class that the object's vtable names, which may derive from `type`.
+static const Type *dynamic_type(Inspection *inspection, const Type *type, GuestAddress address) {
+    static const char prefix[] = "vtable for ";
+    Object slot = object_at(inspection->engine, type, address);
+    slot.size = inspection->info->word_size;
+    AddressSymbol symbol;
+    if (!type_strip(type)->is_cpp ||
+        !debugger_symbol_at(inspection->subject.debugger, object_word(&slot), &symbol) ||
+        !symbol.name || strncmp(symbol.name, prefix, strlen(prefix)) != 0)
+        return type;
+    const Type *named = info_type_named(inspection->info, symbol.name + strlen(prefix));
+    return named && named->size >= type->size ? named : type;
+}
+
+static Object typed_object(Inspection *inspection, const Block *block, const Type *type) {
+    type = dynamic_type(inspection, type, block->data);
+    Object one = object_with_limit(object_at(inspection->engine, type, block->data),
+                                   block->data + block->requested);
+    uint64_t count = block->requested / type->size;
+    if (one.limit || (count <= 1 && type != &raw_byte))
+        return one;
+    return object_at(inspection->engine, inspection_array_type(inspection, type, count),
+                     block->data);
+}
+
+// The program's live block that `pointer` was made for and points into, or NULL.
+static const Block *block_reached(Inspection *inspection, const Object *pointer) {
+    const Block *block = blocks_find(inspection->subject.blocks, object_word(pointer));
+    if (!block || block->is_freed || block->libc)
+        return NULL;
+    PointerOrigin origin;
+    bool is_stale =
+        inspection->subject.findings && !pointer->place &&
+        findings_pointer_origin(inspection->subject.findings, pointer->address, &origin) &&
+        origin.stale != STALE_NO;
+    return is_stale ? NULL : block;
+}
+
+// What the block is, counting what `pointer` says of it. NULL if that is still unknown.
+static const Type *type_through(const Block *block, const Object *pointer) {
+    if (block->note)
+        return recorded_type(block);
+    const Type *pointee = object_pointee(pointer);
+    TypeKind kind = type_strip(pointee)->kind;
+    bool is_object = pointee->size && kind != TYPE_VOID && kind != TYPE_FUNCTION;
+    return is_object && object_word(pointer) == block->data ? pointee : NULL;
+}
+
+static void follow(PointerWalk *walk, const Block *block, const Type *type) {
+    Inspection *inspection = walk->inspection;
+    if (ordered_map_get(&inspection->reached_types, block->id))
+        return;
+    *(const Type **)ordered_map_put(&inspection->reached_types, block->id) = type;
+    Object object = typed_object(inspection, block, type);
+    VECTOR_PUSH(&walk->queue, object);
+}
+
+static void visit_for_picture(PointerWalk *walk, const Object *pointer) {
+    const Block *block = block_reached(walk->inspection, pointer);
+    const Type *type = block ? type_through(block, pointer) : NULL;
+    if (type)
+        follow(walk, block, type);
+}
+
+static const Type *reached_type(Inspection *inspection, const Block *block) {
+    if (!inspection->has_searched_types) {
+        inspection->has_searched_types = true;
+        pointer_walk_run(&(PointerWalk){inspection, visit_for_picture, .budget = PICTURE_BUDGET});
+    }
+    const Type *const *found = ordered_map_get(&inspection->reached_types, block->id);
+    return found ? *found : &raw_byte;
+}
+
+Object block_types_object(Inspection *inspection, const Block *block) {
+    return typed_object(inspection, block,
+                        block->note ? recorded_type(block) : reached_type(inspection, block));
+}
+
+static void drop_pending(State *state, unsigned index) {
+    state->pending_count--;
+    memmove(&state->pending[index], &state->pending[index + 1],
+            (state->pending_count - index) * sizeof *state->pending);
+}
+
+static void stop_waiting_for(State *state, GuestAddress data) {
+    for (unsigned i = state->pending_count; i-- > 0;)
+        if (state->pending[i].data == data)
+            drop_pending(state, i);
+}
+
+static void visit_in_run(PointerWalk *walk, const Object *pointer) {
+    BlockTypes *types = walk->context;
+    const Block *found = block_reached(walk->inspection, pointer);
+    const Type *type = found ? type_through(found, pointer) : NULL;
+    if (!type)
+        return;
+    Block block = *found;
+    if (!block.note) {
+        blocks_set_note(types->subject.blocks, block.data, (uintptr_t)type);
+        stop_waiting_for(&types->state, block.data);
+        walk->is_done = !types->state.pending_count;
+    }
+    if (!walk->is_done)
+        follow(walk, &block, type);
+}
+
+static void on_step(void *context, uint64_t step) {
+    (void)step;
+    BlockTypes *types = context;
+    State *state = &types->state;
+    if (!state->pending_count)
+        return;
+    if (state->credit) {
+        Inspection inspection = inspection_begin(types->subject, NULL);
+        // Never all of it, so that one hopeless search leaves something for the next block.
+        size_t ration = state->credit - state->credit / 2;
+        PointerWalk walk = {&inspection, visit_in_run, types, .budget = ration};
+        pointer_walk_run(&walk);
+        state->credit -= ration - walk.budget;
+        inspection_end(&inspection);
+    }
+    for (unsigned i = state->pending_count; i-- > 0;)
+        if (++state->pending[i].steps_waited == PENDING_STEPS)
+            drop_pending(state, i);
+}
+
+static void on_call(void *context, const MallocCall *call, const Block *released,
+                    const Block *allocated) {
+    (void)call;
+    State *state = &((BlockTypes *)context)->state;
+    if (released)
+        stop_waiting_for(state, released->data);
+    if (!allocated || allocated->libc || allocated->note)
+        return;
+    if (state->pending_count == PENDING_MAX)
+        drop_pending(state, 0);
+    state->pending[state->pending_count++] = (Pending){.data = allocated->data};
+    if (state->credit < CREDIT_MAX)
+        state->credit += CREDIT_PER_BLOCK;
+}
+
+static void *save(void *context) {
+    return memory_copy(&((BlockTypes *)context)->state, sizeof(State));
+}
+
+static void restore(void *context, const void *saved) {
+    ((BlockTypes *)context)->state = *(const State *)saved;
+}
+
+static void discard(void *context, void *saved) {
+    (void)context;
+    free(saved);
+}
+
+BlockTypes *block_types_create(Subject subject) {
+    BlockTypes *types = memory_zeroed(1, sizeof *types);
+    *types = (BlockTypes){subject, .state.credit = CREDIT_MAX};
+    blocks_add_listener(subject.blocks, (BlockListener){types, .left = on_call});
+    debugger_add_listener(subject.debugger,
+                          (DebugListener){types, .step_reached = on_step, .save = save,
+                                          .restore = restore, .discard = discard});
+    return types;
+}
+
+void block_types_destroy(BlockTypes *types) {
+    if (!types)
+        return;
+    debugger_remove_listener(types->subject.debugger, types);
+    blocks_remove_listener(types->subject.blocks, types);
+    free(types);
+}

@@ -1,0 +1,31 @@
+// Accounts for every byte of a stack frame.
+#ifndef MEMWALK_INSPECT_FRAME_LAYOUT_H
+#define MEMWALK_INSPECT_FRAME_LAYOUT_H
+
+#include "emulator/inspect/inspection.h"
+
+typedef enum {
+    PART_VARIABLE,
+    PART_OUT_OF_SCOPE, // The slot of a variable that another block declares.
+    PART_RETURN_ADDRESS,
+    PART_SAVED_REGISTER,
+    PART_CANARY,
+    PART_UNNAMED, // Reached by one of the frame's pointers: from alloca, or a compound literal.
+    PART_PADDING,
+} FramePartKind;
+
+typedef struct {
+    FramePartKind kind;
+    GuestAddress address;
+    uint64_t size;
+    const char *name;      // Of a variable.
+    GeneralRegister saved; // Of a saved register.
+    const Type *type;      // Of an unnamed object.
+} FramePart;
+
+typedef VECTOR(FramePart) FrameLayout;
+
+// From high addresses to low. Bytes below `floor` are left out: they hold a callee's arguments.
+FrameLayout frame_layout(Inspection *inspection, const Frame *frame, GuestAddress floor);
+
+#endif

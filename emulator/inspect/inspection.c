@@ -1,0 +1,89 @@
+#include "emulator/inspect/inspection.h"
+
+#include "emulator/engine/tracker.h"
+#include "emulator/inspect/values/scalar.h"
+
+static Process *stepped_process(Subject subject) {
+    Engine *engine = debugger_engine(subject.debugger);
+    for (size_t i = 1; i < machine_process_count(subject.machine); i++)
+        if (process_engine(machine_process_at(subject.machine, i)) == engine)
+            return machine_process_at(subject.machine, i);
+    return machine_process_at(subject.machine, 0);
+}
+
+Inspection inspection_begin(Subject subject, const cJSON *view) {
+    return (Inspection){
+        .subject = subject,
+        .engine = debugger_engine(subject.debugger),
+        .process = stepped_process(subject),
+        .info = debugger_info(subject.debugger),
+        .view = view,
+        .reached_types.record_size = sizeof(const Type *),
+    };
+}
+
+void inspection_end(Inspection *inspection) {
+    for (size_t i = 0; i < inspection->made_types.count; i++)
+        type_destroy(inspection->made_types.items[i]);
+    VECTOR_FREE(&inspection->made_types);
+    VECTOR_FREE(&inspection->focus);
+    VECTOR_FREE(&inspection->data);
+    ordered_map_clear(&inspection->reached_types);
+}
+
+const Type *inspection_array_type(Inspection *inspection, const Type *element, uint64_t length) {
+    Type *array = memory_zeroed(1, sizeof *array);
+    *array = (Type){
+        .kind = TYPE_ARRAY, .target = element, .length = length, .size = length * element->size};
+    VECTOR_PUSH(&inspection->made_types, array);
+    return array;
+}
+
+Object inspection_variable(Inspection *inspection, const Frame *frame, const Variable *variable,
+                           Place *place) {
+    Debugger *debugger = inspection->subject.debugger;
+    *place = frame_locate(debugger, frame, variable);
+    const Type *type = frame ? frame_resolve_type(debugger, frame, variable->type) : variable->type;
+    Object object = object_in_place(inspection->engine, type, place);
+    object.name = variable->name;
+    return object;
+}
+
+// A long double fills only the first ten bytes of its slot.
+static size_t significant_size(const Object *object) {
+    const Type *type = type_strip(object->type);
+    bool is_float = type->kind == TYPE_BASE &&
+                    (type->encoding == ENCODING_FLOAT || type->encoding == ENCODING_COMPLEX);
+    if (is_float && object->size > 8)
+        return 10;
+    return object->size < SCALAR_MAX_SIZE ? object->size : SCALAR_MAX_SIZE;
+}
+
+bool inspection_is_unset(const Inspection *inspection, const Object *object) {
+    if (!inspection->subject.findings || object->place)
+        return false;
+    uint8_t bits[SCALAR_MAX_SIZE] = {0};
+    tracker_read_unset(inspection->engine, object->address, bits, significant_size(object));
+    if (object->bit_size)
+        scalar_extract_bits(object->type, object->bit_offset, object->bit_size, bits);
+    static const uint8_t none[SCALAR_MAX_SIZE];
+    return memcmp(bits, none, sizeof bits) != 0;
+}
+
+const char *inspection_region(const Inspection *inspection, GuestAddress address) {
+    const Mapping *mapping = process_mapping_at(inspection->process, address);
+    if (!mapping)
+        return "unmapped";
+    if (mapping->kind == MAPPING_STACK)
+        return "stack";
+    if (mapping->kind == MAPPING_HEAP)
+        return "heap";
+    if (mapping->protection & PROTECT_EXECUTE)
+        return "code";
+    if (!(mapping->protection & PROTECT_WRITE))
+        return "read-only";
+    AddressSymbol symbol;
+    bool is_static = info_global_at(inspection->info, address) ||
+                     debugger_symbol_at(inspection->subject.debugger, address, &symbol);
+    return is_static ? "static" : "mapping";
+}

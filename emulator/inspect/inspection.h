@@ -1,0 +1,55 @@
+// One look at a stopped program. It changes nothing that a later look could notice, so a step gives
+// the same picture however it was reached.
+#ifndef MEMWALK_INSPECT_INSPECTION_H
+#define MEMWALK_INSPECT_INSPECTION_H
+
+#include "emulator/debug/debugger.h"
+#include "emulator/inspect/findings/findings.h"
+#include "emulator/inspect/heap/blocks.h"
+#include "emulator/inspect/values/object.h"
+#include "emulator/linux/machine.h"
+#include "emulator/support/json.h"
+#include "emulator/support/ordered_map.h"
+
+// The parts of a session that pictures are made from. `findings` may be NULL.
+typedef struct {
+    Machine *machine;
+    Debugger *debugger;
+    Blocks *blocks;
+    Findings *findings;
+} Subject;
+
+// Memory that pointers reach and no variable or heap block holds.
+typedef struct {
+    const Type *type;
+    GuestAddress address;
+} UnnamedObject;
+
+typedef struct {
+    Subject subject;
+    Engine *engine;
+    Process *process;
+    const DebugInfo *info;
+    const cJSON *view;          // May be NULL.
+    VECTOR(GuestAddress) focus; // What the innermost frames point at; it never folds away.
+    VECTOR(UnnamedObject) data;
+    VECTOR(Type *) made_types;
+    OrderedMap reached_types; // By block id, for blocks whose type the run has not recorded.
+    bool has_searched_types;
+    size_t values_made;
+} Inspection;
+
+Inspection inspection_begin(Subject subject, const cJSON *view);
+void inspection_end(Inspection *inspection);
+
+// Lasts as long as the inspection.
+const Type *inspection_array_type(Inspection *inspection, const Type *element, uint64_t length);
+// `frame` is NULL for a global. The object refers to `place`.
+Object inspection_variable(Inspection *inspection, const Frame *frame, const Variable *variable,
+                           Place *place);
+// Whether an object in memory has a bit that was never written.
+bool inspection_is_unset(const Inspection *inspection, const Object *object);
+// A value of `Region` in the snapshot format.
+const char *inspection_region(const Inspection *inspection, GuestAddress address);
+
+#endif

@@ -1,0 +1,78 @@
+#include "emulator/inspect/pointer_walk.h"
+
+// The frames that are walked before the blocks that they reach. Deeper ones come last.
+enum { NEAR_FRAMES = 4 };
+
+static bool goes_on(const PointerWalk *walk) {
+    return walk->budget && !walk->is_done;
+}
+
+static bool may_hold_pointers(const Type *type) {
+    type = type_strip(type);
+    if (type->kind == TYPE_ARRAY)
+        return may_hold_pointers(type->target);
+    return type->kind != TYPE_BASE && type->kind != TYPE_ENUM;
+}
+
+static void walk_object(PointerWalk *walk, const Object *object) {
+    if (!goes_on(walk))
+        return;
+    walk->budget--;
+    if (object_pointee(object)) {
+        if (object_word(object) && !inspection_is_unset(walk->inspection, object))
+            walk->visit(walk, object);
+        return;
+    }
+    if (!object_is_aggregate(object) || !may_hold_pointers(object->type))
+        return;
+    uint64_t count = object_child_count(object);
+    for (uint64_t i = 0; i < count && goes_on(walk); i++) {
+        Object child = object_child(object, i);
+        walk_object(walk, &child);
+    }
+}
+
+static void walk_variable(PointerWalk *walk, const Frame *frame, const Variable *variable) {
+    if (!goes_on(walk) || !may_hold_pointers(variable->type))
+        return;
+    Place place;
+    Object object = inspection_variable(walk->inspection, frame, variable, &place);
+    walk_object(walk, &object);
+}
+
+static void walk_frames(PointerWalk *walk, unsigned thread, size_t from, size_t end) {
+    Debugger *debugger = walk->inspection->subject.debugger;
+    size_t count = debugger_frame_count(debugger, thread);
+    ScopedVariables variables = {0};
+    for (size_t i = from; i < end && i < count && goes_on(walk); i++) {
+        walk->budget--;
+        Frame frame = debugger_frame(debugger, thread, i);
+        variables.count = 0;
+        frame_variables(&frame, &variables);
+        for (size_t j = 0; j < variables.count; j++)
+            walk_variable(walk, &frame, variables.items[j].variable);
+    }
+    VECTOR_FREE(&variables);
+}
+
+static void walk_queue(PointerWalk *walk) {
+    for (size_t i = 0; i < walk->queue.count && goes_on(walk); i++) {
+        Object object = walk->queue.items[i];
+        walk_object(walk, &object);
+    }
+    VECTOR_FREE(&walk->queue);
+}
+
+void pointer_walk_run(PointerWalk *walk) {
+    Inspection *inspection = walk->inspection;
+    unsigned current = debugger_thread(inspection->subject.debugger);
+    walk_frames(walk, current, 0, NEAR_FRAMES);
+    for (size_t i = 0; i < inspection->info->globals.count && goes_on(walk); i++)
+        walk_variable(walk, NULL, inspection->info->globals.items[i]);
+    walk_queue(walk);
+    for (size_t i = 0; i < process_thread_count(inspection->process); i++) {
+        unsigned thread = thread_number(process_thread_at(inspection->process, i));
+        walk_frames(walk, thread, thread == current ? NEAR_FRAMES : 0, SIZE_MAX);
+    }
+    walk_queue(walk);
+}

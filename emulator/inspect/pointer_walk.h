@@ -1,0 +1,23 @@
+// Visits the pointers that the program can reach, nearest first: its variables, innermost frame
+// first, and then the heap blocks that the visitor adds.
+#ifndef MEMWALK_INSPECT_POINTER_WALK_H
+#define MEMWALK_INSPECT_POINTER_WALK_H
+
+#include "emulator/inspect/inspection.h"
+
+typedef struct PointerWalk PointerWalk;
+
+struct PointerWalk {
+    Inspection *inspection;
+    // Called for each pointer that is set and not NULL.
+    void (*visit)(PointerWalk *walk, const Object *pointer);
+    void *context;
+    // Objects that may still be looked at. The visitor ends the walk by setting `is_done`.
+    size_t budget;
+    bool is_done;
+    VECTOR(Object) queue;
+};
+
+void pointer_walk_run(PointerWalk *walk);
+
+#endif

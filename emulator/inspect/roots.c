@@ -1,0 +1,112 @@
+#include "emulator/inspect/roots.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "emulator/inspect/block_types.h"
+#include "emulator/inspect/frame_layout.h"
+
+Root root_of_variable(Inspection *inspection, const Frame *frame, const Variable *variable,
+                      Place *place) {
+    Root root = {.object = inspection_variable(inspection, frame, variable, place)};
+    root.is_dead = frame && frame->is_dead;
+    root.region = frame ? "stack" : inspection_region(inspection, root.object.address);
+    if (frame)
+        snprintf(root.id, sizeof root.id, "f%" PRIu64 "v%" PRIu32, frame->id, variable->id);
+    else
+        snprintf(root.id, sizeof root.id, "g%" PRIu32, variable->id);
+    return root;
+}
+
+Root root_of_block(Inspection *inspection, const Block *block) {
+    Root root = {.object = block_types_object(inspection, block), .region = "heap"};
+    snprintf(root.id, sizeof root.id, "h%" PRIu64, block->id);
+    return root;
+}
+
+Root root_of_unnamed(Inspection *inspection, UnnamedObject unnamed) {
+    Root root = {.object = object_at(inspection->engine, unnamed.type, unnamed.address),
+                 .region = inspection_region(inspection, unnamed.address)};
+    snprintf(root.id, sizeof root.id, "d%" PRIx64, unnamed.address);
+    return root;
+}
+
+static bool find_variable(Inspection *inspection, const Frame *frame, GuestAddress address,
+                          Root *root) {
+    ScopedVariables variables = {0};
+    frame_variables(frame, &variables);
+    bool found = false;
+    for (size_t i = variables.count; i-- > 0 && !found;) {
+        Place place;
+        const Variable *variable = variables.items[i].variable;
+        Object object = inspection_variable(inspection, frame, variable, &place);
+        found = object_contains(&object, address);
+        if (found)
+            *root = root_of_variable(inspection, frame, variable, &place);
+    }
+    VECTOR_FREE(&variables);
+    return found;
+}
+
+static bool find_unnamed(Inspection *inspection, const Frame *frame, GuestAddress address,
+                         Root *root) {
+    FrameLayout layout = frame_layout(inspection, frame, 0);
+    bool found = false;
+    for (size_t i = 0; i < layout.count && !found; i++) {
+        const FramePart *part = &layout.items[i];
+        found = part->kind == PART_UNNAMED && address - part->address < part->size;
+        if (found)
+            *root = root_of_unnamed(inspection, (UnnamedObject){part->type, part->address});
+    }
+    VECTOR_FREE(&layout);
+    root->region = "stack";
+    return found;
+}
+
+static bool find_in_live_frames(Inspection *inspection, unsigned thread, GuestAddress address,
+                                Root *root) {
+    Debugger *debugger = inspection->subject.debugger;
+    size_t count = debugger_frame_count(debugger, thread);
+    size_t holder = debugger_frame_index_at(debugger, thread, address);
+    // Arguments that travel on the stack lie above their own frame, so begin one further in.
+    for (size_t i = holder ? holder - 1 : 0; i < count; i++) {
+        Frame frame = debugger_frame(debugger, thread, i);
+        if (find_variable(inspection, &frame, address, root))
+            return true;
+        if (i >= holder && !frame.is_inlined)
+            return address >= frame.low && find_unnamed(inspection, &frame, address, root);
+    }
+    return false;
+}
+
+static bool find_in_dead_frames(Inspection *inspection, unsigned thread, GuestAddress address,
+                                Root *root) {
+    Debugger *debugger = inspection->subject.debugger;
+    for (size_t i = 0; i < debugger_dead_frame_count(debugger, thread); i++) {
+        DeadFrame dead = debugger_dead_frame(debugger, thread, i);
+        if (address >= dead.frame.low && address < dead.frame.cfa)
+            return find_variable(inspection, &dead.frame, address, root);
+    }
+    return false;
+}
+
+bool root_find(Inspection *inspection, GuestAddress address, Root *root) {
+    const Block *block = blocks_find(inspection->subject.blocks, address);
+    if (block && !block->is_freed && !block->libc) {
+        *root = root_of_block(inspection, block);
+        return object_contains(&root->object, address);
+    }
+    const Variable *global = info_global_at(inspection->info, address);
+    if (global) {
+        Place place;
+        *root = root_of_variable(inspection, NULL, global, &place);
+        return object_contains(&root->object, address);
+    }
+    for (size_t i = 0; i < process_thread_count(inspection->process); i++) {
+        unsigned thread = thread_number(process_thread_at(inspection->process, i));
+        if (find_in_live_frames(inspection, thread, address, root) ||
+            find_in_dead_frames(inspection, thread, address, root))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,167 @@
+#include "emulator/inspect/snapshot.h"
+
+#include "emulator/inspect/events_json.h"
+#include "emulator/inspect/frames_json.h"
+#include "emulator/inspect/heap/heap_json.h"
+#include "emulator/inspect/pointer_walk.h"
+#include "emulator/inspect/registers_json.h"
+#include "emulator/inspect/value_json.h"
+#include "emulator/linux/report.h"
+
+enum {
+    SNAPSHOT_VERSION = 1,
+    // More pointers than a screen has room for, and the objects looked at to find them.
+    FOCUS_MAX = 64,
+    FOCUS_BUDGET = 1000,
+};
+
+static void visit_for_focus(PointerWalk *walk, const Object *pointer) {
+    Inspection *inspection = walk->inspection;
+    GuestAddress address = object_word(pointer);
+    for (size_t i = 0; i < inspection->focus.count; i++)
+        if (inspection->focus.items[i] == address)
+            return;
+    VECTOR_PUSH(&inspection->focus, address);
+    walk->is_done = inspection->focus.count == FOCUS_MAX;
+    const Block *block = blocks_find(inspection->subject.blocks, address);
+    if (block && !block->is_freed && !block->libc && block->data == address) {
+        Object contents = root_of_block(inspection, block).object;
+        VECTOR_PUSH(&walk->queue, contents);
+    }
+}
+
+static void add_position(Inspection *inspection, cJSON *json) {
+    Debugger *debugger = inspection->subject.debugger;
+    Machine *machine = inspection->subject.machine;
+    json_add_integer(json, "version", SNAPSHOT_VERSION);
+    json_add_integer(json, "step", (int64_t)debugger_step(debugger));
+    json_add_decimal(json, "instructions", machine_instruction_count(machine));
+    cJSON_AddStringToObject(json, "architecture",
+                            engine_mode(inspection->engine) == MODE_64 ? "x86-64" : "i386");
+    json_add_integer(json, "process", process_number(inspection->process));
+    json_add_integer(json, "thread", debugger_thread(debugger));
+    cJSON_AddItemToObject(json, "status", report_status(machine_status(machine)));
+    frames_json_add_location(cJSON_AddObjectToObject(json, "location"),
+                             debugger_location(debugger));
+    SourceLocation previous = debugger_previous_location(debugger);
+    if (previous.file)
+        frames_json_add_location(cJSON_AddObjectToObject(json, "previous"), previous);
+    const Registers *registers = debugger_registers(debugger);
+    AddressSymbol symbol;
+    if (!debugger_is_own_code(debugger, registers->rip) &&
+        debugger_symbol_at(debugger, registers->rip, &symbol))
+        cJSON_AddStringToObject(json, "inLibrary", symbol.name ? symbol.name : symbol.file);
+    cJSON_AddItemToObject(json, "registers",
+                          registers_json(engine_mode(inspection->engine), registers));
+}
+
+static void add_threads(Inspection *inspection, cJSON *json) {
+    size_t count = process_thread_count(inspection->process);
+    if (count < 2)
+        return;
+    cJSON *threads = cJSON_AddArrayToObject(json, "threads");
+    for (size_t i = 0; i < count; i++) {
+        const Thread *thread = process_thread_at(inspection->process, i);
+        cJSON *entry = json_push_object(threads);
+        json_add_integer(entry, "thread", thread_number(thread));
+        json_add_flag(entry, "current",
+                      thread_number(thread) == debugger_thread(inspection->subject.debugger));
+        if (thread_waits_for(thread))
+            cJSON_AddStringToObject(entry, "waitsFor", thread_waits_for(thread));
+        frames_json_add(inspection, entry, thread_number(thread));
+    }
+}
+
+static void add_mappings(Inspection *inspection, cJSON *json) {
+    cJSON *mappings = cJSON_AddArrayToObject(json, "mappings");
+    for (GuestAddress next = 0;;) {
+        const Mapping *found = process_mapping_from(inspection->process, next);
+        if (!found)
+            return;
+        Mapping mapping = *found;
+        char protection[] = {mapping.protection & PROTECT_READ ? 'r' : '-',
+                             mapping.protection & PROTECT_WRITE ? 'w' : '-',
+                             mapping.protection & PROTECT_EXECUTE ? 'x' : '-', '\0'};
+        cJSON *entry = json_push_object(mappings);
+        json_add_address(entry, "start", mapping.start);
+        json_add_address(entry, "end", mapping.end);
+        cJSON_AddStringToObject(entry, "protection", protection);
+        cJSON_AddStringToObject(entry, "name", mapping.name);
+        cJSON_AddStringToObject(entry, "kind", inspection_region(inspection, mapping.start));
+        next = mapping.end;
+    }
+}
+
+static cJSON *value_with_region(Inspection *inspection, const Root *root) {
+    cJSON *value = value_json(inspection, root, NULL);
+    cJSON_AddStringToObject(value, "region", root->region);
+    return value;
+}
+
+static void add_globals(Inspection *inspection, cJSON *json) {
+    cJSON *globals = cJSON_AddArrayToObject(json, "globals");
+    for (size_t i = 0; i < inspection->info->globals.count; i++) {
+        const Variable *variable = inspection->info->globals.items[i];
+        Place place;
+        Root root = root_of_variable(inspection, NULL, variable, &place);
+        cJSON *value = value_with_region(inspection, &root);
+        if (variable->owner)
+            cJSON_AddStringToObject(value, "owner", variable->owner->name);
+        cJSON_AddItemToArray(globals, value);
+    }
+}
+
+// Last of all, as any pointer may add to the list, those in the list too.
+static void add_data(Inspection *inspection, cJSON *json) {
+    cJSON *data = cJSON_AddArrayToObject(json, "data");
+    for (size_t i = 0; i < inspection->data.count; i++) {
+        Root root = root_of_unnamed(inspection, inspection->data.items[i]);
+        int lower = 0;
+        for (size_t j = 0; j < i; j++)
+            lower += inspection->data.items[j].address < root.object.address;
+        cJSON_InsertItemInArray(data, lower, value_with_region(inspection, &root));
+    }
+}
+
+static cJSON *block_contents(void *context, const Block *block) {
+    Root root = root_of_block(context, block);
+    return value_json(context, &root, NULL);
+}
+
+static void add_heap(Inspection *inspection, cJSON *json) {
+    Blocks *blocks = inspection->subject.blocks;
+    const cJSON *asked = cJSON_GetObjectItemCaseSensitive(inspection->view, "chunks");
+    Leaks *leaks = json_boolean(inspection->view, "leaks", false) ? leaks_check(blocks) : NULL;
+    HeapView view = {
+        .from = json_unsigned(asked, "from", 0),
+        .count = json_unsigned(asked, "count", 0),
+        .focus = inspection->focus.items,
+        .focus_count = inspection->focus.count,
+        .leaks = leaks,
+        .contents = block_contents,
+        .context = inspection,
+    };
+    cJSON_AddItemToObject(json, "heap", heap_json(blocks, &view));
+    if (leaks)
+        cJSON_AddItemToObject(json, "leaks", leaks_json(leaks));
+    leaks_destroy(leaks);
+}
+
+void snapshot_write(Subject subject, const cJSON *view, cJSON *json) {
+    Inspection inspection = inspection_begin(subject, view);
+    pointer_walk_run(&(PointerWalk){&inspection, visit_for_focus, .budget = FOCUS_BUDGET});
+    add_position(&inspection, json);
+    frames_json_add(&inspection, json, debugger_thread(subject.debugger));
+    add_threads(&inspection, json);
+    add_globals(&inspection, json);
+    add_heap(&inspection, json);
+    cJSON_AddItemToObject(json, "events", events_json(&inspection));
+    add_data(&inspection, json);
+    cJSON_AddItemToObject(json, "findings",
+                          subject.findings ? findings_of_step_json(subject.findings)
+                                           : cJSON_CreateArray());
+    json_add_integer(json, "outputLength", (int64_t)machine_output_length(subject.machine));
+    if (json_boolean(view, "mappings", false))
+        add_mappings(&inspection, json);
+    inspection_end(&inspection);
+}

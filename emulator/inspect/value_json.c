@@ -1,0 +1,245 @@
+#include "emulator/inspect/value_json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "emulator/inspect/block_types.h"
+#include "emulator/inspect/targets.h"
+#include "emulator/inspect/values/brief.h"
+#include "emulator/inspect/values/library_types.h"
+
+enum {
+    // An array up to this long is listed whole. A longer one shows its start, its last element and
+    // those that are pointed at.
+    ARRAY_MAX_WHOLE = 24,
+    ARRAY_START = 8,
+    // What one click may open.
+    ARRAY_MAX_OPENED = 1024,
+    // Past these, arrays list only what is asked for, which keeps a step within a frame's time.
+    ROOT_MAX_VALUES = 200,
+    SNAPSHOT_MAX_VALUES = 2000,
+    // Past this nothing is listed, however a type was made to multiply.
+    SNAPSHOT_HARD_LIMIT = 20000,
+};
+
+typedef struct {
+    Inspection *inspection;
+    const DeadFrame *dead;
+    size_t values_limit;
+    Text id;
+    Text scratch;
+} Writer;
+
+static cJSON *write_value(Writer *writer, const Object *object, const char *name);
+
+bool value_is_reused(Inspection *inspection, const DeadFrame *dead, GuestAddress address,
+                     uint64_t size) {
+    if (!dead)
+        return false;
+    uint8_t now[DEAD_FRAME_MAX_BYTES];
+    uint64_t offset = address - (dead->frame.cfa - dead->byte_count);
+    return offset < dead->byte_count && size <= dead->byte_count - offset &&
+           engine_read(inspection->engine, address, now, size) == ACCESS_OK &&
+           memcmp(now, dead->bytes + offset, size) != 0;
+}
+
+static const char *kind_of(const Object *object) {
+    const Type *type = type_strip(object->type);
+    if (object_pointee(object))
+        return "pointer";
+    switch (type->kind) {
+    case TYPE_ARRAY: return block_types_is_raw(type) ? "bytes" : "array";
+    case TYPE_STRUCT: return "struct";
+    case TYPE_UNION: return "union";
+    case TYPE_ENUM: return "enum";
+    default: break;
+    }
+    bool is_float = type->encoding == ENCODING_FLOAT || type->encoding == ENCODING_COMPLEX;
+    return is_float ? "float" : "integer";
+}
+
+static cJSON *write_child(Writer *writer, cJSON *children, const Object *child, uint64_t index) {
+    char name[24];
+    if (!child->name)
+        snprintf(name, sizeof name, "[%" PRIu64 "]", index);
+    size_t id_length = writer->id.length;
+    text_format(&writer->id, ".%" PRIu64, index);
+    cJSON *json = write_value(writer, child, child->name ? child->name : name);
+    text_cut(&writer->id, id_length);
+    cJSON_AddItemToArray(children, json);
+    return json;
+}
+
+static void write_padding(Writer *writer, cJSON *children, GuestAddress start, GuestAddress end) {
+    if (start >= end)
+        return;
+    cJSON *json = json_push_object(children);
+    text_cut(&writer->scratch, 0);
+    text_format(&writer->scratch, "%s.p%" PRIx64, writer->id.chars, start);
+    cJSON_AddStringToObject(json, "id", writer->scratch.chars);
+    cJSON_AddStringToObject(json, "name", "padding");
+    cJSON_AddStringToObject(json, "type", "");
+    cJSON_AddStringToObject(json, "kind", "padding");
+    json_add_address(json, "address", start);
+    json_add_integer(json, "size", (int64_t)(end - start));
+    cJSON_AddStringToObject(json, "value", "");
+}
+
+static void write_fields(Writer *writer, cJSON *children, const Object *object) {
+    bool shows_padding = !object->place && type_strip(object->type)->kind == TYPE_STRUCT &&
+                         library_type_kind(object->type) == LIBRARY_NONE;
+    GuestAddress covered = object->address;
+    uint64_t count = object_child_count(object);
+    for (uint64_t i = 0; i < count; i++) {
+        Object field = object_child(object, i);
+        if (shows_padding)
+            write_padding(writer, children, covered, field.address);
+        write_child(writer, children, &field, i);
+        if (field.address + field.size > covered)
+            covered = field.address + field.size;
+    }
+    if (shows_padding && count && !object->limit)
+        write_padding(writer, children, covered, object->address + object->size);
+}
+
+typedef struct {
+    uint64_t from;
+    uint64_t end;
+} Span;
+
+typedef VECTOR(Span) Spans;
+
+static int lower_first(const void *a, const void *b) {
+    uint64_t left = ((const Span *)a)->from;
+    uint64_t right = ((const Span *)b)->from;
+    return (left > right) - (left < right);
+}
+
+static Spans spans_to_show(Writer *writer, const Object *array, uint64_t length) {
+    Inspection *inspection = writer->inspection;
+    Spans spans = {0};
+    const cJSON *open = cJSON_GetObjectItemCaseSensitive(inspection->view, "open");
+    const cJSON *asked = cJSON_GetObjectItemCaseSensitive(open, writer->id.chars);
+    uint64_t from = json_unsigned(asked, "from", 0);
+    uint64_t count = json_unsigned(asked, "count", 0);
+    VECTOR_PUSH(&spans, (Span){from, from + (count < ARRAY_MAX_OPENED ? count : ARRAY_MAX_OPENED)});
+    if (inspection->values_made < writer->values_limit) {
+        VECTOR_PUSH(&spans, (Span){0, length <= ARRAY_MAX_WHOLE ? length : ARRAY_START});
+        VECTOR_PUSH(&spans, (Span){length - 1, length});
+    }
+    for (size_t i = 0; i < inspection->focus.count; i++) {
+        if (object_contains(array, inspection->focus.items[i])) {
+            uint64_t index = (inspection->focus.items[i] - array->address) / (array->size / length);
+            VECTOR_PUSH(&spans, (Span){index, index + 1});
+        }
+    }
+    qsort(spans.items, spans.count, sizeof *spans.items, lower_first);
+    return spans;
+}
+
+static void write_elements(Writer *writer, cJSON *children, const Object *array, uint64_t length) {
+    Spans spans = spans_to_show(writer, array, length);
+    uint64_t next = 0;
+    for (size_t i = 0; i < spans.count; i++) {
+        if (next < spans.items[i].from)
+            next = spans.items[i].from;
+        for (; next < spans.items[i].end && next < length; next++) {
+            Object element = object_child(array, next);
+            json_add_integer(write_child(writer, children, &element, next), "index", (int64_t)next);
+        }
+    }
+    VECTOR_FREE(&spans);
+}
+
+// An aggregate counts as not set while its first and last scalars are not: that is what a folded
+// row can say without reading all of it.
+static bool edge_is_unset(const Inspection *inspection, Object object, bool last) {
+    while (object_is_aggregate(&object)) {
+        uint64_t count = object_child_count(&object);
+        if (!count)
+            return false;
+        object = object_child(&object, last ? count - 1 : 0);
+    }
+    return inspection_is_unset(inspection, &object);
+}
+
+static bool all_unset(const cJSON *children) {
+    const cJSON *child;
+    cJSON_ArrayForEach(child, children) {
+        if (!json_boolean(child, "unset", false) &&
+            strcmp(json_string(child, "kind", ""), "padding") != 0)
+            return false;
+    }
+    return true;
+}
+
+// Returns whether nothing in the object is set.
+static bool write_children(Writer *writer, cJSON *json, const Object *object) {
+    Inspection *inspection = writer->inspection;
+    cJSON *children = cJSON_AddArrayToObject(json, "children");
+    bool is_array = type_strip(object->type)->kind == TYPE_ARRAY;
+    uint64_t length = is_array ? object_child_count(object) : 0;
+    bool is_listed = inspection->values_made < SNAPSHOT_HARD_LIMIT &&
+                     !(object->place && object->place->kind == PLACE_OPTIMISED_OUT);
+    if (is_array)
+        json_add_integer(json, "length", (int64_t)length);
+    if (is_listed && length)
+        write_elements(writer, children, object, length);
+    else if (is_listed && !is_array)
+        write_fields(writer, children, object);
+    return all_unset(children) && edge_is_unset(inspection, *object, false) &&
+           edge_is_unset(inspection, *object, true);
+}
+
+static void write_place(cJSON *json, const Object *object) {
+    if (!object->place)
+        json_add_address(json, "address", object->address);
+    else if (object->place->kind == PLACE_REGISTER)
+        cJSON_AddStringToObject(json, "register", object->place->register_name);
+    json_add_integer(json, "size", (int64_t)object->size);
+    if (object->bit_size) {
+        cJSON *bits = cJSON_AddObjectToObject(json, "bits");
+        json_add_integer(bits, "offset", object->bit_offset);
+        json_add_integer(bits, "size", object->bit_size);
+    }
+}
+
+static cJSON *write_value(Writer *writer, const Object *object, const char *name) {
+    Inspection *inspection = writer->inspection;
+    inspection->values_made++;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "id", writer->id.chars);
+    cJSON_AddStringToObject(json, "name", name);
+    cJSON_AddStringToObject(json, "type", type_name(object->type));
+    cJSON_AddStringToObject(json, "kind", kind_of(object));
+    write_place(json, object);
+    text_cut(&writer->scratch, 0);
+    brief_add(&writer->scratch, object);
+    cJSON_AddStringToObject(json, "value", writer->scratch.chars);
+
+    bool is_unset = object_is_aggregate(object) ? write_children(writer, json, object)
+                                                : inspection_is_unset(inspection, object);
+    bool is_reused =
+        !object->place && value_is_reused(inspection, writer->dead, object->address, object->size);
+    json_add_flag(json, "unset", is_unset);
+    json_add_flag(json, "reused", is_reused);
+    if (is_unset || is_reused)
+        return json;
+    text_cut(&writer->scratch, 0);
+    if (brief_add_string(&writer->scratch, object))
+        cJSON_AddStringToObject(json, "text", writer->scratch.chars);
+    if (!writer->dead && object_pointee(object) && object_word(object))
+        cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, object));
+    return json;
+}
+
+cJSON *value_json(Inspection *inspection, const Root *root, const DeadFrame *dead) {
+    Writer writer;
+    writer.inspection = inspection;
+    writer.dead = dead;
+    size_t limit = inspection->values_made + ROOT_MAX_VALUES;
+    writer.values_limit = limit < SNAPSHOT_MAX_VALUES ? limit : SNAPSHOT_MAX_VALUES;
+    text_cut(&writer.id, 0);
+    text_add(&writer.id, root->id);
+    return write_value(&writer, &root->object, root->object.name ? root->object.name : "");
+}

@@ -1,0 +1,18 @@
+// Numbers, characters and enumerators, worded as gdb prints them.
+#ifndef MEMWALK_INSPECT_VALUES_SCALAR_H
+#define MEMWALK_INSPECT_VALUES_SCALAR_H
+
+#include "emulator/debug/types.h"
+#include "emulator/inspect/values/text.h"
+
+// The largest is a complex long double.
+enum { SCALAR_MAX_SIZE = 32 };
+
+// `bytes` holds a whole value of `type`, followed by zeros.
+void scalar_format(Text *text, const Type *type, const uint8_t bytes[SCALAR_MAX_SIZE]);
+// Turns the bytes that hold a bit-field into a whole value of `type`.
+void scalar_extract_bits(const Type *type, unsigned offset, unsigned size,
+                         uint8_t bytes[SCALAR_MAX_SIZE]);
+bool scalar_is_character(const Type *type);
+
+#endif
