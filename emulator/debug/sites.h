@@ -43,6 +43,8 @@ typedef struct {
 
 Sites sites_find(const DebugInfo *info);
 void sites_free(Sites *sites);
+// For a program without symbols: the main that its entry code hands to libc, or else `entry`.
+GuestAddress sites_guess_main(const DebugInfo *info, GuestAddress entry);
 
 // Returns NULL if there is none.
 static inline Site *sites_at(const Sites *sites, GuestAddress address) {

@@ -66,7 +66,9 @@ void reader_index_entries(Reader *reader) {
         Unit *unit = root->unit = memory_zeroed(1, sizeof *unit);
         *unit = (Unit){.root = root, .version = version};
         unit->is_cpp = is_cpp(entry_number(reader, root, DW_AT_language));
-        unit->is_optimised = is_optimising(entry_string(root, DW_AT_producer));
+        const char *producer = entry_string(root, DW_AT_producer);
+        unit->is_optimised = is_optimising(producer);
+        unit->is_from_gcc = producer && strncmp(producer, "GNU", strlen("GNU")) == 0;
         if (entry_address(reader, root, DW_AT_low_pc, &unit->base))
             unit->base -= reader->bias;
         VECTOR_PUSH(&reader->units, unit);

@@ -85,6 +85,10 @@ static bool read_raw_row(const Reader *reader, const Unit *unit, Dwarf_Line line
         dwarf_prologue_end_etc(line, &unused, &unused, &isa, &discriminator, UNREAD_ERROR) !=
             DW_DLV_OK)
         return false;
+    // libdwarf 20210528 starts each DWARF 5 sequence in file 0, where the standard says 1. gcc
+    // never asks for file 0 itself.
+    if (!file && unit->is_from_gcc)
+        file = 1;
     const SourceFile *source = file < unit->files.count ? unit->files.items[file] : NULL;
     *raw = (RawRow){
         {address + reader->bias, source, (unsigned)number, is_statement}, ends, discriminator != 0};

@@ -23,6 +23,7 @@ typedef struct {
     Entry *root;
     bool is_cpp;
     bool is_optimised;
+    bool is_from_gcc;
     unsigned version;
     GuestAddress base; // Unrelocated; DWARF 4 range lists count from it.
     VECTOR(const SourceFile *) files;
