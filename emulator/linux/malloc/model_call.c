@@ -4,7 +4,7 @@
 
 #include "allocator/layout.h"
 
-enum { RED_ZONE = 128, MESSAGE_SIZE = 320, GUEST_PROCESSORS = 1 };
+enum { RED_ZONE = 128, MESSAGE_SIZE = 320, GUEST_PROCESSORS = 4 };
 
 static bool read_guest(void *context, uint64_t address, void *bytes, size_t size) {
     const ModelCall *model = context;

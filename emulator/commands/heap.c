@@ -1,0 +1,31 @@
+// The records of heap blocks, kept whenever the debugger is on, and the leak check.
+#include "emulator/commands/session.h"
+#include "emulator/inspect/heap/leaks.h"
+
+static void check_leaks(Session *session, const Request *request, Reply *reply) {
+    (void)request;
+    if (!session->blocks) {
+        reply_fail(reply, "No program is being stepped.");
+        return;
+    }
+    Leaks *leaks = leaks_check(session->blocks);
+    cJSON_Delete(reply->json);
+    reply->json = leaks_json(leaks);
+    leaks_destroy(leaks);
+}
+
+static void attach(Session *session, const Request *request, Reply *reply) {
+    (void)request;
+    (void)reply;
+    if (session->debugger)
+        session->blocks = blocks_create(session->machine, session->malloc_hooks, session->debugger);
+}
+
+static void detach(Session *session) {
+    blocks_destroy(session->blocks);
+    session->blocks = NULL;
+}
+
+static const Command commands[] = {{"leaks", check_leaks}, {0}};
+
+const CommandFamily heap_family = {.commands = commands, .attach = attach, .detach = detach};

@@ -1,0 +1,252 @@
+#include "emulator/inspect/heap/records.h"
+#include "emulator/linux/machine.h"
+
+Process *blocks_process(const Blocks *blocks) {
+    const Engine *engine = debugger_engine(blocks->debugger);
+    size_t index = machine_process_count(blocks->machine) - 1;
+    while (index && process_engine(machine_process_at(blocks->machine, index)) != engine)
+        index--;
+    return machine_process_at(blocks->machine, index);
+}
+
+static OrderedMap *find_records(const Blocks *blocks, const Process *process) {
+    unsigned number = process_number(process);
+    for (size_t i = 0; i < blocks->state.processes.count; i++)
+        if (blocks->state.processes.items[i].process == number)
+            return &blocks->state.processes.items[i].blocks;
+    return NULL;
+}
+
+static OrderedMap *records_of(Blocks *blocks, const Process *process) {
+    OrderedMap *records = find_records(blocks, process);
+    if (records)
+        return records;
+    OrderedMap empty = {.record_size = sizeof(Block), .bytes_used = &blocks->bytes_used};
+    VECTOR_PUSH(&blocks->state.processes, (ProcessBlocks){process_number(process), empty});
+    return &VECTOR_LAST(&blocks->state.processes).blocks;
+}
+
+static BlockSite present_site(const Blocks *blocks) {
+    return (BlockSite){debugger_location(blocks->debugger), debugger_coming_step(blocks->debugger)};
+}
+
+// A damaged heap can hand out a chunk with any size field, so the request is the least it gets.
+static uint64_t usable_bytes(const MallocCall *call) {
+    Engine *engine = process_engine(thread_process(call->thread));
+    unsigned word = engine_mode(engine) == MODE_64 ? 8 : 4;
+    uint64_t head = 0;
+    engine_read(engine, call->allocated - word, &head, word);
+    uint64_t usable = (head & ~(uint64_t)SIZE_FLAGS) - (head & IS_MMAPPED ? 2 * word : word);
+    return usable - call->requested < 2 * (uint64_t)GUEST_PAGE_SIZE ? usable : call->requested;
+}
+
+static void forget_overlapping(OrderedMap *records, const Block *block) {
+    GuestAddress last = block->data + (block->usable ? block->usable - 1 : 0);
+    for (const Block *old; (old = ordered_map_at_or_below(records, last, NULL));) {
+        if (old->data == block->data || old->data + old->usable <= block->data)
+            return;
+        ordered_map_remove(records, old->data);
+    }
+}
+
+// Returns false if the pointer was no live block.
+static bool record_release(Blocks *blocks, OrderedMap *records, GuestAddress data, Block *copy) {
+    const Block *known = ordered_map_get(records, data);
+    if (!known || known->is_freed)
+        return false;
+    Block *block = ordered_map_put(records, data);
+    block->is_freed = true;
+    block->freed = present_site(blocks);
+    *copy = *block;
+    if (!block->libc)
+        debugger_mark(blocks->debugger, MARK_FREE);
+    return true;
+}
+
+static Block record_allocation(Blocks *blocks, OrderedMap *records, const MallocCall *call,
+                               const Block *previous) {
+    Owner owner = owner_of_call(blocks, call, previous);
+    Block block = {
+        .id = ++blocks->state.last_id,
+        .data = call->allocated,
+        .requested = call->requested,
+        .usable = usable_bytes(call),
+        .note = previous ? previous->note : 0,
+        .allocated = present_site(blocks),
+        .libc = owner.libc,
+        .via = owner.via,
+    };
+    forget_overlapping(records, &block);
+    *(Block *)ordered_map_put(records, block.data) = block;
+    if (!block.libc)
+        debugger_mark(blocks->debugger, MARK_MALLOC);
+    return block;
+}
+
+static void on_entered(void *context, const MallocCall *call) {
+    Blocks *blocks = context;
+    const OrderedMap *records = records_of(blocks, thread_process(call->thread));
+    const Block *known = call->pointer ? ordered_map_get(records, call->pointer) : NULL;
+    call_log_enter(blocks, call, owner_of_call(blocks, call, known));
+    Block block = known ? *known : (Block){0};
+    for (size_t i = 0; i < blocks->listeners.count; i++) {
+        const BlockListener *listener = &blocks->listeners.items[i];
+        if (listener->entered)
+            listener->entered(listener->context, call, known ? &block : NULL);
+    }
+}
+
+static void on_left(void *context, const MallocCall *call) {
+    Blocks *blocks = context;
+    OrderedMap *records = records_of(blocks, thread_process(call->thread));
+    Block old;
+    Block fresh;
+    const Block *released =
+        call->released && record_release(blocks, records, call->pointer, &old) ? &old : NULL;
+    if (call->allocated)
+        fresh = record_allocation(blocks, records, call, released);
+    call_log_leave(blocks, call);
+    for (size_t i = 0; i < blocks->listeners.count; i++) {
+        const BlockListener *listener = &blocks->listeners.items[i];
+        if (listener->left)
+            listener->left(listener->context, call, released, call->allocated ? &fresh : NULL);
+    }
+}
+
+static void on_executed(void *context, Process *process) {
+    ordered_map_clear(records_of(context, process));
+}
+
+static void drop_departed_processes(Blocks *blocks) {
+    for (size_t i = blocks->state.processes.count; i-- > 0;) {
+        ProcessBlocks *entry = &blocks->state.processes.items[i];
+        if (!machine_find_process(blocks->machine, entry->process)) {
+            ordered_map_clear(&entry->blocks);
+            VECTOR_REMOVE(&blocks->state.processes, i);
+        }
+    }
+}
+
+static void on_forked(void *context, Process *parent, Process *child) {
+    Blocks *blocks = context;
+    drop_departed_processes(blocks);
+    OrderedMap copy = ordered_map_copy(records_of(blocks, parent));
+    *records_of(blocks, child) = copy;
+}
+
+static uint64_t log_bytes(const BlockState *state) {
+    return state->log.calls.count * sizeof(LoggedCall) +
+           state->log.decisions.count * sizeof(Decision);
+}
+
+static BlockState copy_state(const BlockState *state) {
+    BlockState copy = {.last_id = state->last_id};
+    for (size_t i = 0; i < state->processes.count; i++) {
+        const ProcessBlocks *entry = &state->processes.items[i];
+        VECTOR_PUSH(&copy.processes,
+                    (ProcessBlocks){entry->process, ordered_map_copy(&entry->blocks)});
+    }
+    call_log_copy(&copy.log, &state->log);
+    return copy;
+}
+
+static void free_state(BlockState *state) {
+    for (size_t i = 0; i < state->processes.count; i++)
+        ordered_map_clear(&state->processes.items[i].blocks);
+    VECTOR_FREE(&state->processes);
+    call_log_free(&state->log);
+}
+
+static void *save(void *context) {
+    Blocks *blocks = context;
+    BlockState copy = copy_state(&blocks->state);
+    blocks->bytes_used += log_bytes(&copy);
+    return memory_copy(&copy, sizeof copy);
+}
+
+static void restore(void *context, const void *saved) {
+    Blocks *blocks = context;
+    free_state(&blocks->state);
+    blocks->state = copy_state(saved);
+}
+
+static void discard(void *context, void *saved) {
+    ((Blocks *)context)->bytes_used -= log_bytes(saved);
+    free_state(saved);
+    free(saved);
+}
+
+static uint64_t bytes_used(void *context) {
+    return ((const Blocks *)context)->bytes_used;
+}
+
+Blocks *blocks_create(Machine *machine, MallocHooks *hooks, Debugger *debugger) {
+    Blocks *blocks = memory_zeroed(1, sizeof *blocks);
+    *blocks = (Blocks){.machine = machine, .hooks = hooks, .debugger = debugger};
+    MachineObserver observer = {.context = blocks, .executed = on_executed, .forked = on_forked};
+    blocks->tag = machine_add_observer(machine, &observer);
+    DebugListener checkpoints = {.context = blocks,
+                                 .save = save,
+                                 .restore = restore,
+                                 .discard = discard,
+                                 .bytes_used = bytes_used};
+    debugger_add_listener(debugger, checkpoints);
+    if (hooks)
+        malloc_hooks_add_listener(
+            hooks, (MallocListener){.context = blocks, .entered = on_entered, .left = on_left});
+    return blocks;
+}
+
+void blocks_destroy(Blocks *blocks) {
+    if (!blocks)
+        return;
+    debugger_remove_listener(blocks->debugger, blocks);
+    machine_remove_observer(blocks->machine, blocks->tag);
+    if (blocks->hooks)
+        malloc_hooks_remove_listener(blocks->hooks, blocks);
+    free_state(&blocks->state);
+    VECTOR_FREE(&blocks->listeners);
+    free(blocks);
+}
+
+void blocks_add_listener(Blocks *blocks, BlockListener listener) {
+    VECTOR_PUSH(&blocks->listeners, listener);
+}
+
+void blocks_remove_listener(Blocks *blocks, const void *context) {
+    for (size_t i = blocks->listeners.count; i-- > 0;)
+        if (blocks->listeners.items[i].context == context)
+            VECTOR_REMOVE(&blocks->listeners, i);
+}
+
+void blocks_use_tracker(Blocks *blocks) {
+    blocks->uses_tracker = true;
+}
+
+const Block *blocks_find(const Blocks *blocks, GuestAddress address) {
+    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
+    const Block *block = records ? ordered_map_at_or_below(records, address, NULL) : NULL;
+    return block && (address == block->data || address - block->data < block->usable) ? block
+                                                                                      : NULL;
+}
+
+const Block *blocks_from(const Blocks *blocks, GuestAddress address) {
+    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
+    return records ? ordered_map_at_or_above(records, address, NULL) : NULL;
+}
+
+void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note) {
+    OrderedMap *records = records_of(blocks, blocks_process(blocks));
+    if (ordered_map_get(records, data))
+        ((Block *)ordered_map_put(records, data))->note = note;
+}
+
+cJSON *blocks_site_json(const BlockSite *site) {
+    const SourceLocation *location = &site->location;
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "file", location->file ? location->file->name : "");
+    json_add_integer(json, "line", location->line);
+    cJSON_AddStringToObject(json, "function", location->function ? location->function->name : "");
+    json_add_integer(json, "step", (int64_t)site->step);
+    return json;
+}

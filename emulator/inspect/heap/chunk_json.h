@@ -1,0 +1,17 @@
+// One Chunk of the snapshot format.
+#ifndef MEMWALK_INSPECT_HEAP_CHUNK_JSON_H
+#define MEMWALK_INSPECT_HEAP_CHUNK_JSON_H
+
+#include "emulator/inspect/heap/heap_json.h"
+#include "emulator/inspect/heap/records.h"
+
+typedef struct {
+    Blocks *blocks;
+    const HeapView *view;
+    HeapReading reading;
+} HeapPicture;
+
+cJSON *chunk_json(const HeapPicture *picture, const HeapChunk *chunk);
+const char *chunk_state_name(const HeapChunk *chunk);
+
+#endif

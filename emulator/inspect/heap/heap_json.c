@@ -1,0 +1,254 @@
+#include "emulator/inspect/heap/chunk_json.h"
+
+enum {
+    // A heap of up to this many chunks is listed whole. A bigger one lists about as many.
+    WINDOW = 64,
+    MOST_LISTED = 1024,
+    // In a window, so many places at most go to each kind of chunk that the reader did not name.
+    SHARE = 8,
+    // About as many as the strip has pixels.
+    MOST_RUNS = 400,
+    STRIP_POOLS = 100,
+    MOST_DAMAGE = 16,
+};
+
+typedef struct {
+    const HeapMap *map;
+    bool *chosen; // For each chunk of the map.
+    size_t count;
+} Window;
+
+static void choose(Window *window, size_t index, size_t limit) {
+    if (index < window->map->chunk_count && window->count < limit && !window->chosen[index]) {
+        window->chosen[index] = true;
+        window->count++;
+    }
+}
+
+static void choose_address(Window *window, GuestAddress address, size_t limit) {
+    const HeapChunk *chunk = heap_map_chunk_at(window->map, address);
+    if (chunk)
+        choose(window, (size_t)(chunk - window->map->chunks), limit);
+}
+
+static void choose_decided(Window *window, const Blocks *blocks) {
+    const CallLog *log = &blocks->state.log;
+    size_t limit = window->count + 2 * (size_t)SHARE;
+    for (size_t i = blocks_call_count(blocks) ? log->decisions.count : 0; i-- > 0;) {
+        choose_address(window, log->decisions.items[i].chunk, limit);
+        choose_address(window, log->decisions.items[i].other, limit);
+    }
+}
+
+static void choose_notable(Window *window, const HeapPicture *picture) {
+    const Leaks *leaks = picture->view->leaks;
+    unsigned header = 2 * picture->reading.layout->word;
+    size_t tops = 0;
+    size_t damaged = 0;
+    size_t leaked = 0;
+    for (size_t i = 0; i < window->map->chunk_count; i++) {
+        const HeapChunk *chunk = &window->map->chunks[i];
+        if ((chunk->role == ROLE_TOP && tops++ < SHARE) || (chunk->damage && damaged++ < SHARE) ||
+            (leaks && leaked < SHARE &&
+             leaks_class_of(leaks, chunk->address + header) != LEAK_REACHABLE && ++leaked))
+            choose(window, i, WINDOW);
+    }
+}
+
+static void choose_window(Window *window, const HeapPicture *picture) {
+    const HeapView *view = picture->view;
+    choose_decided(window, picture->blocks);
+    choose_notable(window, picture);
+    for (size_t i = 0; i < view->focus_count; i++)
+        choose_address(window, view->focus[i], WINDOW);
+    // The heap's start is always there, so that the picture does not jump about.
+    for (size_t i = 0; i < SHARE; i++)
+        choose(window, i, WINDOW + SHARE);
+}
+
+typedef struct {
+    cJSON *chunks;
+    cJSON *gaps;
+    size_t position;
+    size_t listed;
+    size_t skipped;
+    uint64_t skipped_bytes;
+} Listing;
+
+static void close_gap(Listing *listing) {
+    if (!listing->skipped)
+        return;
+    cJSON *gap = json_push_object(listing->gaps);
+    json_add_integer(gap, "index", (int64_t)listing->listed);
+    json_add_integer(gap, "from", (int64_t)(listing->position - listing->skipped));
+    json_add_integer(gap, "count", (int64_t)listing->skipped);
+    json_add_integer(gap, "bytes", (int64_t)listing->skipped_bytes);
+    listing->skipped = listing->skipped_bytes = 0;
+}
+
+static bool is_listed(const HeapView *view, const Window *window, const Listing *listing,
+                      size_t index) {
+    if (view->count)
+        return listing->position >= view->from && listing->position - view->from < view->count &&
+               listing->listed < MOST_LISTED;
+    return !window->chosen || window->chosen[index];
+}
+
+static void list_chunks(Listing *listing, const HeapPicture *picture, const Window *window,
+                        bool mapped) {
+    for (size_t i = 0; i < window->map->chunk_count; i++) {
+        const HeapChunk *chunk = &window->map->chunks[i];
+        if ((chunk->role == ROLE_MAPPED) != mapped)
+            continue;
+        if (is_listed(picture->view, window, listing, i)) {
+            close_gap(listing);
+            cJSON_AddItemToArray(listing->chunks, chunk_json(picture, chunk));
+            listing->listed++;
+        } else {
+            listing->skipped++;
+            listing->skipped_bytes += chunk->size;
+        }
+        listing->position++;
+    }
+    close_gap(listing);
+}
+
+static void add_if_filled(cJSON *json, const char *name, cJSON *array) {
+    if (array->child)
+        cJSON_AddItemToObject(json, name, array);
+    else
+        cJSON_Delete(array);
+}
+
+static void add_chunks(cJSON *json, const HeapPicture *picture) {
+    Window window = {.map = &picture->reading.map};
+    if (window.map->chunk_count > WINDOW && !picture->view->count) {
+        window.chosen = memory_zeroed(window.map->chunk_count, sizeof *window.chosen);
+        choose_window(&window, picture);
+    }
+    Listing listing = {cJSON_AddArrayToObject(json, "chunks"), .gaps = cJSON_CreateArray()};
+    list_chunks(&listing, picture, &window, false);
+    list_chunks(&listing, picture, &window, true);
+    add_if_filled(json, "omitted", listing.gaps);
+    free(window.chosen);
+}
+
+static void add_bin_sizes(cJSON *json, const HeapReading *reading, const HeapBin *bin) {
+    const HeapLayout *layout = reading->layout;
+    if (bin->kind < BIN_UNSORTED)
+        json_add_integer(json, "size",
+                         (int64_t)layout_stack_size(layout, bin->kind == BIN_FAST, bin->index));
+    else if (bin->kind > BIN_UNSORTED)
+        json_add_integer(json, "size", (int64_t)layout_bin_size(layout, bin->index));
+    if (bin->kind == BIN_LARGE && bin->index < BIN_COUNT - 2)
+        json_add_integer(json, "maxSize",
+                         (int64_t)layout_bin_size(layout, bin->index + 1) - CHUNK_ALIGNMENT);
+}
+
+static void add_bin(cJSON *json, const HeapReading *reading, const HeapBin *bin) {
+    cJSON_AddStringToObject(json, "kind", heap_bin_name(bin->kind));
+    json_add_integer(json, "index", bin->index);
+    add_bin_sizes(json, reading, bin);
+    json_add_integer(json, "count", (int64_t)bin->count);
+    if (bin->kind == BIN_TCACHE)
+        json_add_integer(json, "capacity", (int64_t)reading->map.tcache_capacity);
+    if (bin->kind == BIN_TCACHE && reading->tcache_threads.count > 1)
+        json_add_integer(json, "thread", reading->tcache_threads.items[bin->owner]);
+    if (bin->kind != BIN_TCACHE && reading->map.arena_count > 1)
+        json_add_integer(json, "arena", bin->owner);
+    cJSON *chunks = cJSON_AddArrayToObject(json, "chunks");
+    for (size_t i = 0; i < bin->count && i < HEAP_BIN_SHOWN; i++)
+        cJSON_AddItemToArray(chunks, json_create_address(bin->front[i]));
+    if (bin->damage)
+        cJSON_AddStringToObject(json, "damage", bin->damage);
+}
+
+typedef struct {
+    const char *state;
+    uint64_t size;
+} StripRun;
+
+typedef VECTOR(StripRun) Strip;
+
+// Within each stretch of `pool` bytes, the chunks of one state count as one run.
+static Strip measure_strip(const HeapMap *map, uint64_t pool) {
+    Strip strip = {0};
+    size_t first = 0;
+    uint64_t pooled = 0;
+    for (size_t i = 0; i < map->chunk_count; i++) {
+        const HeapChunk *chunk = &map->chunks[i];
+        if (chunk->role == ROLE_MAPPED)
+            continue;
+        if (pooled >= pool && strip.count) {
+            first = strip.count - 1;
+            pooled = 0;
+        }
+        const char *state = chunk_state_name(chunk);
+        size_t run = first;
+        while (run < strip.count && strip.items[run].state != state)
+            run++;
+        if (run == strip.count)
+            VECTOR_PUSH(&strip, (StripRun){state, 0});
+        strip.items[run].size += chunk->size;
+        pooled += chunk->size;
+    }
+    return strip;
+}
+
+static void add_strip(cJSON *json, const HeapMap *map) {
+    Strip strip = measure_strip(map, 0);
+    if (strip.count > MOST_RUNS) {
+        uint64_t total = 0;
+        for (size_t i = 0; i < strip.count; i++)
+            total += strip.items[i].size;
+        VECTOR_FREE(&strip);
+        strip = measure_strip(map, total / STRIP_POOLS);
+    }
+    cJSON *runs = cJSON_AddArrayToObject(json, "strip");
+    for (size_t i = 0; i < strip.count; i++) {
+        cJSON *run = json_push_object(runs);
+        cJSON_AddStringToObject(run, "state", strip.items[i].state);
+        json_add_integer(run, "size", (int64_t)strip.items[i].size);
+    }
+    VECTOR_FREE(&strip);
+}
+
+static void push_damage(cJSON *array, GuestAddress address, const char *message) {
+    if (!message || cJSON_GetArraySize(array) == MOST_DAMAGE)
+        return;
+    cJSON *item = json_push_object(array);
+    json_add_address(item, "address", address);
+    cJSON_AddStringToObject(item, "message", message);
+}
+
+static void add_damage(cJSON *json, const HeapMap *map) {
+    cJSON *damage = cJSON_CreateArray();
+    for (size_t i = 0; i < map->chunk_count; i++)
+        push_damage(damage, map->chunks[i].address, map->chunks[i].damage);
+    for (size_t i = 0; i < map->bin_count; i++) {
+        const HeapChunk *holder = heap_map_chunk_at(map, map->bins[i].damaged_link);
+        if (!holder || !holder->damage)
+            push_damage(damage, map->bins[i].damaged_link, map->bins[i].damage);
+    }
+    add_if_filled(json, "damage", damage);
+}
+
+cJSON *heap_json(Blocks *blocks, const HeapView *view) {
+    HeapPicture picture = {blocks, view, heap_reading_take(blocks)};
+    const HeapMap *map = &picture.reading.map;
+    cJSON *json = cJSON_CreateObject();
+    add_chunks(json, &picture);
+    cJSON *bins = cJSON_AddArrayToObject(json, "bins");
+    for (size_t i = 0; i < map->bin_count; i++)
+        add_bin(json_push_object(bins), &picture.reading, &map->bins[i]);
+    add_strip(json, map);
+    if (map->first_break) {
+        json_add_address(json, "start", map->first_break);
+        json_add_address(json, "break", process_layout(blocks_process(blocks))->break_end);
+    }
+    if (picture.reading.libc)
+        cJSON_AddNumberToObject(json, "mmapThreshold", (double)map->mmap_threshold);
+    add_damage(json, map);
+    heap_reading_free(&picture.reading);
+    return json;
+}

@@ -1,0 +1,183 @@
+// Whose a block is. What libc allocates is its own, unless the function that the program called is
+// one that hands memory over, for the program to free or close.
+#include "emulator/inspect/heap/records.h"
+#include "emulator/linux/machine.h"
+
+enum { NAME_SIZE = 64, CALL_LENGTH = 5, CALL_OPCODE = 0xe8, STREAM_BUFFER_FIELD = 7 };
+
+static const char stream_buffer[] = "stream buffer";
+
+static const char *const handing_over[] = {
+    "asprintf",
+    "backtrace_symbols",
+    "canonicalize_file_name",
+    "cxa_allocate_exception",
+    "duplocale",
+    "fdopen",
+    "fdopendir",
+    "fmemopen",
+    "fopen",
+    "fopencookie",
+    "fscanf",
+    "get_current_dir_name",
+    "getaddrinfo",
+    "getcwd",
+    "getdelim",
+    "getifaddrs",
+    "getline",
+    "glob",
+    "hcreate",
+    "hcreate_r",
+    "hsearch",
+    "iconv_open",
+    "newlocale",
+    "obstack_begin",
+    "obstack_newchunk",
+    "open_memstream",
+    "opendir",
+    "popen",
+    "realpath",
+    "regcomp",
+    "scandir",
+    "scanf",
+    "sched_cpualloc",
+    "sscanf",
+    "strdup",
+    "strndup",
+    "tempnam",
+    "tmpfile",
+    "tsearch",
+    "vasprintf",
+    "wcsdup",
+    "wordexp",
+};
+
+static bool skip_prefix(const char **name, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (strncmp(*name, prefix, length) != 0)
+        return false;
+    *name += length;
+    return true;
+}
+
+static void drop_suffix(char *name, const char *suffix) {
+    size_t length = strlen(name);
+    if (length > strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0)
+        name[length - strlen(suffix)] = '\0';
+}
+
+// Makes "scanf" of "__isoc99_scanf@plt", and "new" of C++'s mangled operators.
+static void plain_name(const char *symbol, char name[NAME_SIZE]) {
+    if (skip_prefix(&symbol, "_Znw"))
+        symbol = "new";
+    else if (skip_prefix(&symbol, "_Zna"))
+        symbol = "new[]";
+    else if (skip_prefix(&symbol, "_Zdl") || skip_prefix(&symbol, "_Zda"))
+        symbol = "delete";
+    else if (strncmp(symbol, "_Z", 2) == 0)
+        symbol = "the C++ library";
+    while (skip_prefix(&symbol, "_") || skip_prefix(&symbol, "IO_") ||
+           skip_prefix(&symbol, "isoc99_") || skip_prefix(&symbol, "new_")) {
+    }
+    size_t length = strcspn(symbol, "@");
+    length = length < NAME_SIZE ? length : NAME_SIZE - 1;
+    memcpy(name, symbol, length);
+    name[length] = '\0';
+    drop_suffix(name, "_chk");
+    drop_suffix(name, "64");
+}
+
+static bool is_among(const char *symbol, const char *const *names, size_t count) {
+    char name[NAME_SIZE];
+    plain_name(symbol ? symbol : "", name);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool hands_over(const char *symbol) {
+    return is_among(symbol, handing_over, COUNT_OF(handing_over));
+}
+
+static const char *symbol_at(const Blocks *blocks, GuestAddress address) {
+    AddressSymbol symbol;
+    return debugger_symbol_at(blocks->debugger, address, &symbol) ? symbol.name : NULL;
+}
+
+// The target of the call that the program's innermost function is in, if that is a direct one.
+static const char *called_symbol(const Blocks *blocks, Thread *thread) {
+    if (!debugger_frame_count(blocks->debugger, thread_number(thread)))
+        return NULL;
+    GuestAddress next = debugger_frame(blocks->debugger, thread_number(thread), 0).pc;
+    uint8_t code[CALL_LENGTH];
+    if (engine_read(process_engine(thread_process(thread)), next - CALL_LENGTH, code,
+                    sizeof code) != ACCESS_OK ||
+        code[0] != CALL_OPCODE)
+        return NULL;
+    int32_t displacement;
+    memcpy(&displacement, code + 1, sizeof displacement);
+    return symbol_at(blocks, next + (uint64_t)displacement);
+}
+
+static bool is_in_program(const Blocks *blocks, GuestAddress address) {
+    AddressRange code = debugger_info(blocks->debugger)->code_range;
+    return address >= code.start && address < code.end;
+}
+
+// Before main, with none of the program's functions running, a library is preparing itself.
+static bool is_starting_up(const Blocks *blocks, const MallocCall *call) {
+    return !debugger_coming_step(blocks->debugger) &&
+           !debugger_frame_count(blocks->debugger, thread_number(call->thread));
+}
+
+static const char *purpose(const Blocks *blocks, const MallocCall *call, const char *caller,
+                           const char *called) {
+    static const char *const buffering[] = {"file_doallocate", "wfile_doallocate"};
+    static const char *const operators[] = {"new", "new[]"};
+    if (is_among(caller, buffering, COUNT_OF(buffering)))
+        return stream_buffer;
+    if (is_starting_up(blocks, call))
+        return "start-up data";
+    if (!call->from_libc || hands_over(caller) || hands_over(called) ||
+        is_among(caller, operators, COUNT_OF(operators)))
+        return NULL;
+    return "internal data";
+}
+
+Owner owner_of_call(const Blocks *blocks, const MallocCall *call, const Block *previous) {
+    if (debugger_is_own_code(blocks->debugger, call->return_address) ||
+        (!call->from_libc && is_in_program(blocks, call->return_address)))
+        return (Owner){0};
+    const char *caller = symbol_at(blocks, call->return_address);
+    const char *called = called_symbol(blocks, call->thread);
+    return (Owner){
+        .in_library = true,
+        .libc = previous ? previous->libc : purpose(blocks, call, caller, called),
+        .via = called ? called : caller,
+    };
+}
+
+const char *owner_purpose(const Blocks *blocks, const Block *block) {
+    static const char *const names[] = {"stdin buffer", "stdout buffer", "stderr buffer"};
+    if (block->libc != stream_buffer)
+        return block->libc;
+    Process *process = blocks_process(blocks);
+    const LibcSymbols *libc = malloc_hooks_libc(blocks->hooks, process);
+    for (size_t i = 0; libc && i < COUNT_OF(names); i++) {
+        GuestAddress buffer = 0;
+        engine_read(process_engine(process), libc->streams[i] + STREAM_BUFFER_FIELD * libc->word,
+                    &buffer, libc->word);
+        if (buffer == block->data)
+            return names[i];
+    }
+    return stream_buffer;
+}
+
+void owner_add_via(cJSON *object, const char *symbol) {
+    if (!symbol)
+        return;
+    char name[NAME_SIZE];
+    plain_name(symbol, name);
+    cJSON_AddStringToObject(object, "via", name);
+}

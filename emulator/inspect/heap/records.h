@@ -1,0 +1,93 @@
+// What the files of this folder share.
+#ifndef MEMWALK_INSPECT_HEAP_RECORDS_H
+#define MEMWALK_INSPECT_HEAP_RECORDS_H
+
+#include "allocator/walk/heap_map.h"
+#include "emulator/inspect/heap/blocks.h"
+#include "emulator/support/ordered_map.h"
+#include "emulator/support/vector.h"
+
+// Whom a call serves. The fields are those of Block.
+typedef struct {
+    bool in_library;
+    const char *libc;
+    const char *via;
+} Owner;
+
+typedef struct {
+    AllocatorFunction function;
+    uint64_t arguments[3];
+    uint64_t result;
+    bool has_returned;
+    unsigned thread;
+    uint64_t instruction;
+    Owner owner;
+    size_t first_decision;
+    size_t decision_count;
+    size_t omitted_decisions;
+} LoggedCall;
+
+// The calls of one step.
+typedef struct {
+    uint64_t step;
+    VECTOR(LoggedCall) calls;
+    VECTOR(Decision) decisions;
+    uint64_t omitted;
+} CallLog;
+
+typedef struct {
+    unsigned process;
+    OrderedMap blocks; // Of Block, by `data`.
+} ProcessBlocks;
+
+// All that a checkpoint holds.
+typedef struct {
+    VECTOR(ProcessBlocks) processes;
+    uint64_t last_id;
+    CallLog log;
+} BlockState;
+
+struct Blocks {
+    Machine *machine;
+    MallocHooks *hooks;
+    Debugger *debugger;
+    unsigned tag;
+    bool uses_tracker;
+    VECTOR(BlockListener) listeners;
+    BlockState state;
+    uint64_t bytes_used;
+};
+
+// The process being stepped.
+Process *blocks_process(const Blocks *blocks);
+
+// `previous` is the block that the call resizes, or NULL.
+Owner owner_of_call(const Blocks *blocks, const MallocCall *call, const Block *previous);
+// Like Block's `libc`, but names the standard stream that a buffer belongs to.
+const char *owner_purpose(const Blocks *blocks, const Block *block);
+// Adds `via` to an object, as the program spells it, unless the symbol is NULL.
+void owner_add_via(cJSON *object, const char *symbol);
+
+void call_log_enter(Blocks *blocks, const MallocCall *call, Owner owner);
+void call_log_leave(Blocks *blocks, const MallocCall *call);
+// Appends to an empty log.
+void call_log_copy(CallLog *copy, const CallLog *log);
+void call_log_free(CallLog *log);
+
+// The heap of the process being stepped, as it is now.
+typedef struct {
+    Engine *engine;
+    const HeapLayout *layout;
+    const LibcSymbols *libc; // NULL, with an empty map, if its allocator is unknown.
+    HeapMap map;
+    VECTOR(uint64_t) live; // The blocks in use, in address order.
+    VECTOR(unsigned) tcache_threads;
+} HeapReading;
+
+HeapReading heap_reading_take(const Blocks *blocks);
+void heap_reading_free(HeapReading *reading);
+// Gives 0 if it cannot be read.
+uint64_t heap_reading_word(const HeapReading *reading, GuestAddress address);
+const char *heap_bin_name(BinKind kind);
+
+#endif
