@@ -190,8 +190,6 @@ export interface Section {
   blocks: Block[];
   /** Shown when there are no blocks. */
   empty?: string;
-  /** Left out of a narrow picture while it is empty. */
-  minor?: boolean;
 }
 
 /**

@@ -42,6 +42,8 @@ function detailsOf({
   allocated,
   freed,
   leak,
+  via,
+  arena,
 }) {
   return [
     `A chunk of ${counted(size, 'byte')} at ${address}; its data starts at ${data}`,
@@ -49,7 +51,9 @@ function detailsOf({
     requested !== undefined &&
       usable !== undefined &&
       `${grouped(requested)} bytes asked for, ${grouped(usable)} usable`,
-    allocated && `Allocated in ${allocated.function}(), line ${allocated.line}`,
+    allocated &&
+      `Allocated in ${allocated.function}(), line ${allocated.line}${via ? `, by ${via}` : ''}`,
+    arena !== undefined && `In arena ${arena}, which threads other than the first use`,
     freed && `Freed in ${freed.function}(), line ${freed.line}`,
     leak && `Leaked: ${leak} lost`,
   ].filter((line) => typeof line === 'string');

@@ -10,32 +10,35 @@ import { chunkBlocks, heapSections } from './heap.js';
 import { stackSections } from './stack.js';
 import { valueRows } from './values.js';
 
-/** @param {string} title @param {Value[]} values @param {Context} context @returns {Section} */
-function valueSection(title, values, context) {
+const FEW_GLOBALS = { count: 6, bytes: 48 };
+
+/** @param {string} title @param {Value[]} values @param {Context} context @returns {Section[]} */
+function valueSections(title, values, context) {
   const rows = values.flatMap((value) => valueRows(value, context, { depth: 0 }));
-  return { title, blocks: rows.length > 0 ? [{ rows }] : [], minor: true };
+  return rows.length > 0 ? [{ title, blocks: [{ rows }] }] : [];
 }
 
-/** @param {Context} context @returns {Section[]} */
+/** A few globals go above the heap, where calls do not move them. @param {Context} context */
 function staticSections(context) {
   const { globals, data } = context.snapshot;
   const isReadOnly = (/** @type {Value} */ value) => value.region === 'read-only';
-  const extras = [
-    valueSection('Read-only data', [...globals, ...data].filter(isReadOnly), context),
-    valueSection(
-      'Other memory',
-      data.filter((value) => !isReadOnly(value)),
-      context,
-    ),
-  ];
-  return [
-    valueSection(
-      'Globals and statics',
-      globals.filter((value) => !isReadOnly(value)),
-      context,
-    ),
-    ...extras.filter(({ blocks }) => blocks.length > 0),
-  ];
+  const variables = globals.filter((value) => !isReadOnly(value));
+  const bytes = variables.reduce((sum, { size }) => sum + size, 0);
+  const areFew =
+    variables.length <= FEW_GLOBALS.count && bytes <= FEW_GLOBALS.bytes && !context.boxes;
+  const own = valueSections('Globals and statics', variables, context);
+  return {
+    aboveHeap: areFew ? own : [],
+    belowStack: [
+      ...(areFew ? [] : own),
+      ...valueSections('Read-only data', [...globals, ...data].filter(isReadOnly), context),
+      ...valueSections(
+        'Other memory',
+        data.filter((value) => !isReadOnly(value)),
+        context,
+      ),
+    ],
+  };
 }
 
 /** @param {Row} row @param {number} address @param {number} size */
@@ -76,11 +79,12 @@ export function cColumns(picture, options) {
   if (options.mode === 'map') return [[addressSpaceSection(picture.snapshot)]];
   const context = makeContext(picture, options);
   const stacks = stackSections(context).map((section) => [section]);
-  stacks[stacks.length - 1].push(...staticSections(context));
+  const { aboveHeap, belowStack } = staticSections(context);
+  stacks[stacks.length - 1].push(...belowStack);
   const heap = context.boxes
     ? [{ title: 'Heap', blocks: boardObjects(context, stacks.flat()) }]
     : heapSections(context);
-  const columns = [...stacks, heap];
+  const columns = [...stacks, [...aboveHeap, ...heap]];
   for (const finding of picture.snapshot.findings) markFinding(allRows(columns), finding);
   return columns;
 }

@@ -47,16 +47,17 @@ function stripBlock({ strip }) {
 }
 
 /** @param {Bin} bin */
-function binName({ kind, size, maxSize, count, capacity }) {
+function binName({ kind, size, maxSize, count, capacity, thread, arena }) {
+  const owner = thread ? `thread ${thread}` : arena && `arena ${arena}`;
   const sizes = [size, maxSize]
     .flatMap((each) => (each === undefined ? [] : [hex(each)]))
     .join('–');
-  return [kind, sizes, capacity && `${count}/${capacity}`].filter(Boolean).join(' ');
+  return [owner, kind, sizes, capacity && `${count}/${capacity}`].filter(Boolean).join(' ');
 }
 
 /** @param {Bin} bin @param {Context} context @returns {Row[]} */
 function binRows(bin, context) {
-  const key = `bin:${bin.kind}:${bin.index}`;
+  const key = `bin:${bin.kind}:${bin.index}:${bin.thread}:${bin.arena}`;
   /** @type {Row[]} */
   const cells = bin.chunks.map((address, position) => {
     // The tcache links to chunks' data, the other bins to their starts.
@@ -97,16 +98,22 @@ function damageBlocks({ damage = [], chunks, bins }) {
 /** @param {Context} context @returns {Section[]} */
 export function heapSections(context) {
   const { heap } = context.snapshot;
-  const blocks = chunkBlocks(context, ({ state }) => state !== 'mmap');
+  const blocks = chunkBlocks(context, ({ state, arena }) => state !== 'mmap' && !arena);
   if (heap.break)
     blocks.at(-1)?.rows.push({ key: 'break', label: `the break: ${heap.break}`, style: 'caption' });
   if (heap.strip.length > 0) blocks.unshift(stripBlock(heap));
   blocks.push(...damageBlocks(heap));
   const mappings = chunkBlocks(context, ({ state }) => state === 'mmap');
+  const arenas = [...new Set(heap.chunks.flatMap(({ arena }) => arena || []))].map((number) => ({
+    title: `Arena ${number}`,
+    subtitle: 'a heap for other threads',
+    blocks: chunkBlocks(context, ({ arena }) => arena === number),
+  }));
   const threshold = heap.mmapThreshold && `threshold ${counted(heap.mmapThreshold, 'byte')}`;
   const bins = heap.bins.flatMap((bin) => binRows(bin, context));
   return [
     { title: 'Heap', subtitle: 'low addresses on top', blocks, empty: 'nothing allocated yet' },
+    ...arenas,
     ...(mappings.length > 0
       ? [{ title: 'Mappings', subtitle: threshold || undefined, blocks: mappings }]
       : []),

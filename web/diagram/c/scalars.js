@@ -100,7 +100,9 @@ export function valueRow(value, context) {
     choices: address ? memoryChoices(context, name, { address, size }) : [],
     ...(kind === 'pointer' && pointerParts(value, context)),
   };
-  if (bits) row.margin = `bit ${bits.offset}`;
+  if (bits)
+    row.margin =
+      bits.size > 1 ? `${bits.offset}–${bits.offset + bits.size - 1}` : `bit ${bits.offset}`;
   if (value.shadowed)
     Object.assign(row, { note: row.note ?? 'hidden', style: row.style ?? 'muted' });
   if (unset) Object.assign(row, { note: 'not set yet', style: 'unset' });

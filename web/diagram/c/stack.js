@@ -14,10 +14,11 @@ function slotRow(slot, context) {
   const { name, address, size, value, note } = slot;
   const key = `slot:${address}`;
   if (slot.kind === 'padding') return paddingRow(key, slot, context);
-  const isAddress = slot.kind === 'saved-register' && value?.startsWith('0x');
+  const isAddress = slot.kind !== 'canary' && value?.startsWith('0x');
   return {
     key,
     label: name,
+    shortLabel: slot.kind === 'return-address' ? 'return' : undefined,
     value: note ?? (value && isAddress ? context.short(value) : (value ?? counted(size, 'byte'))),
     state: value,
     style: 'muted',

@@ -109,11 +109,18 @@ function elementGroups(array, context, place) {
   return groups;
 }
 
+/** Counts a bit-field's bits from the start of its struct. @param {Value} parent @param {Value} field @returns {Value} */
+function withBitsFrom(parent, field) {
+  if (!field.bits || !field.address) return field;
+  const offset = field.bits.offset + 8 * (Number(field.address) - Number(parent.address));
+  return { ...field, bits: { ...field.bits, offset } };
+}
+
 /** The rows inside a struct, union or array. @param {Value} value @param {Context} context @param {Place} place */
 export function childRows(value, context, place) {
   const groups =
     value.length === undefined && value.kind !== 'array'
-      ? (value.children ?? []).map((field) => valueRows(field, context, place))
+      ? (value.children ?? []).map((field) => valueRows(withBitsFrom(value, field), context, place))
       : elementGroups(value, context, place);
   return (place.descending && value.kind !== 'union' ? groups.reverse() : groups).flat();
 }
@@ -128,11 +135,26 @@ export const startsOpen = (value) => value.size <= LARGEST_OPEN || holdsPointers
 const holdsPointers = (value) =>
   value.kind === 'pointer' || (value.children ?? []).some(holdsPointers);
 
+/** A short row of a grid needs no heading of its own. @param {Value} value @param {Context} context @param {Place} place */
+function asGridLine(value, context, place) {
+  const { children = [], index, length, id, name } = value;
+  if (index === undefined || children.length !== length || value.text !== undefined)
+    return undefined;
+  if (elementsAcross(value) < Math.max(2, length)) return undefined;
+  const line = cellRow(children, length, context, place);
+  for (const cell of line.cells ?? []) {
+    Object.assign(cell, { label: name + cell.label, shortLabel: `${index},${cell.shortLabel}` });
+  }
+  return { ...line, key: id };
+}
+
 /** @param {Value} value @param {Context} context @param {Place} place @returns {Row[]} */
 export function valueRows(value, context, place) {
   if (value.kind === 'padding') return [{ ...paddingRow(value.id, value, context), ...place }];
   const row = { ...valueRow(value, context), ...place };
   if (!hasParts(value)) return [row];
+  const gridLine = asGridLine(value, context, place);
+  if (gridLine) return [gridLine];
   const isOpen = context.isOpen(value.id, startsOpen(value));
   const arrow = isOpen ? '▾' : '▸';
   row.label = `${arrow} ${row.label}`;
@@ -142,7 +164,6 @@ export function valueRows(value, context, place) {
   if (!isOpen) return [row];
   // An open value's parts say the rest.
   Object.assign(row, { changed: false, margin: '', summary: true });
-  if (value.text === undefined && !value.unset)
-    row.value = value.kind === 'union' ? 'union: same bytes' : '';
+  if (value.text === undefined && !value.unset) row.value = value.kind === 'union' ? 'union' : '';
   return [row, ...childRows(value, context, { ...place, depth: place.depth + 1 })];
 }

@@ -18,12 +18,7 @@ const WIDEST_ROW = 340;
 function foldColumns(columns, width) {
   const room = Math.max(1, Math.floor(width / NARROWEST_COLUMN));
   const merged = Math.max(1, columns.length - room + 1);
-  const first = columns.slice(0, merged).flat();
-  // In one column the heap should follow the stack directly.
-  const worthRoom = first.filter(
-    (section) => room > 1 || section.blocks.length > 0 || !section.minor,
-  );
-  return [worthRoom, ...columns.slice(merged)];
+  return [columns.slice(0, merged).flat(), ...columns.slice(merged)];
 }
 
 /** @param {number} count @param {number} width */
