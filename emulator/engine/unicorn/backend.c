@@ -24,8 +24,6 @@ static void open_cpu(UnicornEngine *engine) {
     uc_err error = uc_open(UC_ARCH_X86, mode, &engine->cpu);
     assert(error == UC_ERR_OK);
     (void)error;
-    // Like the core, it then runs popcnt and lzcnt. Its own cpuid is never reached.
-    uc_ctl(engine->cpu, UC_CTL_WRITE(UC_CTL_CPU_MODEL, 1U), UC_CPU_X86_HASWELL);
     uc_ctl_exits_enable(engine->cpu); // With none listed, no address ends a run.
     uint64_t cr4 = 0;
     uc_reg_read(engine->cpu, UC_X86_REG_CR4, &cr4);
