@@ -5,14 +5,15 @@
 #ifndef MEMWALK_INSPECT_FINDINGS_FINDINGS_H
 #define MEMWALK_INSPECT_FINDINGS_FINDINGS_H
 
-#include "emulator/debug/debugger.h"
+#include "emulator/inspect/heap/blocks.h"
 #include "emulator/support/json.h"
 
 typedef struct Findings Findings;
-struct Blocks;
 
-// The machine has not run yet. `blocks` may be NULL. Returns NULL if the engine has no tracker.
-Findings *findings_create(struct Machine *machine, Debugger *debugger, struct Blocks *blocks);
+// The machine has not run yet. `malloc_hooks` may be NULL. Returns NULL if the engine has no
+// tracker.
+Findings *findings_create(Machine *machine, Debugger *debugger, Blocks *blocks,
+                          MallocHooks *malloc_hooks);
 void findings_destroy(Findings *findings);
 
 typedef enum { STALE_NO, STALE_FREED, STALE_RETURNED } Staleness;

@@ -1,0 +1,185 @@
+// Attaches findings to a machine, and keeps their state in step with its processes and images.
+#include "emulator/inspect/findings/state.h"
+
+static Watch watch_process(Findings *findings, Process *process) {
+    Watch watch = {findings, process, process_engine(process), NULL};
+    for (size_t i = 0; i < findings->run.processes.count; i++)
+        if (findings->run.processes.items[i].process == process_number(process))
+            watch.objects = &findings->run.processes.items[i];
+    return watch;
+}
+
+Watch findings_watch(Findings *findings) {
+    return watch_process(findings, thread_process(machine_current_thread(findings->machine)));
+}
+
+bool findings_find_object(const Watch *watch, Origin origin, Tracked *object) {
+    const Survey *survey = &watch->findings->survey;
+    uint32_t index;
+    if (!objects_global_index(origin, &index))
+        return objects_find(watch->objects, origin, object);
+    if (index >= survey->sources.count || survey->sources.items[index].kind != SOURCE_GLOBAL)
+        return false;
+    const PointerSource *source = &survey->sources.items[index];
+    *object = (Tracked){origin,
+                        TRACKED_GLOBAL,
+                        .start = source->variable->address,
+                        .size = source->size,
+                        .reach_below = source->reach_below,
+                        .variable = source->variable};
+    return true;
+}
+
+Moment findings_now(const Findings *findings) {
+    return (Moment){debugger_location(findings->debugger),
+                    debugger_coming_step(findings->debugger)};
+}
+
+bool findings_pointer_origin(Findings *findings, GuestAddress address, PointerOrigin *origin) {
+    Thread *shown = machine_find_thread(findings->machine, debugger_thread(findings->debugger));
+    Watch watch = watch_process(findings, thread_process(shown));
+    Tracked object;
+    if (!watch.objects ||
+        !findings_find_object(&watch, tracker_memory_origin(watch.engine, address), &object))
+        return false;
+    Staleness if_dead = object.kind == TRACKED_BLOCK ? STALE_FREED : STALE_RETURNED;
+    *origin = (PointerOrigin){object.start, object.size, object.is_dead ? if_dead : STALE_NO};
+    return true;
+}
+
+static bool attach_tracker(Findings *findings, Engine *engine) {
+    return tracker_attach(engine, (TrackerClient){variables_origin_at, accesses_bounds,
+                                                  accesses_stray, accesses_unset_use, findings});
+}
+
+static void on_mapped(void *context, Process *process, const MappedFile *file) {
+    Findings *findings = context;
+    if (!file->is_program || findings->is_surveyed)
+        return;
+    findings->is_surveyed = true;
+    Engine *engine = process_engine(process);
+    Survey *survey = &findings->survey;
+    *survey = survey_program(findings->debugger, engine);
+    for (size_t i = 0; i < survey->sources.count; i++)
+        tracker_mark_instruction(engine, survey->sources.items[i].instruction, i);
+    for (GuestAddress at = 0; ordered_map_at_or_above(&survey->calls, at, &at); at++)
+        process_add_hook(process, at, findings->tag);
+}
+
+static void drop_process(Findings *findings, Process *process) {
+    Objects *objects = watch_process(findings, process).objects;
+    if (!objects)
+        return;
+    objects_clear(objects);
+    VECTOR_REMOVE(&findings->run.processes, objects - findings->run.processes.items);
+}
+
+static void on_executed(void *context, Process *process) {
+    if (process_program_number(process) != 1)
+        drop_process(context, process);
+}
+
+static void on_ended(void *context, Process *process) {
+    if (process_number(process) != 1)
+        drop_process(context, process);
+}
+
+static void on_forked(void *context, Process *parent, Process *child) {
+    Findings *findings = context;
+    const Objects *objects = watch_process(findings, parent).objects;
+    if (!objects)
+        return;
+    Objects copy = objects_copy(objects);
+    copy.process = process_number(child);
+    VECTOR_PUSH(&findings->run.processes, copy);
+    attach_tracker(findings, process_engine(child));
+}
+
+static FindingsRun copy_run(const FindingsRun *run) {
+    FindingsRun copy = *run;
+    memset(&copy.processes, 0, sizeof copy.processes);
+    for (size_t i = 0; i < run->processes.count; i++)
+        VECTOR_PUSH(&copy.processes, objects_copy(&run->processes.items[i]));
+    copy.log = ordered_map_copy(&run->log);
+    return copy;
+}
+
+static void clear_run(FindingsRun *run) {
+    for (size_t i = 0; i < run->processes.count; i++)
+        objects_clear(&run->processes.items[i]);
+    VECTOR_FREE(&run->processes);
+    ordered_map_clear(&run->log);
+}
+
+static void *save(void *context) {
+    FindingsRun copy = copy_run(&((Findings *)context)->run);
+    return memory_copy(&copy, sizeof copy);
+}
+
+static void restore(void *context, const void *saved) {
+    Findings *findings = context;
+    clear_run(&findings->run);
+    findings->run = copy_run(saved);
+}
+
+static void discard(void *saved) {
+    clear_run(saved);
+    free(saved);
+}
+
+static uint64_t bytes_used(void *context) {
+    return ((Findings *)context)->bytes_used;
+}
+
+static void listen(Findings *findings) {
+    MachineObserver observer = {
+        .context = findings,
+        .hook = calls_on_hook,
+        .executed = on_executed,
+        .mapped = on_mapped,
+        .forked = on_forked,
+        .ended = on_ended,
+        .kernel_access = accesses_by_kernel,
+        .fault = faults_on_fault,
+        .save = save,
+        .restore = restore,
+        .discard = discard,
+    };
+    findings->tag = machine_add_observer(findings->machine, &observer);
+    debugger_add_listener(findings->debugger, (DebugListener){
+                                                  .context = findings,
+                                                  .frame_entered = variables_enter_frame,
+                                                  .frame_left = variables_leave_frame,
+                                                  .bytes_used = bytes_used,
+                                              });
+    heap_watch_start(findings);
+}
+
+Findings *findings_create(Machine *machine, Debugger *debugger, Blocks *blocks,
+                          MallocHooks *malloc_hooks) {
+    Findings *findings = memory_zeroed(1, sizeof *findings);
+    Process *process = machine_process_at(machine, 0);
+    Engine *engine = process_engine(process);
+    *findings = (Findings){machine, debugger, blocks, malloc_hooks,
+                           .word_size = engine_mode(engine) == MODE_64 ? 8 : 4};
+    if (!attach_tracker(findings, engine)) {
+        free(findings);
+        return NULL;
+    }
+    findings->survey.calls.record_size = sizeof(LibraryCallSite);
+    findings->run.log =
+        (OrderedMap){.record_size = sizeof(Finding), .bytes_used = &findings->bytes_used};
+    VECTOR_PUSH(&findings->run.processes,
+                objects_create(process_number(process), &findings->bytes_used));
+    listen(findings);
+    return findings;
+}
+
+void findings_destroy(Findings *findings) {
+    heap_watch_stop(findings);
+    debugger_remove_listener(findings->debugger, findings);
+    machine_remove_observer(findings->machine, findings->tag);
+    clear_run(&findings->run);
+    survey_free(&findings->survey);
+    free(findings);
+}

@@ -1,0 +1,90 @@
+#include "emulator/inspect/findings/library.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "emulator/support/memory.h"
+
+static const struct {
+    const char *signature;
+    const char *names;
+} functions[] = {
+    {"s", "strlen puts strdup perror getenv remove unlink open creat stat lstat access opendir "
+          "mkdir chdir system scanf"},
+    {"ss", "strcat strcasecmp strcoll strstr strcasestr strspn strcspn strpbrk strtok strtok_r "
+           "fopen sscanf rename setenv"},
+    {"ws", "strcpy stpcpy fscanf"},
+    {"sw", "fputs"},
+    {"sc", "strchr strrchr strchrnul index rindex"},
+    {"nz", "strnlen strndup"},
+    {"wnz", "strncpy stpncpy"},
+    {"snz", "strncat"},
+    {"xw", "strcmp"},
+    {"xwz", "strncmp"},
+    {"kwz", "memcmp bcmp"},
+    {"wmz", "memcpy memmove mempcpy"},
+    {"w.z", "memset"},
+    {"wcz", "memchr"},
+    {"mzzw", "fwrite"},
+    {"wzzw", "fread"},
+    {"mzz", "qsort"},
+    {"wmzz", "bsearch"},
+    {"iwz", "read write"},
+    {"wiw", "fgets"},
+    {"d", "atoi atol atoll atof strtol strtoll strtoul strtoull strtod strtof strtold"},
+    {"p", "printf"},
+    {"wp", "fprintf sprintf asprintf"},
+    {"ip", "dprintf"},
+    {"wwp", "snprintf"},
+    {"c", "putchar toupper tolower isalpha isdigit isalnum isspace isupper islower ispunct"},
+    {"cw", "putc fputc"},
+    {"i", "exit _exit srand sleep usleep close abs"},
+    {"w", "malloc free fclose fgetc getc feof ftell rewind labs _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv"},
+    {"ww", "calloc realloc aligned_alloc"},
+    {"g", "sqrt cbrt sin cos tan asin acos atan exp log log2 log10 floor ceil round trunc"},
+    {"gg", "pow atan2 fmod hypot fmin fmax"},
+    {"f", "sqrtf sinf cosf tanf expf logf floorf ceilf roundf"},
+    {"ff", "powf fmodf"},
+    // std::ostream's operator<<.
+    {".c", "_ZNSolsEb _ZNSolsEs _ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_c"},
+    {".i", "_ZNSolsEi _ZNSolsEj"},
+    {".w", "_ZNSolsEl _ZNSolsEm _ZNSolsEx _ZNSolsEy"},
+    {".f", "_ZNSolsEf"},
+    {".g", "_ZNSolsEd"},
+    {".s", "_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc"},
+};
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *without_version(const char *symbol) {
+    return starts_with(symbol, "__isoc99_") ? symbol + strlen("__isoc99_") : symbol;
+}
+
+const char *library_signature(const char *symbol) {
+    const char *name = without_version(symbol);
+    size_t wanted = strcspn(name, "@");
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        for (const char *word = functions[i].names; *word; word += strspn(word, " ")) {
+            size_t length = strcspn(word, " ");
+            if (length == wanted && memcmp(word, name, length) == 0)
+                return functions[i].signature;
+            word += length;
+        }
+    }
+    return NULL;
+}
+
+void library_plain_name(const char *symbol, char *name, size_t size) {
+    static const char *const mangled[][2] = {
+        {"_Zn", "new"},    {"_Zd", "delete"}, {"_ZNSols", "<<"},         {"_ZStls", "<<"},
+        {"_ZNSirs", ">>"}, {"_ZStrs", ">>"},  {"_Z", "the C++ library"},
+    };
+    const char *plain = *symbol ? without_version(symbol) : "a library function";
+    for (size_t i = 0; i < COUNT_OF(mangled); i++)
+        if (starts_with(plain, mangled[i][0]))
+            plain = mangled[i][1];
+    (void)snprintf(name, size, "%.*s", (int)strcspn(plain, "@"), plain);
+}

@@ -1,0 +1,134 @@
+#include "emulator/inspect/findings/objects.h"
+
+enum { KIND_BITS = 2, KIND_MASK = (1 << KIND_BITS) - 1, NUMBER_MAX = UINT32_MAX >> KIND_BITS };
+
+// How many dead objects of a kind keep their details. Every checkpoint may hold as many again.
+static const size_t grave_limits[] = {[TRACKED_BLOCK] = 8192, [TRACKED_LOCAL] = 512};
+
+// Its own inverse, and 0 only for 0: a Feistel network whose rounds read the same both ways.
+static uint32_t scramble(uint32_t bits) {
+    static const uint32_t multipliers[] = {0x9e3779b1, 0x85ebca6b, 0x9e3779b1};
+    uint32_t left = bits >> 16;
+    uint32_t right = bits & UINT16_MAX;
+    for (size_t i = 0; i < COUNT_OF(multipliers); i++) {
+        uint32_t mixed = left ^ (right * multipliers[i]) >> 16;
+        left = right;
+        right = mixed;
+    }
+    return right << 16 | left;
+}
+
+static Origin origin_of(TrackedKind kind, uint32_t number) {
+    return scramble(number << KIND_BITS | kind);
+}
+
+Objects objects_create(unsigned process, uint64_t *bytes_used) {
+    Population empty = {
+        .by_serial = {.record_size = sizeof(Tracked), .bytes_used = bytes_used},
+        .graves = {.record_size = sizeof(Origin), .bytes_used = bytes_used},
+    };
+    return (Objects){
+        process, {empty, empty}, {.record_size = sizeof(Origin), .bytes_used = bytes_used}};
+}
+
+Objects objects_copy(const Objects *objects) {
+    Objects copy = *objects;
+    copy.places = ordered_map_copy(&objects->places);
+    for (size_t i = 0; i < COUNT_OF(copy.kinds); i++) {
+        copy.kinds[i].by_serial = ordered_map_copy(&objects->kinds[i].by_serial);
+        copy.kinds[i].graves = ordered_map_copy(&objects->kinds[i].graves);
+    }
+    return copy;
+}
+
+void objects_clear(Objects *objects) {
+    ordered_map_clear(&objects->places);
+    for (size_t i = 0; i < COUNT_OF(objects->kinds); i++) {
+        ordered_map_clear(&objects->kinds[i].by_serial);
+        ordered_map_clear(&objects->kinds[i].graves);
+    }
+}
+
+Origin objects_global_origin(uint32_t index) {
+    return origin_of(TRACKED_GLOBAL, index);
+}
+
+bool objects_global_index(Origin origin, uint32_t *index) {
+    *index = scramble(origin) >> KIND_BITS;
+    return (scramble(origin) & KIND_MASK) == TRACKED_GLOBAL;
+}
+
+Origin objects_block_origin(uint64_t id) {
+    return id <= NUMBER_MAX ? origin_of(TRACKED_BLOCK, id) : ORIGIN_NONE;
+}
+
+static Tracked *edit(Objects *objects, Origin origin) {
+    uint32_t serial = scramble(origin);
+    return ordered_map_put(&objects->kinds[serial & KIND_MASK].by_serial, serial);
+}
+
+void objects_add_block(Objects *objects, Tracked block) {
+    if (block.origin)
+        objects->kinds[TRACKED_BLOCK].made = scramble(block.origin) >> KIND_BITS;
+    *edit(objects, block.origin) = block;
+}
+
+Origin objects_add_local(Objects *objects, uint64_t place, Tracked local) {
+    Population *locals = &objects->kinds[TRACKED_LOCAL];
+    if (locals->made == NUMBER_MAX)
+        return ORIGIN_NONE;
+    local.origin = origin_of(TRACKED_LOCAL, ++locals->made);
+    *edit(objects, local.origin) = local;
+    *(Origin *)ordered_map_put(&objects->places, place) = local.origin;
+    return local.origin;
+}
+
+Origin objects_local_at(const Objects *objects, uint64_t place) {
+    const Origin *origin = ordered_map_get(&objects->places, place);
+    return origin ? *origin : ORIGIN_NONE;
+}
+
+Origin objects_take_local(Objects *objects, uint64_t from, uint64_t end) {
+    OrderedMap *places = &objects->places;
+    uint64_t place;
+    const Origin *found = ordered_map_at_or_above(places, from, &place);
+    if (!found || place >= end)
+        return ORIGIN_NONE;
+    Origin origin = *found;
+    ordered_map_remove(places, place);
+    return origin;
+}
+
+bool objects_find(const Objects *objects, Origin origin, Tracked *object) {
+    uint32_t serial = scramble(origin);
+    TrackedKind kind = serial & KIND_MASK;
+    if (!origin || kind >= TRACKED_GLOBAL || serial >> KIND_BITS > objects->kinds[kind].made)
+        return false;
+    const Tracked *found = ordered_map_get(&objects->kinds[kind].by_serial, serial);
+    *object = found ? *found : (Tracked){origin, kind, .is_dead = true, .is_forgotten = true};
+    return true;
+}
+
+void objects_resize(Objects *objects, Origin origin, uint64_t size) {
+    edit(objects, origin)->size = size;
+}
+
+static void forget_oldest(Population *population) {
+    uint64_t grave = population->buried - population->graves.count;
+    Origin origin = *(const Origin *)ordered_map_get(&population->graves, grave);
+    ordered_map_remove(&population->by_serial, scramble(origin));
+    ordered_map_remove(&population->graves, grave);
+}
+
+uint64_t objects_bury(Objects *objects, Origin origin, Moment ended) {
+    Tracked *object = edit(objects, origin);
+    object->is_dead = true;
+    object->ended = ended;
+    uint64_t size = object->size;
+    TrackedKind kind = object->kind;
+    Population *population = &objects->kinds[kind];
+    *(Origin *)ordered_map_put(&population->graves, population->buried++) = origin;
+    if (population->graves.count > grave_limits[kind])
+        forget_oldest(population);
+    return size;
+}

@@ -1,0 +1,77 @@
+#include "emulator/inspect/findings/survey.h"
+
+#include "emulator/inspect/findings/library.h"
+
+// Longer ranges come only from damaged debug information.
+enum { FUNCTION_MAX_SIZE = 1 << 24 };
+
+bool survey_is_element(const Surveyor *surveyor, const Variable *array, uint64_t beyond,
+                       const cs_x86_op *operand) {
+    const Type *element = type_strip(array->type);
+    while (element->kind == TYPE_ARRAY)
+        element = type_strip(element->target);
+    return surveyor->instruction->id != X86_INS_LEA && element->size &&
+           operand->size == element->size && beyond % element->size == 0;
+}
+
+static void survey_call(Surveyor *surveyor, const Decoder *decoder) {
+    GuestAddress target = decoder_branch_target(decoder);
+    AddressSymbol symbol;
+    if (surveyor->instruction->id != X86_INS_CALL || info_function_at(surveyor->info, target))
+        return;
+    const char *name = "";
+    if (target && debugger_symbol_at(surveyor->debugger, target, &symbol) && symbol.name)
+        name = symbol.name;
+    OrderedMap *calls = &surveyor->survey->calls;
+    GuestAddress address = surveyor->instruction->address;
+    const char *signature = library_signature(name);
+    if (signature) {
+        LibraryCallSite *site = ordered_map_put(calls, address);
+        site->called = name;
+        site->signature = signature;
+    }
+    if (!strstr(name, "get_pc_thunk")) {
+        LibraryCallSite *site = ordered_map_put(calls, address + surveyor->instruction->size);
+        site->returned = name;
+    }
+}
+
+static void survey_range(Surveyor *surveyor, Decoder *decoder, Engine *engine, AddressRange range) {
+    if (range.end - range.start > FUNCTION_MAX_SIZE)
+        return;
+    size_t size = range.end - range.start;
+    uint8_t *code = memory_zeroed(size, 1);
+    size_t at = engine_read(engine, range.start, code, size) == ACCESS_OK ? 0 : size;
+    while (at < size && decoder_read(decoder, code + at, size - at, range.start + at)) {
+        surveyor->instruction = decoder->instruction;
+        survey_call(surveyor, decoder);
+        if (surveyor->function->is_own && !surveyor->function->is_optimised) {
+            survey_locals(surveyor);
+            survey_globals(surveyor);
+        }
+        surveyor->previous = range.start + at;
+        at += decoder->instruction->size;
+    }
+    survey_finish_locals(surveyor);
+    free(code);
+}
+
+Survey survey_program(Debugger *debugger, Engine *engine) {
+    Survey survey = {.representatives.record_size = sizeof(uint32_t),
+                     .calls.record_size = sizeof(LibraryCallSite)};
+    const DebugInfo *info = debugger_info(debugger);
+    Decoder decoder = decoder_open(engine_mode(engine), false);
+    for (size_t i = 0; i < info->function_ranges.count; i++) {
+        FunctionRange range = info->function_ranges.items[i];
+        Surveyor surveyor = {&survey, debugger, info, .function = range.function};
+        survey_range(&surveyor, &decoder, engine, range.range);
+    }
+    decoder_close(&decoder);
+    return survey;
+}
+
+void survey_free(Survey *survey) {
+    VECTOR_FREE(&survey->sources);
+    ordered_map_clear(&survey->representatives);
+    ordered_map_clear(&survey->calls);
+}

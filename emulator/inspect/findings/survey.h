@@ -1,0 +1,90 @@
+// What one reading of the program's machine code finds: the instructions that make a pointer to a
+// variable, and the calls to library functions.
+//
+// Only unoptimised code is surveyed for variables. There the constant in an address always lies
+// inside the variable meant, whatever index is then added; an optimiser folds indices into it.
+#ifndef MEMWALK_INSPECT_FINDINGS_SURVEY_H
+#define MEMWALK_INSPECT_FINDINGS_SURVEY_H
+
+#include "emulator/debug/debugger.h"
+#include "emulator/debug/decoder.h"
+#include "emulator/support/ordered_map.h"
+
+typedef enum {
+    SOURCE_LOCAL,
+    SOURCE_VARIABLE_LENGTH, // Each time it runs, it gives the address of a new array.
+    SOURCE_GLOBAL,
+} PointerSourceKind;
+
+typedef struct {
+    PointerSourceKind kind;
+    GuestAddress instruction;
+    const Variable *variable;
+    uint64_t size;
+    int64_t offset; // Of a local, from the frame pointer.
+    // The start of a global is also the end of the array before it, if any, which may be meant.
+    uint64_t reach_below;
+    // In position-independent 32-bit code: the operand is a global only if one of its registers
+    // holds this address.
+    GuestAddress table;
+    // The first source with this global and reach. Sharing its origin lets `p - array` cancel.
+    uint32_t representative;
+} PointerSource;
+
+// An address at which a library call is about to be made, or has returned, or both.
+typedef struct {
+    const char *called; // The function's name, or NULL.
+    const char *signature;
+    const char *returned;
+} LibraryCallSite;
+
+typedef struct {
+    VECTOR(PointerSource) sources;
+    OrderedMap representatives;
+    OrderedMap calls;
+} Survey;
+
+Survey survey_program(Debugger *debugger, Engine *engine);
+void survey_free(Survey *survey);
+
+// ---- Shared by the files that make a survey.
+
+typedef struct {
+    const Variable *array;
+    GuestAddress instruction;
+    int64_t offset;
+    unsigned line;
+    bool reads;
+    bool is_element; // It accesses memory, and has the size and alignment of an element.
+} GapAccess;
+
+typedef struct {
+    Survey *survey;
+    Debugger *debugger;
+    const DebugInfo *info;
+    const Function *function;
+    const cs_insn *instruction;
+    GuestAddress previous;
+    // survey_locals.c
+    x86_reg frame_copy; // A register that holds the frame pointer plus an index...
+    int64_t bias;       // ...plus this.
+    x86_reg biased;     // One that the previous instruction added `pending_bias` to.
+    int64_t pending_bias;
+    int64_t pushed; // Bytes of saved registers, the frame pointer included.
+    bool is_past_pushes;
+    bool has_hidden_slots;
+    VECTOR(GapAccess) gaps;
+    // survey_globals.c
+    GuestAddress table;
+    bool follows_call;
+} Surveyor;
+
+void survey_locals(Surveyor *surveyor);
+void survey_finish_locals(Surveyor *surveyor);
+void survey_globals(Surveyor *surveyor);
+// Whether an access could be meant as an element just past the end of an array, by a constant
+// index. Only where no variable lies can that be told from an access to something else.
+bool survey_is_element(const Surveyor *surveyor, const Variable *array, uint64_t beyond,
+                       const cs_x86_op *operand);
+
+#endif

@@ -1,0 +1,74 @@
+// Gives pointers to variables their origins. A local becomes an object when its address is first
+// taken, and dies with its frame.
+#include "emulator/inspect/findings/state.h"
+
+// A local's place is its frame pointer with its variable's number below, so a frame's are together.
+enum { VARIABLE_BITS = 16 };
+
+static uint64_t place_of(const Watch *watch, const Variable *variable) {
+    return engine_registers(watch->engine)->general[RBP] << VARIABLE_BITS |
+           variable->id % (1 << VARIABLE_BITS);
+}
+
+static Origin add_local(const Watch *watch, const Variable *variable, GuestAddress start,
+                        uint64_t size) {
+    Tracked local = {.kind = TRACKED_LOCAL, .start = start, .size = size, .variable = variable};
+    return objects_add_local(watch->objects, place_of(watch, variable), local);
+}
+
+static void end_locals(const Watch *watch, uint64_t from, uint64_t end) {
+    for (Origin origin; (origin = objects_take_local(watch->objects, from, end));) {
+        objects_bury(watch->objects, origin, findings_now(watch->findings));
+        tracker_forget(watch->engine, origin);
+    }
+}
+
+static Origin add_variable_length(const Watch *watch, const Variable *variable,
+                                  GuestAddress start) {
+    Debugger *debugger = watch->findings->debugger;
+    unsigned thread = debugger_thread(debugger);
+    uint64_t place = place_of(watch, variable);
+    end_locals(watch, place, place + 1);
+    if (!debugger_frame_count(debugger, thread))
+        return ORIGIN_NONE;
+    Frame frame = debugger_frame(debugger, thread, 0);
+    uint64_t size = frame_resolve_type(debugger, &frame, variable->type)->size;
+    return size ? add_local(watch, variable, start, size) : ORIGIN_NONE;
+}
+
+static bool holds_table(const Watch *watch, GuestAddress table) {
+    for (int name = RAX; name <= RDI; name++)
+        if (engine_registers(watch->engine)->general[name] == table)
+            return true;
+    return false;
+}
+
+Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value) {
+    Findings *findings = context;
+    const PointerSource *source = &findings->survey.sources.items[mark];
+    if (source->kind == SOURCE_GLOBAL && !source->table)
+        return objects_global_origin(source->representative);
+    Watch watch = findings_watch(findings);
+    if (source->kind == SOURCE_GLOBAL)
+        return holds_table(&watch, source->table) ? objects_global_origin(source->representative)
+                                                  : ORIGIN_NONE;
+    if (source->kind == SOURCE_VARIABLE_LENGTH)
+        return add_variable_length(&watch, source->variable, value);
+    Origin known = objects_local_at(watch.objects, place_of(&watch, source->variable));
+    GuestAddress start = engine_registers(watch.engine)->general[RBP] + (uint64_t)source->offset;
+    return known ? known : add_local(&watch, source->variable, start, source->size);
+}
+
+void variables_enter_frame(void *context, const FrameNotice *frame) {
+    Watch watch = findings_watch(context);
+    GuestAddress top = frame->cfa - watch.findings->word_size;
+    // A frame that was entered some other way, as by swapcontext, is already in use.
+    if (watch.objects && engine_registers(watch.engine)->general[RSP] == top && frame->low < top)
+        tracker_mark_unset(watch.engine, frame->low, top - frame->low);
+}
+
+void variables_leave_frame(void *context, const FrameNotice *frame) {
+    Watch watch = findings_watch(context);
+    if (watch.objects)
+        end_locals(&watch, frame->low << VARIABLE_BITS, frame->cfa << VARIABLE_BITS);
+}

@@ -1,0 +1,55 @@
+// Findings agree with AddressSanitizer or Valgrind, and correct programs raise none.
+import assert from 'node:assert/strict';
+import { basename } from 'node:path';
+import { test } from 'node:test';
+import { buildGuest, sourcesIn } from '../support/guests.js';
+import { check, expectedFinding, expectedLeaks } from './oracles.js';
+
+const guests = (folder) => sourcesIn(`tests/findings/guests/${folder}`);
+const places = ({ findings }) => findings.map(({ kind, line }) => ({ kind, line }));
+
+// FINDINGS_EVERY_VARIANT=1 tries each program in all of these, and not just in one.
+const VARIANTS = [
+  { flags: ['-m32'] },
+  { flags: ['-m32', '-fno-pie', '-no-pie'] },
+  { flags: ['-fno-pie', '-no-pie', '-fstack-protector-all'] },
+  { flags: [], allocator: 'glibc' },
+];
+const OPTIMISED = { flags: ['-O2'] };
+const some = (variants, index) =>
+  process.env.FINDINGS_EVERY_VARIANT ? variants : [variants[index % variants.length]];
+const label = ({ flags, allocator }) => allocator ?? flags.join(' ');
+
+for (const source of guests('buggy')) {
+  test(`${basename(source)} has the error that the real tools find`, async () => {
+    const executable = buildGuest(source);
+    const expected = expectedFinding(source, executable);
+    assert.ok(expected, 'neither tool finds an error');
+    assert.deepEqual(places(await check(executable))[0], expected);
+    assert.deepEqual(places(await check(executable, { allocator: 'glibc' }))[0], expected);
+  });
+}
+
+for (const [index, source] of guests('correct').entries()) {
+  test(`${basename(source)} raises no finding`, async () => {
+    for (const variant of [{ flags: [] }, ...some([...VARIANTS, OPTIMISED], index)]) {
+      const { flags, ...options } = variant;
+      const { findings, leaks, status } = await check(buildGuest(source, flags), options);
+      assert.deepEqual(
+        { findings, lost: leaks.definitely.blocks, status: status.exitStatus },
+        { findings: [], lost: 0, status: 0 },
+        `${label(variant)}: ${JSON.stringify({ findings, lost: leaks.definitely, status })}`,
+      );
+    }
+  });
+}
+
+for (const source of guests('leaky')) {
+  test(`${basename(source)} leaks what Valgrind says`, async () => {
+    const executable = buildGuest(source);
+    const { findings, leaks } = await check(executable);
+    const { definitely, indirectly, possibly, reachable } = leaks;
+    assert.deepEqual({ definitely, indirectly, possibly, reachable }, expectedLeaks(executable));
+    assert.deepEqual(findings, []);
+  });
+}

@@ -1,0 +1,10 @@
+// On one line, because which instruction meets the limit depends on where the stack starts.
+static int down(int n) {
+    char pad[2000];
+    pad[0] = n;
+    return down(n + 1) + pad[0];
+}
+
+int main(void) {
+    return down(0);
+}

@@ -1,0 +1,6 @@
+#include <string.h>
+
+int main(void) {
+    char *line = "a,b";
+    return strtok(line, ",") == NULL;
+}

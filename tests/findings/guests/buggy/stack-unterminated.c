@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int main(void) {
+    char code[3] = {'a', 'b', 'c'};
+    printf("code %s\n", code);
+    return 0;
+}
