@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { DIST, diskAssets } from '../../tools/cli/sessions.js';
+import { PIECE_SIZE } from '../../tools/pack/pieces.js';
+import { writePack } from '../../tools/pack/write.js';
+import { launch } from '../../web/runtime/launch.js';
+import { readPackIndex } from '../../web/runtime/mounts.js';
+import { buildSource, runCommand, temporaryFolder } from '../support/guests.js';
+import { openSession } from '../support/sessions.js';
+
+const SIZES = [
+  0,
+  1,
+  70_000,
+  70_000,
+  PIECE_SIZE - 1,
+  PIECE_SIZE,
+  PIECE_SIZE + 1,
+  3 * PIECE_SIZE + 5,
+];
+const files = SIZES.map((outputLength, index) => ({
+  path: `/data/${index}`,
+  bytes: createHash('shake128', { outputLength }).update(String(index)).digest(),
+}));
+
+const cat = buildSource(`#include <stdio.h>
+int main(int argc, char **argv) {
+    static char bytes[1 << 20];
+    fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, fopen(argv[1], "r")), stdout);
+}`);
+
+async function mountSample(t) {
+  const dist = temporaryFolder();
+  writePack(dist, 'sample', {
+    files,
+    links: [{ path: '/link', target: 'data' }],
+    data: { answer: 42 },
+  });
+  const fetched = [];
+  const folderOf = (url) => diskAssets(url.startsWith('packs/sample') ? dist : DIST);
+  const assets = {
+    file: (url) => folderOf(url).file(url),
+    piece(piece) {
+      if (piece.url.startsWith('packs/sample')) fetched.push(piece);
+      return folderOf(piece.url).piece(piece);
+    },
+  };
+  const session = await openSession({ assets });
+  t.after(() => session.close());
+  assert.deepEqual(await session.mount('sample'), { answer: 42 });
+  async function readAsGuest(path) {
+    await launch(
+      session,
+      { files: [], built: [{ name: 'cat', bytes: readFileSync(cat) }], arguments: [path] },
+      {},
+    );
+    const parts = [];
+    await session.run({ onOutput: (_, bytes) => parts.push(bytes) });
+    return Buffer.concat(parts);
+  }
+  return { dist, readAsGuest, fetched, index: await readPackIndex(diskAssets(dist), 'sample') };
+}
+
+test('a guest reads packed files of any size, fetching only what it reads', async (t) => {
+  const { readAsGuest, fetched, index } = await mountSample(t);
+  assert.equal(fetched.length, 1, 'only the index');
+  assert.equal(index.files[1].piece, index.files[2].piece, 'small files share a piece');
+  await readAsGuest('/link/2');
+  assert.equal(fetched.length, 2);
+  for (const { path, bytes } of files) assert.deepEqual(await readAsGuest(path), bytes);
+});
+
+test('a damaged piece is refused, and can be tried again', async (t) => {
+  const { dist, readAsGuest, index } = await mountSample(t);
+  const path = join(dist, index.pieces[index.files[5].piece].url);
+  const good = readFileSync(path);
+  const other = readFileSync(join(dist, index.pieces[index.files[6].piece].url));
+  const flipped = good.map((byte, at) => (at === 1000 ? byte ^ 1 : byte));
+  for (const bad of [good.subarray(0, 500), new Uint8Array(), flipped, other]) {
+    writeFileSync(path, bad);
+    await assert.rejects(readAsGuest('/data/5'), /is damaged/);
+  }
+  writeFileSync(path, good);
+  assert.deepEqual(await readAsGuest('/data/5'), files[5].bytes);
+});
+
+test('the manifest gives the installed version and the licence of libc', () => {
+  const { packages } = JSON.parse(readFileSync(join(DIST, 'packs/manifest.json'), 'utf8'));
+  const libc = packages.find(({ name }) => name === 'libc6');
+  assert.equal(
+    runCommand('dpkg-query', ['--show', 'libc6']).stdout.trim().split('\t')[1],
+    libc.version,
+  );
+  assert.equal(libc.source, 'glibc');
+  assert.ok(existsSync(join(DIST, libc.licence)));
+});
