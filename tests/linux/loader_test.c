@@ -26,7 +26,8 @@ static void read_everything(const uint8_t *bytes, size_t size) {
         return;
     assert_false(elf_find_section(&elf, ".no.such.section", &section));
     assert_false(elf_find_symbol(&elf, "no such symbol", &symbol));
-    assert_int_equal(elf_build_id(&elf, id), *id != '\0');
+    bool has_id = elf_build_id(&elf, id);
+    assert_int_equal(has_id, *id != '\0');
 }
 
 static bool loads(const uint8_t *bytes, size_t size) {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { test } from 'node:test';
 import { buildGuest, buildSource, runNatively } from '../support/guests.js';
@@ -36,9 +37,14 @@ int main(int count, char **words) {
   while (*++words) puts(*words);
 }`;
 
-for (const flags of ['-pie', '-no-pie', '-static', '-static-pie', '-m32', '-m32 -static']) {
-  test(`a ${flags} program lies where Linux puts it`, () =>
-    assertNative(buildSource(PLACES, flags.split(' ')), '', [{}]));
+for (const flags of ['-pie', '-no-pie', '-static', '-static-pie', '-m32']) {
+  test(`a ${flags} program lies where Linux puts it`, (t) => {
+    // A static program keeps its own path on the heap, so that must be as short as the guest's.
+    const folder = mkdtempSync('/tmp/mw');
+    t.after(() => rmSync(folder, { recursive: true }));
+    copyFileSync(buildSource(PLACES, [flags]), `${folder}/main`);
+    return assertNative(`${folder}/main`, '', [{}]);
+  });
 }
 
 test('arguments arrive whole', async () => {

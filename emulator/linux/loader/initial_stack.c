@@ -11,6 +11,7 @@ typedef struct {
     GuestAddress strings;
     GuestAddress platform;
     GuestAddress random;
+    GuestAddress vdso;
 } StackPlaces;
 
 typedef struct {
@@ -46,6 +47,7 @@ static GuestAddress segment_table_address(const Elf *elf) {
 static void add_auxiliary_vector(Words *words, const Process *process, const Elf *elf,
                                  const StackPlaces *places) {
     const uint64_t entries[][2] = {
+        {places->vdso ? 33 : 1, places->vdso},                   // AT_SYSINFO_EHDR or AT_IGNORE
         {51, 1440},                                              // AT_MINSIGSTKSZ
         {16, cpuid_query(1).edx},                                // AT_HWCAP
         {6, GUEST_PAGE_SIZE},                                    // AT_PAGESZ
@@ -97,6 +99,7 @@ bool loader_build_stack(Process *process, const Executable *executable,
     GuestAddress below = (places.strings - loader_jitter(process->machine, STACK_JITTER)) & ~15ULL;
     places.platform = below - (strlen(platform) + 1);
     places.random = places.platform - RANDOM_BYTES;
+    places.vdso = loader_map_vdso(process);
 
     Words words = {.word_size = process_word_size(process)};
     add_word(&words, arguments->argument_count);

@@ -37,6 +37,8 @@ const char *executable_other_kind(const uint8_t *bytes, size_t size);
 
 // Gives the process a new space, and its loaded thread new registers. False means out of memory.
 bool loader_load(Process *process, const Executable *executable, const ProgramArguments *arguments);
+// Maps a vDSO and returns its address, or 0 if the process gets none.
+GuestAddress loader_map_vdso(Process *process);
 // Builds argv, the environment and the auxiliary vector below `layout.stack_top`.
 bool loader_build_stack(Process *process, const Executable *executable,
                         const ProgramArguments *arguments);

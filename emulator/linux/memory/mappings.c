@@ -50,6 +50,7 @@ static void split_at(Process *process, GuestAddress address) {
 static bool continues(const Mapping *lower, const Mapping *upper) {
     return lower->protection == upper->protection && lower->kind == upper->kind &&
            lower->shared == upper->shared && lower->inode == upper->inode &&
+           strcmp(lower->name, upper->name) == 0 &&
            (!lower->inode || lower->offset + (lower->end - lower->start) == upper->offset);
 }
 
