@@ -20,7 +20,7 @@ LINK_sanitized := $(SANITIZERS) $(LINK_native)
 LINK_wasm := -O2 $(DEPS)/wasm/libraries.a --no-entry -sMODULARIZE -sEXPORT_ES6 \
 	-sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
 	-sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=1MB \
-	-sEXPORTED_FUNCTIONS=_malloc,_free,_memwalk_request
+	-sPRINTF_LONG_DOUBLE -sEXPORTED_FUNCTIONS=_malloc,_free,_memwalk_request
 
 # The object files of the build $1 for the sources $2.
 objects = $(patsubst %.c,build/$1/%.o,$2)

@@ -55,7 +55,7 @@ static FloatFormat float_format(const Type *type, uint64_t size) {
         return (FloatFormat){52, 11, false, 17};
     if (type->name && strstr(type->name, "128"))
         return (FloatFormat){112, 15, false, 36};
-    return (FloatFormat){64, 15, true, 18};
+    return (FloatFormat){64, 15, true, 21};
 }
 
 // From the fields, because the host's long double is not the guest's.
