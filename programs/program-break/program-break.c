@@ -14,10 +14,12 @@ int main(void) {
     puts("stage          break");
     report("start");
 
-    for (int i = 0; i < COUNT; i++) blocks[i] = malloc(100000);
+    for (int i = 0; i < COUNT; i++)
+        blocks[i] = malloc(100000);
     report("allocated");
 
-    for (int i = 0; i < COUNT - 1; i++) free(blocks[i]);
+    for (int i = 0; i < COUNT - 1; i++)
+        free(blocks[i]);
     report("all but one");
 
     free(blocks[COUNT - 1]);

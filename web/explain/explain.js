@@ -33,7 +33,8 @@ function targetWords({ target, text, value }) {
   if (target.dangling) return `a frame that has returned (${address}), so it dangles`;
   if (target.region === 'code') return `the function ${target.name ?? address}`;
   if (target.region === 'read-only' && text) return `${text} in read-only data`;
-  if (target.region === 'heap' || target.region === 'mapping') return `${address} in the heap`;
+  if (target.region === 'heap') return `${address} in the heap`;
+  if (target.region === 'mapping') return `${target.address} in a mapping`;
   return target.name ?? address;
 }
 

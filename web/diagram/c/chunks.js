@@ -87,6 +87,7 @@ function headingOf(chunk, context) {
     style: headingStyle(chunk),
     address: hex(Number(chunk.data) - context.word),
     origin: chunk.address,
+    state: chunk.sizeField,
     size: context.word,
     margin: context.short(chunk.address),
     details: detailsOf(chunk),
@@ -161,7 +162,7 @@ function footerOf(chunk, context) {
   ];
   return {
     key: `rest:${chunk.address}`,
-    label: parts.filter(Boolean).join(' · '),
+    label: parts.filter(Boolean).join(', '),
     style: 'padding',
     address: chunk.data,
     size: usable ?? size - context.word,
@@ -205,7 +206,7 @@ export function chunkBlock(chunk, context) {
   if (chunk.damage)
     rows.push({
       key: `damage:${chunk.address}`,
-      label: `damaged: ${chunk.damage}`,
+      label: `Damaged. ${chunk.damage}`,
       style: 'damage',
     });
   return { rows, type: chunk.contents?.type };

@@ -41,8 +41,12 @@ function stripBlock({ strip }) {
     return { share: size, style: styles[kind] };
   });
   const value = `${grouped(totals.used)} bytes in use, ${grouped(totals.free)} free, ${grouped(totals.top)} in the top chunk`;
+  const legend = `to scale: ${grouped(totals.used)} in use, ${grouped(totals.free)} free`;
   return {
-    rows: [{ key: 'strip', label: 'The whole heap, to scale', value, bar, changed: false }],
+    rows: [
+      { key: 'strip', label: 'The whole heap', value, bar, changed: false },
+      { key: 'strip-legend', label: legend, style: 'caption', details: [value] },
+    ],
   };
 }
 
@@ -81,7 +85,7 @@ function binRows(bin, context) {
   /** @type {Row[]} */
   const rows = [{ key, label: binName(bin), cells, chain: true }];
   if (bin.damage)
-    rows.push({ key: `${key}:damage`, label: `damaged: ${bin.damage}`, style: 'damage' });
+    rows.push({ key: `${key}:damage`, label: `Damaged. ${bin.damage}`, style: 'damage' });
   return rows;
 }
 
@@ -91,7 +95,7 @@ function damageBlocks({ damage = [], chunks, bins }) {
   return damage
     .filter(({ message }) => !told.has(message))
     .map(({ address, message }, i) => ({
-      rows: [{ key: `damage:${i}`, label: `damaged at ${address}: ${message}`, style: 'damage' }],
+      rows: [{ key: `damage:${i}`, label: `Damaged at ${address}. ${message}`, style: 'damage' }],
     }));
 }
 

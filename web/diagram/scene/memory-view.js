@@ -67,7 +67,7 @@ function drawMargin({ row, parent, group, x, y, height }) {
   const text = row.margin ?? (row.address && shortAddress(row.address));
   if (!text || parent) return [];
   const middle =
-    group > 0 && !row.cells ? y + height / 2 - 7 : y + height / 2 + (row.cells ? 4 : 0);
+    group > 0 && !row.cells ? y + height / 2 - 8 : y + height / 2 + (row.cells ? 4 : 0);
   const style = /** @type {const} */ ({ colour: 'faint', size: SMALL_TEXT, align: 'right' });
   const right = x - (group > 0 ? 9 : 6);
   return [{ kind: 'text', x: right, y: middle, text: fit(text, MARGIN - 8, SMALL_TEXT), ...style }];

@@ -20,7 +20,7 @@ export const valueText = ({ value, note }) => [value, note].filter(Boolean).join
 function hasChanged(row, before) {
   const style = styleOf(row);
   if (style.quiet) return false;
-  if (style.heading) return row.style !== before?.style;
+  if (style.heading) return row.style !== before?.style || row.state !== before?.state;
   if (before) return (row.state ?? valueText(row)) !== (before.state ?? valueText(before));
   // A nested row that is new has more likely been unfolded than written.
   return !row.depth && row.style !== 'unset' && row.style !== 'muted';

@@ -1,0 +1,60 @@
+import { writeFileSync } from 'node:fs';
+import { sceneToSvg } from '../../../web/diagram/paint/svg.js';
+import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/diagram/scene.js';
+import { withProgram } from '../launch.js';
+import { OPTIONS_HELP, oneOf, parseProgramOptions, UsageError, wholeNumber } from '../options.js';
+import { readStdin, write } from '../stdio.js';
+
+export const summary = 'draw the memory at one step as SVG';
+export const usage = `memwalk render [options] FILE... --step N [-o OUT.svg] [-- ARG...]
+
+  --step N                  the source step, from 0 at the first line of main
+  -o, --output OUT.svg      where to write (default: stdout)
+  --view memory|boxes       memory in address order (the default), or boxes and arrows
+  --theme light|dark        the colours (default: light)
+  --width N                 the room across, in pixels (default: ${SLIDE_WIDTH})
+${OPTIONS_HELP}`;
+
+/** @type {import('../options.js').OptionTable} */
+const OPTIONS = {
+  step: { type: 'string' },
+  output: { type: 'string', short: 'o' },
+  view: { type: 'string', default: 'memory' },
+  theme: { type: 'string', default: 'light' },
+  width: { type: 'string', default: String(SLIDE_WIDTH) },
+};
+
+/** The step's snapshot, and the one before it. @param {import('../../../web/runtime/session.js').Session} session @param {number} step */
+async function pictureAt(session, step) {
+  const hooks = { readInput: readStdin };
+  const snapshotAt = async (/** @type {number} */ wanted) => {
+    await session.move({ action: 'seek', step: wanted }, hooks);
+    return session.snapshot({ leaks: true });
+  };
+  await session.move({ action: 'restart' }, hooks);
+  const previous = step > 0 ? await snapshotAt(step - 1) : undefined;
+  const snapshot = await snapshotAt(step);
+  if (snapshot.step < step)
+    throw new Error(`there is no step ${step}: the program ends at step ${snapshot.step}`);
+  return { snapshot, previous };
+}
+
+/** @param {string[]} argv */
+export default async function render(argv) {
+  const options = parseProgramOptions(argv, OPTIONS);
+  const { values } = options;
+  if (values.step === undefined) throw new UsageError('--step is missing');
+  if (/\.(png|jpe?g|pdf)$/i.test(values.output ?? ''))
+    throw new UsageError('the picture is SVG: name it OUT.svg');
+  const step = wholeNumber('step', values.step);
+  if (step > options.maxSteps) throw new UsageError('--step is beyond --max-steps');
+  const width = wholeNumber('width', values.width);
+  const mode = oneOf('view', values.view, /** @type {const} */ (['memory', 'boxes']));
+  const theme = oneOf('theme', values.theme, /** @type {const} */ (['light', 'dark']));
+  const startOptions = { debug: true, findings: options.engine === 'core' };
+  const picture = await withProgram(options, startOptions, (session) => pictureAt(session, step));
+  const svg = sceneToSvg(buildScene(picture, { width, mode }), theme, describePicture(picture));
+  if (values.output) writeFileSync(values.output, svg);
+  else write(1, svg);
+  return 0;
+}

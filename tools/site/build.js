@@ -1,0 +1,68 @@
+// Usage: node tools/site/build.js, to write build/site/ from programs/, web/site/ and build/dist/.
+// What the prose quotes, beside what the runs gave, goes to build/figures.json for the tests.
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { encodeProgram } from '../../web/runtime/program.js';
+import { BUILD, DIST } from '../cli/sessions.js';
+import { writeScriptCopies } from '../pack/script-copies.js';
+import { readBook } from './documents.js';
+import { compileOnHost } from './host-compiler.js';
+import { pageHtml } from './layout.js';
+import { licencesMain } from './licences.js';
+import { chapterMain, contentsMain, frontMain, renderChapter } from './pages.js';
+import { wrongFiguresIn } from './prose.js';
+import { programOf, recordLesson } from './recording.js';
+
+const ROOT = dirname(BUILD);
+const PROGRAMS = join(ROOT, 'programs');
+const SITE = join(BUILD, 'site');
+
+/** @param {Parameters<typeof pageHtml>[0]} page */
+const writePage = (page) => writeFileSync(join(SITE, page.file), pageHtml(page));
+
+/** @param {import('./documents.js').Lesson} lesson @returns {Promise<import('./prose.js').Run>} */
+async function buildLesson(lesson) {
+  const built = await compileOnHost(join(PROGRAMS, lesson.name), lesson);
+  const program = { ...programOf(lesson), built };
+  const url = `programs/${lesson.name}.json`;
+  writeFileSync(join(SITE, url), JSON.stringify(encodeProgram(program)));
+  return { ...lesson, ...(await recordLesson(lesson, program)), url };
+}
+
+rmSync(SITE, { recursive: true, force: true });
+// The page loads its modules from packs; the loose copies are for Node.
+cpSync(DIST, SITE, {
+  recursive: true,
+  filter: (path) => !/^(x86|jvm)\./.test(relative(DIST, path)),
+});
+cpSync(join(ROOT, 'web/site'), SITE, { recursive: true });
+mkdirSync(join(SITE, 'programs'), { recursive: true });
+
+const book = readBook(PROGRAMS);
+const runs = new Map();
+for (const lesson of book.lessons) runs.set(lesson.name, await buildLesson(lesson));
+const chapters = book.chapters.map((chapter) => renderChapter(chapter, runs));
+chapters.forEach(({ name, title, settings }, index) => {
+  writePage({
+    file: `${name}.html`,
+    title,
+    description: settings.summary,
+    main: chapterMain(chapters, index),
+  });
+});
+const front = frontMain(chapters, runs);
+writePage({
+  file: 'index.html',
+  title: 'See where your program’s data lives',
+  description:
+    'Step real C and Java programs forwards and backwards, and see their stack, heap and pointers.',
+  main: front.main,
+});
+writePage({ file: 'contents.html', title: 'Chapters', main: contentsMain(chapters) });
+writePage({ file: 'licences.html', title: 'Licences', main: licencesMain(ROOT, SITE) });
+writeScriptCopies(SITE);
+
+const figures = [...chapters.flatMap(({ page }) => page.figures), ...front.figures];
+const distinct = new Map(figures.map((figure) => [JSON.stringify(figure), figure]));
+writeFileSync(join(BUILD, 'figures.json'), JSON.stringify([...distinct.values()], null, 2));
+for (const warning of wrongFiguresIn([...distinct.values()])) console.warn(`warning: ${warning}`);

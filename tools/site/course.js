@@ -1,0 +1,103 @@
+// A teacher's own programs, compiled by the emulated gcc, each with a page.
+import { statSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
+import { languageOf } from '../../web/runtime/languages/index.js';
+import { encodeProgram, programFromFiles } from '../../web/runtime/program.js';
+import { readProgram } from '../cli/files.js';
+import { compileJava } from '../cli/host-java.js';
+import { openSession } from '../cli/sessions.js';
+import { parseDocument, readLesson } from './documents.js';
+import { attributes, escapeHtml, slug } from './html.js';
+import { pageHtml } from './layout.js';
+import { newPage, notesHtml, wrongFiguresIn } from './prose.js';
+import { programOf, recordLesson } from './recording.js';
+
+/** @typedef {import('../../web/types/program.js').Program} Program */
+/** @typedef {import('./documents.js').Lesson} Lesson */
+
+const COURSE_FOLDER = 'course';
+
+/** @param {string} path A file, or a folder laid out as a lesson. @returns {Promise<Lesson>} */
+async function readOwnLesson(path) {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return readLesson(resolve(path));
+  const { files, built = [] } = await readProgram([path]);
+  return { ...parseDocument(basename(path, extname(path)), ''), files: [...files, ...built] };
+}
+
+/** @param {Program} loose @returns {Promise<Program>} */
+async function compile(loose) {
+  const program = { ...loose, ...programFromFiles(loose.files) };
+  const java = program.files.filter(({ name }) => name.endsWith('.java'));
+  if (java.length > 0) return { ...program, built: await compileJava(java) };
+  const language = languageOf(program);
+  const session = await openSession({ module: language.module });
+  try {
+    const {
+      start,
+      built = program.built,
+      messages = '',
+    } = await language.prepare(session, program, {});
+    if (!start) throw new Error(`${program.title} did not compile\n${messages.trimEnd()}`);
+    return { ...program, built };
+  } finally {
+    await session.close();
+  }
+}
+
+/** @param {Lesson} lesson @param {Program} program */
+async function lessonPage(lesson, program) {
+  // Only notes that quote the run need one, and a program may never end.
+  const needsRun = /\{\{|\]\(line:|^```(question|plot)/m.test(lesson.body);
+  const recording = needsRun ? await recordLesson(lesson, program) : { program, moments: [] };
+  const page = newPage(new Map());
+  const notes = notesHtml(page, { ...lesson, ...recording, url: `${lesson.name}.json` });
+  return {
+    main: `<article class="prose"><h1>${escapeHtml(lesson.title)}</h1>\n${notes}</article>`,
+    figures: page.figures,
+  };
+}
+
+/** @param {Lesson[]} lessons */
+function indexMain(lessons) {
+  const items = lessons.map(
+    ({ name, title }) =>
+      `<li><a${attributes({ href: `${name}.html` })}>${escapeHtml(title)}</a></li>`,
+  );
+  return `<article class="prose"><h1>This course’s programs</h1><ul>${items.join('')}</ul></article>`;
+}
+
+/**
+ * Writes nothing, so that a program which fails leaves the site as it was.
+ * @param {string[]} paths
+ * @param {string | undefined} flags For programs whose notes give none.
+ */
+export async function buildCourse(paths, flags) {
+  /** @type {Map<string, string>} */
+  const files = new Map();
+  /** @type {Lesson[]} */
+  const lessons = [];
+  const wrongFigures = [];
+  const addPage = (
+    /** @type {string} */ name,
+    /** @type {string} */ title,
+    /** @type {string} */ main,
+  ) => {
+    const file = `${COURSE_FOLDER}/${name}.html`;
+    files.set(file, pageHtml({ file, title, main }));
+  };
+  for (const path of paths) {
+    const read = await readOwnLesson(path);
+    const lesson = { ...read, name: slug(read.name) };
+    if (['', 'index', ...lessons.map(({ name }) => name)].includes(lesson.name)) {
+      throw new Error(`${path} would be called "${lesson.name}", which is taken: rename it`);
+    }
+    const program = await compile({ ...programOf(lesson), flags: lesson.settings.flags ?? flags });
+    const { main, figures } = await lessonPage(lesson, program);
+    files.set(`${COURSE_FOLDER}/${lesson.name}.json`, JSON.stringify(encodeProgram(program)));
+    addPage(lesson.name, lesson.title, main);
+    lessons.push(lesson);
+    wrongFigures.push(...wrongFiguresIn(figures));
+  }
+  if (lessons.length > 0) addPage('index', 'This course’s programs', indexMain(lessons));
+  return { files, wrongFigures };
+}

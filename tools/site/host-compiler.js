@@ -1,0 +1,33 @@
+// Compiles the site's own lessons with this machine's gcc or javac.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isSource, PROGRAM_FOLDER } from '../../web/runtime/program.js';
+import { splitWords } from '../../web/runtime/words.js';
+import { compileJava } from '../cli/host-java.js';
+
+/**
+ * @param {string} folder
+ * @param {import('./documents.js').Lesson} lesson
+ * @returns {Promise<import('../../web/types/program.js').ProgramFile[]>}
+ */
+export async function compileOnHost(folder, { name, files, settings }) {
+  const sources = files.filter(isSource);
+  const names = sources.map((source) => source.name);
+  if (names.some((each) => each.endsWith('.java'))) return compileJava(sources);
+  const scratch = mkdtempSync(join(tmpdir(), 'memwalk-'));
+  try {
+    const output = join(scratch, name);
+    const flags = ['-g', '-O0', '-w', `-fdebug-prefix-map=${folder}=${PROGRAM_FOLDER}`];
+    const compiler = names.every((each) => each.endsWith('.c')) ? 'gcc' : 'g++';
+    execFileSync(
+      compiler,
+      [...flags, ...names, ...splitWords(settings.flags ?? ''), '-o', output],
+      { cwd: folder },
+    );
+    return [{ name, bytes: readFileSync(output) }];
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
