@@ -17,7 +17,8 @@ bool survey_is_element(const Surveyor *surveyor, const Variable *array, uint64_t
 static void survey_call(Surveyor *surveyor, const Decoder *decoder) {
     GuestAddress target = decoder_branch_target(decoder);
     AddressSymbol symbol;
-    if (surveyor->instruction->id != X86_INS_CALL || info_function_at(surveyor->info, target))
+    if (surveyor->instruction->id != X86_INS_CALL || info_function_at(surveyor->info, target) ||
+        survey_calls_thunk(surveyor))
         return;
     const char *name = "";
     if (target && debugger_symbol_at(surveyor->debugger, target, &symbol) && symbol.name)
@@ -30,18 +31,16 @@ static void survey_call(Surveyor *surveyor, const Decoder *decoder) {
         site->called = name;
         site->signature = signature;
     }
-    if (!strstr(name, "get_pc_thunk")) {
-        LibraryCallSite *site = ordered_map_put(calls, address + surveyor->instruction->size);
-        site->returned = name;
-    }
+    LibraryCallSite *after = ordered_map_put(calls, address + surveyor->instruction->size);
+    after->returned = name;
 }
 
-static void survey_range(Surveyor *surveyor, Decoder *decoder, Engine *engine, AddressRange range) {
+static void survey_range(Surveyor *surveyor, Decoder *decoder, AddressRange range) {
     if (range.end - range.start > FUNCTION_MAX_SIZE)
         return;
     size_t size = range.end - range.start;
     uint8_t *code = memory_zeroed(size, 1);
-    size_t at = engine_read(engine, range.start, code, size) == ACCESS_OK ? 0 : size;
+    size_t at = engine_read(surveyor->engine, range.start, code, size) == ACCESS_OK ? 0 : size;
     while (at < size && decoder_read(decoder, code + at, size - at, range.start + at)) {
         surveyor->instruction = decoder->instruction;
         survey_call(surveyor, decoder);
@@ -63,8 +62,8 @@ Survey survey_program(Debugger *debugger, Engine *engine) {
     Decoder decoder = decoder_open(engine_mode(engine), false);
     for (size_t i = 0; i < info->function_ranges.count; i++) {
         FunctionRange range = info->function_ranges.items[i];
-        Surveyor surveyor = {&survey, debugger, info, .function = range.function};
-        survey_range(&surveyor, &decoder, engine, range.range);
+        Surveyor surveyor = {&survey, debugger, info, engine, .function = range.function};
+        survey_range(&surveyor, &decoder, range.range);
     }
     decoder_close(&decoder);
     return survey;

@@ -62,6 +62,7 @@ typedef struct {
     Survey *survey;
     Debugger *debugger;
     const DebugInfo *info;
+    Engine *engine;
     const Function *function;
     const cs_insn *instruction;
     GuestAddress previous;
@@ -76,12 +77,14 @@ typedef struct {
     VECTOR(GapAccess) gaps;
     // survey_globals.c
     GuestAddress table;
-    bool follows_call;
+    bool follows_thunk;
 } Surveyor;
 
 void survey_locals(Surveyor *surveyor);
 void survey_finish_locals(Surveyor *surveyor);
 void survey_globals(Surveyor *surveyor);
+// Whether the instruction is the call by which 32-bit code learns its own address.
+bool survey_calls_thunk(const Surveyor *surveyor);
 // Whether an access could be meant as an element just past the end of an array, by a constant
 // index. Only where no variable lies can that be told from an access to something else.
 bool survey_is_element(const Surveyor *surveyor, const Variable *array, uint64_t beyond,

@@ -79,17 +79,21 @@ static void survey_memory(Surveyor *surveyor, const cs_x86_op *operand) {
         survey_fixed_access(surveyor, address, operand, table);
 }
 
-// 32-bit code finds its offset table by a call that returns its own address, and an addition.
+bool survey_calls_thunk(const Surveyor *surveyor) {
+    const cs_x86_op *target = surveyor->instruction->detail->x86.operands;
+    uint8_t code[4]; // mov (%esp), register; ret
+    return surveyor->instruction->id == X86_INS_CALL && target->type == X86_OP_IMM &&
+           engine_read(surveyor->engine, target->imm, code, sizeof code) == ACCESS_OK &&
+           code[0] == 0x8b && (code[1] & 0xc7) == 0x04 && code[2] == 0x24 && code[3] == 0xc3;
+}
+
+// An addition after that call gives the address of the offset table.
 static void note_table(Surveyor *surveyor) {
     const cs_insn *instruction = surveyor->instruction;
     const cs_x86_op *operands = instruction->detail->x86.operands;
-    if (surveyor->follows_call && instruction->id == X86_INS_ADD && operands[1].type == X86_OP_IMM)
+    if (surveyor->follows_thunk && instruction->id == X86_INS_ADD && operands[1].type == X86_OP_IMM)
         surveyor->table = (uint32_t)(instruction->address + operands[1].imm);
-    AddressSymbol symbol;
-    surveyor->follows_call = surveyor->info->mode == MODE_32 && instruction->id == X86_INS_CALL &&
-                             operands[0].type == X86_OP_IMM &&
-                             debugger_symbol_at(surveyor->debugger, operands[0].imm, &symbol) &&
-                             symbol.name && strstr(symbol.name, "get_pc_thunk");
+    surveyor->follows_thunk = surveyor->info->mode == MODE_32 && survey_calls_thunk(surveyor);
 }
 
 void survey_globals(Surveyor *surveyor) {

@@ -5,7 +5,7 @@ struct packet {
     int delta : 6;
     unsigned spare : 9;
     unsigned last : 1;
-    unsigned long wide : 40;
+    unsigned long long wide : 40;
 };
 
 int main(void) {
@@ -13,7 +13,7 @@ int main(void) {
     p.version = 5;
     p.delta = -3;
     p.last = 1;
-    p.wide = 1UL << 35;
+    p.wide = 1ULL << 35;
     p.version++;
     if (p.version == 6 && p.delta < 0 && p.last && p.wide)
         printf("%d %d\n", p.version, p.delta);
