@@ -196,6 +196,7 @@ bool debugger_symbol_at(Debugger *debugger, GuestAddress address, AddressSymbol 
 
 void debugger_add_listener(Debugger *debugger, DebugListener listener) {
     VECTOR_PUSH(&debugger->listeners, listener);
+    debugger->has_step_listener |= listener.step_reached != NULL;
 }
 
 void debugger_remove_listener(Debugger *debugger, const void *context) {
@@ -207,6 +208,7 @@ void debugger_remove_listener(Debugger *debugger, const void *context) {
 
 void debugger_pause(Debugger *debugger) {
     debugger->run.pause_step = debugger_coming_step(debugger);
+    debugger->motion.quiet_until = 0;
     timeline_pause(&debugger->timeline, debugger->run.pause_step);
 }
 

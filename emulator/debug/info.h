@@ -165,6 +165,11 @@ const UnwindRow *info_unwind_row_at(const DebugInfo *info, GuestAddress address)
 const Variable *info_global_at(const DebugInfo *info, GuestAddress address);
 const Type *info_type_named(const DebugInfo *info, const char *name);
 
+// False if either is NULL.
+static inline bool info_is_same_line(const LineRow *a, const LineRow *b) {
+    return a && b && a->line == b->line && a->file == b->file;
+}
+
 // The innermost scope around `address`, or else the function's own.
 const Scope *info_scope_at(const Function *function, GuestAddress address);
 bool info_scope_contains(const Scope *scope, GuestAddress address);

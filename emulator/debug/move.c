@@ -16,8 +16,19 @@ static MachineStop run_machine(Debugger *debugger, uint64_t budget) {
     return stop;
 }
 
+static uint64_t first_step_of_interest(const Debugger *debugger) {
+    const Motion *motion = &debugger->motion;
+    bool may_stop = debugger->breakpoints.count || motion->is_watching ||
+                    debugger->run.pause_step > debugger->run.step;
+    if (!debugger->run.has_started ||
+        (may_stop && (motion->goal.heeds_stops || motion->phase == PHASE_SCAN)))
+        return 0;
+    return motion->goal.at_step ? motion->goal.step : UINT64_MAX;
+}
+
 static MachineStop run_slice(Debugger *debugger, uint64_t budget) {
     const Goal *goal = &debugger->motion.goal;
+    debugger->motion.quiet_until = first_step_of_interest(debugger);
     if (goal->at_count)
         budget = smaller(budget, goal->count - state_now(debugger));
     budget = smaller(budget, history_distance_to_next(debugger));

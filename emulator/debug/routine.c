@@ -55,21 +55,30 @@ static void find_prologue(RoutineScan *scan, const cs_insn *instruction) {
     scan->position++;
 }
 
+// The ABI aligns the CFA to 16 bytes. A stricter alignment costs what it may, and is counted in
+// full.
+static uint64_t realigned(uint64_t pushed, uint64_t alignment) {
+    enum { ABI_ALIGNMENT = 16 };
+    pushed += -pushed % ABI_ALIGNMENT;
+    return alignment > ABI_ALIGNMENT ? pushed + alignment - ABI_ALIGNMENT : pushed;
+}
+
 static void follow_set_up(RoutineScan *scan, const Decoder *decoder) {
     const cs_x86 *x86 = &decoder->instruction->detail->x86;
     unsigned id = decoder->instruction->id;
     bool moves_rsp = is_register(x86, 0, RSP) && x86->operands[1].type == X86_OP_IMM;
+    int32_t amount = (int32_t)x86->operands[1].imm;
     scan->is_past_set_up |= decoder_is(decoder, X86_GRP_JUMP) || decoder_is(decoder, X86_GRP_CALL);
     if (scan->is_past_set_up)
         return;
-    if (id == X86_INS_PUSH)
+    if (id == X86_INS_PUSH) {
         scan->pushed += scan->info->word_size;
-    else if (id == X86_INS_SUB && moves_rsp)
-        scan->pushed += (uint64_t)x86->operands[1].imm;
-    else if (id == X86_INS_ADD && moves_rsp) // gcc adds -128, which has a shorter encoding.
-        scan->pushed -= (uint64_t)x86->operands[1].imm;
-    else if (scan->routine->has_prologue && scan->position > 2 && id == X86_INS_MOV)
-        scan->is_past_set_up = true; // What an i386 function pushes from here on is arguments.
+    } else if (moves_rsp && id == X86_INS_AND) {
+        scan->pushed = realigned(scan->pushed, -(uint64_t)amount);
+    } else if (moves_rsp) { // gcc may add -128 rather than subtract 128.
+        scan->pushed += id == X86_INS_SUB ? (uint64_t)amount : -(uint64_t)amount;
+        scan->is_past_set_up = true;
+    }
     reach(scan->routine, scan->pushed);
 }
 

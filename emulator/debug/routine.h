@@ -10,7 +10,7 @@ typedef struct {
     Routine *routine;
     unsigned position;   // Instructions seen, without a leading endbr.
     bool pushed_rbp;     // In the first of them.
-    bool is_past_set_up; // A branch or a call has been seen.
+    bool is_past_set_up; // Room has been made for the locals, or a branch has been seen.
     uint64_t pushed;     // Bytes from the CFA down to the stack pointer, during set-up.
     x86_reg canary_register;
 } RoutineScan;

@@ -8,6 +8,9 @@ typedef struct {
     Sites *sites;
     Decoder decoder;
     RoutineScan scan;
+    // Control only ever changes line where the table and direct jumps say so. Sites within a line
+    // can then be left out, which about halves their number.
+    bool is_plain;
 } Finder;
 
 // Returns NULL for an address outside the function, such as the one after a last call to abort.
@@ -32,7 +35,7 @@ static bool is_one_line(const DebugInfo *info, GuestAddress start, GuestAddress 
     if (!first || !last)
         return false;
     for (const LineRow *row = first; row <= last; row++)
-        if (row->line != first->line || row->file != first->file)
+        if (!info_is_same_line(row, first))
             return false;
     return true;
 }
@@ -50,6 +53,13 @@ static void mark_call(Finder *finder, GuestAddress target) {
 
 static void mark_jump(Finder *finder, GuestAddress target) {
     GuestAddress address = finder->decoder.instruction->address;
+    const DebugInfo *info = finder->info;
+    // A loop is entered by an unconditional jump to its test, and that has to be seen.
+    bool is_conditional = finder->decoder.instruction->id != X86_INS_JMP;
+    if (finder->is_plain && is_conditional && target > address &&
+        info_function_at(info, target) == finder->scan.routine->function &&
+        info_is_same_line(info_line_at(info, address), info_line_at(info, target)))
+        return;
     unsigned flags = SITE_ARRIVAL;
     if (target <= address)
         flags |= SITE_LOOP | (is_one_line(finder->info, target, address) ? SITE_ONE_LINE_LOOP : 0);
@@ -67,6 +77,8 @@ static void mark_instruction(Finder *finder) {
         mark(finder, decoder->instruction->address + decoder->instruction->size, SITE_ARRIVAL);
     } else if (target) {
         mark_jump(finder, target);
+    } else if (decoder_is(decoder, X86_GRP_JUMP)) {
+        finder->is_plain = false;
     }
 }
 
@@ -82,10 +94,21 @@ static void mark_range(Finder *finder, AddressRange range) {
         mark_instruction(finder);
         address += finder->decoder.instruction->size;
     }
+}
+
+static void mark_rows(Finder *finder, AddressRange range) {
+    const DebugInfo *info = finder->info;
+    const LineRow *previous = NULL;
     for (size_t i = SEARCH_COUNT_UP_TO(&info->lines, range.start - 1);
-         i < info->lines.count && info->lines.items[i].address < range.end; i++)
-        if (info_line_at(info, info->lines.items[i].address))
-            mark(finder, info->lines.items[i].address, SITE_ARRIVAL | SITE_ROW);
+         i < info->lines.count && info->lines.items[i].address < range.end; i++) {
+        const LineRow *row = info_line_at(info, info->lines.items[i].address);
+        // The row after a function's first ends its prologue.
+        bool is_within_line = finder->is_plain && info_is_same_line(row, previous) &&
+                              previous->is_statement && previous->address != range.start;
+        if (row && (!is_within_line || sites_at(finder->sites, row->address)))
+            mark(finder, row->address, SITE_ARRIVAL | SITE_ROW);
+        previous = row;
+    }
 }
 
 static void mark_function(Finder *finder, Routine *routine) {
@@ -93,8 +116,11 @@ static void mark_function(Finder *finder, Routine *routine) {
     finder->scan = routine_begin(finder->info, routine);
     if (!function->is_own || !mark(finder, function->entry, SITE_ARRIVAL | SITE_ENTRY))
         return;
+    finder->is_plain = !function->is_optimised;
     for (size_t i = 0; i < function->scope->ranges.count; i++)
         mark_range(finder, function->scope->ranges.items[i]);
+    for (size_t i = 0; i < function->scope->ranges.count; i++)
+        mark_rows(finder, function->scope->ranges.items[i]);
 }
 
 static AddressRange own_range(const DebugInfo *info) {

@@ -66,6 +66,14 @@ static const Scope *leave_inlined(const Scope *scope, size_t level, SourceLocati
     return scope;
 }
 
+static SourceLocation site_location(const Site *site) {
+    if (!site)
+        return (SourceLocation){0};
+    SourceLocation location = {site->row->file, site->row->line, site->routine->function};
+    leave_inlined(info_scope_at(location.function, site->address), 0, &location);
+    return location;
+}
+
 SourceLocation stack_location(const Debugger *debugger, const Activation *activation,
                               unsigned level) {
     const LineRow *row = activation->row;
@@ -301,16 +309,16 @@ SourceLocation debugger_location(const Debugger *debugger) {
     const Activation *top = stack_innermost(debugger, thread);
     if (top)
         return stack_location(debugger, top, debugger->unentered);
-    return thread && thread->last_step.function ? thread->last_step : debugger->run.location;
+    return site_location(thread && thread->last_step ? thread->last_step : debugger->run.site);
 }
 
 SourceLocation debugger_previous_location(const Debugger *debugger) {
     const RunState *run = &debugger->run;
     if (!debugger_is_at_step(debugger))
-        return run->location;
+        return site_location(run->site);
     const Activation *top =
         stack_innermost(debugger, state_find_thread(debugger, run->step_thread));
     if (top && debugger->unentered < run->call_steps)
         return stack_location(debugger, top, debugger->unentered + 1);
-    return run->previous;
+    return site_location(run->previous);
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint8_t bytes[DEAD_FRAME_MAX_BYTES];
 } DeadActivation;
 
+// Steps are many, so they note only their site, and a SourceLocation is worked out when asked for.
 typedef struct {
     unsigned number;
     CallStack calls;
@@ -35,7 +36,7 @@ typedef struct {
     const LineRow *line;      // The line being stepped; a step comes when another begins.
     const LineRow *range;     // The row last looked at.
     GuestAddress loop_passed; // The head of a loop, if one was passed since the last step.
-    SourceLocation last_step;
+    const Site *last_step;
 } ThreadState;
 
 typedef struct {
@@ -52,9 +53,9 @@ typedef struct {
     unsigned step_thread;
     // The steps just before it that share its instruction: see `unentered` in Debugger.
     unsigned call_steps;
-    SourceLocation location; // Of that step...
-    SourceLocation previous; // ...and of the one before it in its thread.
-    uint64_t pause_step;     // The step at which a finding shows, or 0.
+    const Site *site;     // Of that step...
+    const Site *previous; // ...and of the one before it in its thread.
+    uint64_t pause_step;  // The step at which a finding shows, or 0.
     uint64_t activations;
     CallEvents events[2]; // By the parity of their step: this one's and the coming one's.
     VECTOR(ThreadState *) threads;
@@ -94,8 +95,9 @@ typedef struct {
     Goal goal;
     Scan scan;
     bool has_arrived;
-    unsigned unentered; // At the step arrived at.
-    bool is_unsettled;  // The machine waits for something in the middle of an instruction.
+    uint64_t quiet_until; // No earlier step is of interest to the move.
+    unsigned unentered;   // At the step arrived at.
+    bool is_unsettled;    // The machine waits for something in the middle of an instruction.
     bool is_watching;
     bool has_hook;       // At the goal's address.
     uint64_t watch_step; // The step at which a write to a watched range shows, or 0.
@@ -117,6 +119,7 @@ struct Debugger {
     GuestAddress start;        // Step 0 comes here, if main has no line table...
     bool steps_by_instruction; // ...and every instruction is then a step.
     VECTOR(DebugListener) listeners;
+    bool has_step_listener;
 
     bool is_running; // Questions come from a hook, so they are about the thread that runs.
     RunState run;

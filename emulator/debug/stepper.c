@@ -6,37 +6,46 @@
 // is after its prologue. Each turn of a loop that would otherwise pass without a step is one too.
 #include "emulator/debug/state.h"
 
-static bool is_same_line(const LineRow *a, const LineRow *b) {
-    return a && b && a->line == b->line && a->file == b->file;
+static void announce_step(const Debugger *debugger) {
+    for (size_t i = 0; i < debugger->listeners.count; i++) {
+        const DebugListener *listener = &debugger->listeners.items[i];
+        if (listener->step_reached)
+            listener->step_reached(listener->context, debugger->run.step);
+    }
 }
 
-static void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
+static inline void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
     RunState *run = &debugger->run;
     run->step += run->has_started;
     run->has_started = true;
     run->step_count = count;
     run->step_thread = thread;
-    for (size_t i = 0; i < debugger->listeners.count; i++)
-        if (debugger->listeners.items[i].step_reached)
-            debugger->listeners.items[i].step_reached(debugger->listeners.items[i].context,
-                                                      run->step);
+    if (debugger->has_step_listener)
+        announce_step(debugger);
 }
 
-static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, bool is_new_visit) {
+static void count_call_steps(Debugger *debugger, Activation *top, unsigned thread, uint64_t count) {
+    debugger->run.call_steps = debugger->run.has_started ? stack_call_steps(debugger, top) : 0;
+    top->step_pc = top->pc;
+    for (unsigned i = 0; i < debugger->run.call_steps; i++)
+        count_step(debugger, thread, count);
+}
+
+static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, const Site *site,
+                      bool is_new_visit) {
     RunState *run = &debugger->run;
     uint64_t count = state_now(debugger);
     // Constructors run before step 0. A signal can bring two sites at one count, and so one state.
     if (run->has_started ? count == run->step_count
-                         : top->routine->function != debugger->info->main)
+                         : site->routine->function != debugger->info->main)
         return false;
     run->previous = thread->last_step;
-    run->location = thread->last_step = stack_location(debugger, top, 0);
-    bool may_inline = debugger->info->has_inlined_calls && run->has_started;
-    run->call_steps = may_inline ? stack_call_steps(debugger, top) : 0;
-    top->step_pc = top->pc;
-    for (unsigned i = 0; i <= run->call_steps; i++)
-        count_step(debugger, thread->number, count);
-    return arrivals_meet_steps(debugger, thread, run->call_steps + 1, is_new_visit);
+    run->site = thread->last_step = site;
+    if (debugger->info->has_inlined_calls)
+        count_call_steps(debugger, top, thread->number, count);
+    count_step(debugger, thread->number, count);
+    return run->step >= debugger->motion.quiet_until &&
+           arrivals_meet_steps(debugger, thread, run->call_steps + 1, is_new_visit);
 }
 
 static bool ends_prologue(const Site *site) {
@@ -52,12 +61,12 @@ static bool begins_step(ThreadState *thread, Activation *top, const Site *site, 
         thread->line = row;
         return !top->in_prologue;
     }
-    if (went_back && (site->flags & SITE_LOOP) && is_same_line(row, thread->line)) {
+    if (went_back && (site->flags & SITE_LOOP) && info_is_same_line(row, thread->line)) {
         bool is_turn = (site->flags & SITE_ONE_LINE_LOOP) || thread->loop_passed == site->address;
         thread->loop_passed = site->address;
         return is_turn;
     }
-    if (!is_new_row || is_same_line(row, thread->line))
+    if (!is_new_row || info_is_same_line(row, thread->line))
         return false;
     if (!(site->flags & SITE_ROW) || row->is_statement)
         thread->line = row;
@@ -68,7 +77,7 @@ static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, con
     const Registers *registers = debugger->hooked_registers;
     bool went_back = top->pc >= site->address && !top->is_calling;
     // Coming back from a call into the rest of a line is no new visit to that line.
-    bool resumes_line = top->is_calling && is_same_line(top->row, site->row);
+    bool resumes_line = top->is_calling && info_is_same_line(top->row, site->row);
     top->pc = site->address;
     top->sp = registers->general[RSP];
     top->rbp = registers->general[RBP];
@@ -81,7 +90,7 @@ static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, con
     if (!begins_step(thread, top, site, went_back))
         return false;
     thread->loop_passed = site->flags & SITE_LOOP ? site->address : 0;
-    return take_step(debugger, thread, top, !resumes_line);
+    return take_step(debugger, thread, top, site, !resumes_line);
 }
 
 static bool visit(Debugger *debugger, ThreadState *thread, const Site *site) {
@@ -131,7 +140,7 @@ void stepper_end(Debugger *debugger) {
         return;
     unsigned number = thread_number(machine_current_thread(debugger->machine));
     const ThreadState *thread = state_find_thread(debugger, number);
-    run->previous = thread ? thread->last_step : run->location;
+    run->previous = thread ? thread->last_step : run->site;
     run->has_ended = true;
     run->call_steps = 0;
     if (!debugger->steps_by_instruction || !run->has_started)
