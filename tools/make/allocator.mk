@@ -1,4 +1,4 @@
-# What the allocator needs from the installed libc.
+# What the allocator needs from the installed libc, and the frame of the playground.
 
 PACKAGES += libc6-dbg binutils
 
@@ -8,3 +8,9 @@ build/libc.json: tools/pack/libc-symbols.js $(wildcard /usr/lib/x86_64-linux-gnu
 	node $< $@
 
 build/dist/packs/runtime.json: build/libc.json
+
+build/dist/playground.json: tools/pack/playground-frame.js web/playground/statements.js | $(SETUP)
+	@mkdir -p $(@D)
+	node $< $@
+
+widget: build/dist/playground.json
