@@ -38,7 +38,10 @@ function describeTarget({ address, region, name, pastEnd, dangling }) {
 /** @param {Value} value @param {Context} context @returns {Partial<Row>} */
 function pointerParts({ value, target, unset }, context) {
   if (unset) return { value: context.boxes ? '?' : context.short(value) };
-  if (!target) return { value: Number(value) === 0 ? 'NULL' : value };
+  if (!target)
+    return {
+      value: Number(value) === 0 ? 'NULL' : /^0x/.test(value) ? context.short(value) : value,
+    };
   const { id, address, region, name, pastEnd, dangling } = target;
   const short = context.boxes ? '' : context.short(address);
   if (region === 'code') return { value: name ? `${name}()` : short, note: 'code' };
