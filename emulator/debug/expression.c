@@ -21,9 +21,13 @@ typedef struct {
 
 static const Expression *expression_at(const Frame *frame, const LocationList *list) {
     GuestAddress pc = frame ? frame->pc - frame->is_calling : 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (pc >= list->items[i].range.start && pc < list->items[i].range.end)
+    // At a function's entry, an empty range tells how things stand before its first statement.
+    bool is_entry = frame && pc == frame->host->entry;
+    for (size_t i = 0; i < list->count; i++) {
+        AddressRange range = list->items[i].range;
+        if ((pc >= range.start && pc < range.end) || (is_entry && pc == range.start))
             return &list->items[i];
+    }
     return NULL;
 }
 

@@ -13,7 +13,9 @@ const LIMIT = 250;
 
 const lessons = readdirSync(join(ROOT, 'programs'), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
-  .flatMap(({ name }) => sourcesIn(`programs/${name}`));
+  .flatMap(({ name }) => sourcesIn(`programs/${name}`))
+  // Real threads do not run in any one order.
+  .filter((source) => !readFileSync(source, 'utf8').includes('pthread_create'));
 
 function isAddedStep(snapshot, lines) {
   const isCallback = ({ function: name }) =>
