@@ -46,10 +46,8 @@ static bool meets_step(Debugger *debugger, ThreadState *thread, bool is_new_visi
         if (is_breakpoint && !goal->is_single_step)
             return arrive(motion, MOVE_AT_BREAKPOINT);
     }
-    if (goal->at_step && step >= goal->step && is_shallow_enough(debugger, goal, thread))
-        return arrive(motion, goal->outcome);
-    // The first checkpoint belongs at step 0, whatever the move.
-    return !step;
+    return goal->at_step && step >= goal->step && is_shallow_enough(debugger, goal, thread) &&
+           arrive(motion, goal->outcome);
 }
 
 bool arrivals_meet_steps(Debugger *debugger, ThreadState *thread, unsigned count,
@@ -63,7 +61,8 @@ bool arrivals_meet_steps(Debugger *debugger, ThreadState *thread, unsigned count
     // over.
     debugger->motion.unentered = debugger->unentered;
     debugger->unentered = 0;
-    return stops;
+    // The first checkpoint belongs at step 0, whatever the move.
+    return stops || !debugger->history.checkpoints.count;
 }
 
 bool arrivals_meet_address(Debugger *debugger, Thread *thread) {

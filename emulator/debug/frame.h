@@ -20,6 +20,7 @@ typedef struct {
 } SavedRegister;
 
 typedef struct {
+    Debugger *debugger;
     // Counts activations from 1, the same on every replay. An inlined call shares its host's.
     uint64_t id;
     SourceLocation location; // `function` is the inlined function, in an inlined call.
@@ -90,7 +91,7 @@ typedef VECTOR(ScopedVariable) ScopedVariables;
 // Such as "rbx", or "ebx" in 32-bit mode.
 const char *frame_register_name(CpuMode mode, GeneralRegister name);
 // Appends the parameters and the locals in scope, outermost block first. Statics are left out, and
-// so is a VLA until its declaration has run.
+// so is a VLA whose declaration has not run.
 void frame_variables(const Frame *frame, ScopedVariables *variables);
 // `frame` may be dead, and may be NULL for a global.
 Place frame_locate(Debugger *debugger, const Frame *frame, const Variable *variable);

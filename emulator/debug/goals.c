@@ -68,8 +68,10 @@ static void jump_to(Debugger *debugger, Goal goal) {
                                          (goal.step == run->step && !debugger_is_at_step(debugger));
     if (is_behind || checkpoint->count > state_now(debugger))
         history_restore(debugger, checkpoint);
-    debugger->motion.has_arrived =
-        goal.at_step && goal.step == run->step && debugger_is_at_step(debugger);
+    if (goal.at_step && goal.step <= run->step) {
+        debugger->motion.has_arrived = true;
+        debugger->motion.unentered = (unsigned)(run->step - goal.step);
+    }
 }
 
 // The address after the current instruction if that is a call, and otherwise 0.
@@ -128,7 +130,8 @@ static void begin_out(Debugger *debugger) {
 }
 
 static void begin_back(Debugger *debugger, bool by_instruction) {
-    if (state_now(debugger) == debugger->history.checkpoints.items[0].count)
+    bool is_first_state = state_now(debugger) == debugger->history.checkpoints.items[0].count;
+    if (is_first_state && (by_instruction || !debugger_step(debugger)))
         jump_to(debugger, goal_at_step(debugger, 0, MOVE_AT_START));
     else if (by_instruction)
         jump_to(debugger, goal_at_count(state_now(debugger) - 1, MOVE_DONE));

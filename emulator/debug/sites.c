@@ -13,6 +13,13 @@ typedef struct {
     bool is_plain;
 } Finder;
 
+static const Scope *inlined_call_at(const Function *function, GuestAddress address) {
+    const Scope *scope = info_scope_at(function, address);
+    while (scope && !scope->inlined)
+        scope = scope->parent;
+    return scope;
+}
+
 // Returns NULL for an address outside the function, such as the one after a last call to abort.
 static Site *mark(Finder *finder, GuestAddress address, unsigned flags) {
     const Routine *routine = finder->scan.routine;
@@ -20,8 +27,8 @@ static Site *mark(Finder *finder, GuestAddress address, unsigned flags) {
     if (info_function_at(finder->info, address) != routine->function)
         return NULL;
     if (!sites_at(sites, address)) {
-        VECTOR_PUSH(&sites->list,
-                    (Site){address, routine, info_line_at(finder->info, address), 0, 0});
+        VECTOR_PUSH(&sites->list, (Site){address, routine, info_line_at(finder->info, address),
+                                         inlined_call_at(routine->function, address), 0, 0});
         sites->numbers[address - sites->range.start] = (uint32_t)sites->list.count;
     }
     Site *site = sites_at(sites, address);
@@ -121,6 +128,9 @@ static void mark_function(Finder *finder, Routine *routine) {
         mark_range(finder, function->scope->ranges.items[i]);
     for (size_t i = 0; i < function->scope->ranges.count; i++)
         mark_rows(finder, function->scope->ranges.items[i]);
+    // gdb reaches main by a breakpoint, which in optimised code goes on the first instruction.
+    if (function == finder->info->main && function->is_optimised)
+        routine->has_prologue = false;
 }
 
 static AddressRange own_range(const DebugInfo *info) {

@@ -29,7 +29,8 @@ enum {
 typedef struct {
     GuestAddress address;
     const Routine *routine;
-    const LineRow *row; // NULL without debug information.
+    const LineRow *row;        // NULL without debug information.
+    const Scope *inlined_call; // The innermost one around it, or NULL.
     uint8_t flags;
     uint8_t length; // Of a call.
 } Site;

@@ -143,7 +143,8 @@ static void find_slots(const Debugger *debugger, const Routine *routine, Frame *
 // `live` is the thread's registers if the activation is running, and otherwise NULL.
 static Frame frame_of(const Debugger *debugger, const Activation *activation,
                       const Registers *live) {
-    Frame frame = {.id = activation->id,
+    Frame frame = {.debugger = (Debugger *)debugger,
+                   .id = activation->id,
                    .host = activation->routine->function,
                    .in_prologue = activation->in_prologue,
                    .cfa = activation->cfa,

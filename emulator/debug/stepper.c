@@ -25,7 +25,7 @@ static inline void count_step(Debugger *debugger, unsigned thread, uint64_t coun
 }
 
 static void count_call_steps(Debugger *debugger, Activation *top, unsigned thread, uint64_t count) {
-    debugger->run.call_steps = debugger->run.has_started ? stack_call_steps(debugger, top) : 0;
+    debugger->run.call_steps = stack_call_steps(debugger, top);
     top->step_pc = top->pc;
     for (unsigned i = 0; i < debugger->run.call_steps; i++)
         count_step(debugger, thread, count);
@@ -66,7 +66,10 @@ static bool begins_step(ThreadState *thread, Activation *top, const Site *site, 
         thread->loop_passed = site->address;
         return is_turn;
     }
-    if (!is_new_row || info_is_same_line(row, thread->line))
+    // Two inlined calls of one function may follow each other with no line of the caller between.
+    bool is_other_call = site->inlined_call && thread->last_step &&
+                         site->inlined_call != thread->last_step->inlined_call;
+    if (!is_new_row || (info_is_same_line(row, thread->line) && !is_other_call))
         return false;
     if (!(site->flags & SITE_ROW) || row->is_statement)
         thread->line = row;

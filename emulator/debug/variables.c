@@ -12,10 +12,16 @@ static bool is_variable_length(const Type *type) {
     return false;
 }
 
-// Before its declaration has run, a VLA has neither a length nor an address.
+// Until its declaration has run, which an early return skips, a VLA's length and address are
+// garbage.
 static bool exists(const Frame *frame, const Variable *variable) {
-    return !variable->is_static &&
-           (!is_variable_length(variable->type) || frame->location.line > variable->line);
+    if (variable->is_static || !is_variable_length(variable->type))
+        return !variable->is_static;
+    Place place = frame_locate(frame->debugger, frame, variable);
+    uint64_t size = frame_resolve_type(frame->debugger, frame, variable->type)->size;
+    uint64_t room = frame->cfa - place.address;
+    return frame->location.line > variable->line &&
+           (place.kind != PLACE_MEMORY || (size <= room && room <= max_array_size));
 }
 
 static void add_scope(const Frame *frame, const Scope *scope, ScopedVariables *variables,

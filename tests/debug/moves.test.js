@@ -276,3 +276,50 @@ test('a program that dies before main has one step, which says so', async (t) =>
     assert.deepEqual([end.step, end.status.signal, stackOf(end)], [0, 'SIGABRT', 'early:2']);
   }
 });
+
+test('a VLA shows only once its declaration has run', async (t) => {
+  const program = buildSource(`void fill(int n) {
+      if (n < 2) return;
+      char row[n];
+      row[0] = 1;
+    }
+    int main(void) {
+      fill(1), fill(3);
+    }`);
+  const steps = await traceSteps(await debugGuest(t, program));
+  const inFill = steps
+    .filter(({ frames }) => frames.length === 2 && frames[0].line > 1)
+    .slice(0, 5);
+  assert.deepEqual(
+    inFill.map((step) => `${step.location.line} ${variableOf(step, 'row')?.type}`),
+    ['2 undefined', '5 undefined', '2 undefined', '3 undefined', '4 char [3]'],
+  );
+});
+
+test('the line of an inlined call is a step, for breakpoints, over and back too', async (t) => {
+  const source = `static void say(const char *text) {
+      puts(text);
+    }
+    int main(void) {
+      say("a");
+      say("b");
+      say("c");
+      return 0;
+    }`;
+  const session = await debugGuest(t, buildSource(source, ['-O2']));
+  const forward = await traceSteps(session);
+  const stacks = forward.map(stackOf);
+  const first = stacks.indexOf('main:6');
+  assert.deepEqual(
+    stacks.slice(first, first + 4),
+    [6, 7].flatMap((line) => [`main:${line}`, `say:2 main:${line}`]),
+  );
+  for (const expected of forward.slice(0, -1).reverse())
+    assert.deepEqual(await go(session, 'back'), { ...expected, stop: 'done' });
+  await session.request('breakpoints', { lines: [{ file: 'main.c', line: 6 }] });
+  assert.equal(stackOf(await go(session, 'continue')), 'main:6');
+  assert.equal(stackOf(await go(session, 'over')), 'main:7');
+  assert.equal(stackOf(await go(session, 'reverse-continue')), 'main:6');
+  assert.equal((await go(session, 'step')).previous.line, 6);
+  assert.equal(stackOf(await go(session, 'out')), 'main:7');
+});
