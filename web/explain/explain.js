@@ -1,13 +1,10 @@
 // One or two plain sentences on what a step did, and why.
 /** @import { Frame, Snapshot, StepEvent, Value } from '../types/snapshot.js' */
 import { counted, shortAddress } from '../diagram/wording.js';
+import { explainCall } from './allocator.js';
 import { findChanges } from './changes.js';
 
 const MOST_LISTED = 3;
-
-/** @param {import('../types/heap.js').AllocatorCall} call */
-const explainCall = (call) =>
-  `${call.function}(${call.arguments.join(', ')})${call.result ? ` returned ${call.result}` : ''}.`;
 
 /** "a, b and c", or "a, b, c and 4 more". @param {string[]} parts */
 function listed(parts) {

@@ -128,6 +128,8 @@ export interface Row {
   /** Replaces `label` where that does not fit. */
   shortLabel?: string;
   value?: string;
+  /** Replaces `value` where that does not fit. */
+  shortValue?: string;
   /** A word or two on its state, such as "dangling". */
   note?: string;
   style?: keyof typeof import('../diagram/scene/row-styles.js').ROW_STYLES;

@@ -136,6 +136,9 @@ function contentRows({ contents, requested, data, leak }, context) {
   const place = { depth: 0 };
   const spread = hasParts(contents) && startsOpen(contents) && contents.text === undefined;
   const rows = spread ? childRows(contents, context, place) : valueRows(contents, context, place);
+  // The heading has the type already.
+  if (!spread && hasParts(contents))
+    rows[0].label = `${rows[0].shortLabel} ${contents.text === undefined ? 'contents' : 'text'}`;
   const end = Number(data) + (requested ?? Number.POSITIVE_INFINITY);
   for (const row of rows) {
     if (spread) row.aliases = [contents.id];
@@ -155,7 +158,7 @@ function footerOf(chunk, context) {
       ? `usable ${grouped(usable ?? 0)}`
       : `asked ${grouped(requested)}, usable ${grouped(usable ?? 0)}`;
   const parts = [
-    isInUse(chunk) ? sizes : counted(size, 'byte'),
+    isInUse(chunk) ? sizes : `${grouped(size)} B`,
     !isInUse(chunk) && allocated && `from line ${allocated.line}`,
     ...flags,
     previousSize !== undefined && `prev_size ${hex(previousSize)}`,

@@ -94,7 +94,10 @@ export function valueRow(value, context) {
     key: id,
     label: labelOf(value, context),
     shortLabel: name || undefined,
-    value: kind === 'array' && value.text !== undefined ? value.text : value.value,
+    value:
+      kind === 'array' && value.text && (value.text !== '""' || size < 256)
+        ? value.text
+        : value.value,
     state: `${value.value} ${value.text && kind === 'array' ? value.text : ''} ${unset} ${value.target?.dangling}`,
     address,
     size,

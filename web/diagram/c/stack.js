@@ -73,6 +73,7 @@ function frameBlock(frame, context, isDead) {
     key,
     label: `${isOpen ? '' : '▸ '}${frame.function}()`,
     value: isDead ? returned : frame.line > 0 ? `line ${frame.line}` : '',
+    shortValue: isDead ? returned.replace('returned', '→').replace(/^→$/, ' ') : undefined,
     note: isDead ? 'dead' : frame.inlined ? 'inlined' : undefined,
     style: isDead ? 'dead-heading' : 'frame',
     details: [

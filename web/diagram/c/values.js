@@ -135,6 +135,15 @@ export const startsOpen = (value) => value.size <= LARGEST_OPEN || holdsPointers
 const holdsPointers = (value) =>
   value.kind === 'pointer' || (value.children ?? []).some(holdsPointers);
 
+/** A string with no variable of its own reads best on one line, until a local points into it. @param {Value} value @param {Context} context */
+function isPlainString({ name, text, address, size, region }, { boxes, snapshot }) {
+  if (name || text === undefined || !(boxes || region)) return false;
+  return !snapshot.frames[0]?.variables.some(({ target, unset }) => {
+    const offset = Number(target?.address) - Number(address);
+    return !unset && offset > 0 && offset < size;
+  });
+}
+
 /** A short row of a grid needs no heading of its own. @param {Value} value @param {Context} context @param {Place} place */
 function asGridLine(value, context, place) {
   const { children = [], index, length, id, name } = value;
@@ -155,10 +164,10 @@ export function valueRows(value, context, place) {
   if (!hasParts(value)) return [row];
   const gridLine = asGridLine(value, context, place);
   if (gridLine) return [gridLine];
-  const isOpen = context.isOpen(value.id, startsOpen(value));
+  const isOpen = context.isOpen(value.id, startsOpen(value) && !isPlainString(value, context));
   const arrow = isOpen ? '▾' : '▸';
   row.label = `${arrow} ${row.label}`;
-  row.shortLabel = `${arrow} ${value.name}`;
+  row.shortLabel = `${arrow} ${value.name}`.trim();
   row.style ??= 'group';
   row.choices = [toggleChoice(value.id, isOpen), ...(row.choices ?? [])];
   if (!isOpen) return [row];

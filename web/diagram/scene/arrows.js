@@ -36,7 +36,7 @@ export function findArrows(placed) {
     if (!pointer) continue;
     const extent = named.get(pointer.key ?? '') ?? [];
     const to = pointer.pastEnd
-      ? (extent.at(-1) ?? rowAt(placed, Number(pointer.address) - 1))
+      ? (rowAt(placed, Number(pointer.address) - 1) ?? extent.at(-1))
       : (extent[0] ?? rowAt(placed, Number(pointer.address)));
     if (to) arrows.push({ from, to, extent, pointer });
   }
@@ -61,6 +61,13 @@ export function leave({ from }, side) {
   return { start: { x, y: from.y }, moves: [x, y], y };
 }
 
+/** An arrow to a later byte of a scalar ends off its middle. @param {Placed} to @param {Arrow['pointer']} pointer */
+function byteShift({ row, height }, pointer) {
+  const share = (Number(pointer.address) - Number(row.address)) / (row.size ?? 0);
+  if (!(share > 0 && share < 1) || row.markers || row.descending) return 0;
+  return Math.round(share * (height / 2 - 2));
+}
+
 /**
  * An arrow's last moves, starting with a y. A cell is entered from above.
  * @param {Arrow} arrow
@@ -70,7 +77,7 @@ export function enter({ to, pointer }, side) {
   if (to.parent) {
     return [to.y - CELL_GUTTER + 2, to.x + to.width * (pointer.pastEnd ? 1 : 0.5), to.y];
   }
-  if (!pointer.pastEnd) return [to.y + to.height / 2, edge(to, side)];
+  if (!pointer.pastEnd) return [to.y + to.height / 2 + byteShift(to, pointer), edge(to, side)];
   return [to.row.descending ? to.y : to.y + to.height, edge(to, side)];
 }
 
@@ -175,8 +182,8 @@ function bracket(arrow, tip) {
   return [{ kind: 'line', points, colour: colourOf(arrow) }];
 }
 
-/** @param {Route[]} routes @returns {LineShape[]} */
-export function drawRoutes(routes) {
+/** @param {Route[]} routes @param {{brackets: boolean}} options @returns {LineShape[]} */
+export function drawRoutes(routes, { brackets }) {
   assignLanes(routes);
   separateStarts(routes);
   return routes.flatMap((route) => {
@@ -192,6 +199,6 @@ export function drawRoutes(routes) {
       dot: true,
       joins: [arrow.from.row.key, arrow.to.row.key],
     };
-    return [...bracket(arrow, points[points.length - 1]), line];
+    return brackets ? [...bracket(arrow, points[points.length - 1]), line] : [line];
   });
 }

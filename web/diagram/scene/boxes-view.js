@@ -129,10 +129,14 @@ function fromObject(arrow, source, target, board) {
     const centre = target.x + target.width / 2;
     const overhangs = centre < source.left.from || centre > source.right.from;
     const straight = isBelow && meansWhole(arrow, target) && overhangs && !wraps;
-    if (straight && target.band === source.band + 1 && isOpen(source, centre, board)) {
+    if (straight && isOpen(source, centre, board)) {
       return via(centre, target.y);
     }
     return via(gutter, ...descend(arrow, target, board));
+  }
+  if (target?.band === source.band - 1 && meansWhole(arrow, target)) {
+    const foot = [target.x + target.width / 2, target.y + target.height];
+    return via(gutter, board.above[source.band], ...foot);
   }
   const goesDown = target ? target.band > source.band : arrow.to.y > y;
   const across = board.above[source.band + Number(goesDown)];
@@ -185,7 +189,10 @@ export function boxesScene(columns, width) {
       ...roots.titles,
       ...drawTitle(title, { x: left, y: 16, width: 120 }),
       ...drawRows(placed),
-      ...drawRoutes(arrows.map((arrow) => route(arrow, board))),
+      ...drawRoutes(
+        arrows.map((arrow) => route(arrow, board)),
+        { brackets: false },
+      ),
     ],
     items: placed.filter(({ row }) => !row.cells).map(toItem),
   };

@@ -102,8 +102,12 @@ function background(placed) {
  * Shares a row's width between label and value. The note outlasts the value, and the name the type.
  * @param {Row} row
  * @param {number} room
+ * @returns {{label: string, value: string, size: number}}
  */
 function share(row, room) {
+  const isTight = textWidth(`${row.label} ${valueText(row)}`, TEXT - 1) > room;
+  if (isTight && row.shortValue)
+    return share({ ...row, value: row.shortValue, shortValue: undefined }, room);
   const whole = valueText(row);
   for (const label of [row.label, row.shortLabel ?? row.label]) {
     for (const size of [TEXT, TEXT - 1]) {

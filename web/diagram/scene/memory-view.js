@@ -52,7 +52,14 @@ function placeColumn(column, track, group, titles) {
       rows: rows.map((row) => ({ ...row, style: /** @type {const} */ ('caption') })),
     };
     for (const block of section.blocks.length > 0 ? section.blocks : [nothing]) {
-      const { placed, bottom } = placeRows(block.rows, { x, y, width, group });
+      // Lists have no addresses, so they take the margin too.
+      const extra = block.rows[0].chain && block.rows.every((row) => !row.address) ? MARGIN - 4 : 0;
+      const { placed, bottom } = placeRows(block.rows, {
+        x: x - extra,
+        y,
+        width: width + extra,
+        group,
+      });
       all.push(...placed);
       y = bottom + BLOCK_GAP;
     }
@@ -130,7 +137,10 @@ export function memoryScene(wanted, width) {
       ...drawRows(placed),
       ...placed.flatMap(drawMargin),
       ...placed.flatMap((each) => drawMarkers(each, busy)),
-      ...drawRoutes(arrows.map((arrow) => route(arrow, tracks, underpass))),
+      ...drawRoutes(
+        arrows.map((arrow) => route(arrow, tracks, underpass)),
+        { brackets: true },
+      ),
     ],
     items: placed.filter(({ row }) => !row.cells).map(toItem),
   };

@@ -1,0 +1,169 @@
+// The pictures and sentences of real runs.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { test } from 'node:test';
+import { allRows } from '../../web/diagram/scene/rows.js';
+import { buildColumns, buildScene } from '../../web/diagram/scene.js';
+import { explainStep } from '../../web/explain/explain.js';
+import { buildGuest, buildSource, ROOT, sourcesIn } from '../support/guests.js';
+import { debugGuest, traceSteps } from '../support/sessions.js';
+import { arrowsIn, assertTidy } from './geometry.js';
+
+const traces = new Map();
+
+async function trace(t, source) {
+  if (!traces.has(source)) {
+    const stdin = source.replace(/\.c$/, '.stdin');
+    const input = existsSync(stdin) ? readFileSync(stdin, 'utf8') : '';
+    traces.set(
+      source,
+      await traceSteps(await debugGuest(t, buildGuest(source), { input, findings: true }), 60),
+    );
+  }
+  return traces.get(source);
+}
+
+const sourceOf = (name) =>
+  [`programs/${name}/${name}.c`, `tests/cases/${name}.c`]
+    .map((path) => join(ROOT, path))
+    .find(existsSync);
+
+function inspect(picture, options = {}) {
+  const settings = { width: 860, ...options };
+  const rows = allRows(buildColumns(picture, settings));
+  const scene = buildScene(picture, settings);
+  const row = (name) => rows.find(({ label, shortLabel }) => label === name || shortLabel === name);
+  const arrow = (name) => arrowsIn(scene).find(({ joins }) => joins[0] === row(name).key);
+  const target = (name) => rows.find(({ key }) => key === arrow(name).joins[1]);
+  return {
+    rows,
+    scene,
+    row,
+    arrow,
+    target,
+    words: explainStep(picture.snapshot, picture.previous),
+  };
+}
+
+/** The picture when a line is about to run. */
+async function at(t, name, line, turn = 1) {
+  const steps = await trace(t, sourceOf(name));
+  const snapshot = steps.filter(({ location }) => location.line === line)[turn - 1];
+  return inspect({ snapshot, previous: steps[snapshot.step - 1] });
+}
+
+const lessons = readdirSync(join(ROOT, 'programs')).map(sourceOf).filter(Boolean);
+for (const source of [...lessons, ...sourcesIn('tests/cases')]) {
+  test(`each step of ${basename(source)} is tidy in both views, wide and narrow`, async (t) => {
+    const steps = await trace(t, source);
+    steps.forEach((snapshot, step) => {
+      const picture = { snapshot, previous: steps[step - 1] };
+      for (const mode of ['memory', 'boxes']) {
+        for (const width of [320, 860]) {
+          assertTidy(buildScene(picture, { mode, width }), `step ${step}, ${mode}, ${width}`);
+        }
+      }
+      const words = explainStep(snapshot, picture.previous);
+      assert.match(words, /^\S.*\.$/s);
+      assert.doesNotMatch(words, /undefined|NaN|\[object/);
+    });
+  });
+}
+
+test('a frame has its rows from high addresses to low, with rbp and rsp', async (t) => {
+  const { rows, row } = await at(t, 'square', 9);
+  assert.deepEqual(
+    rows.slice(0, 5).map(({ label }) => label),
+    ['main()', 'return address', 'saved rbp', 'int a', 'int b'],
+  );
+  assert.deepEqual(row('saved rbp').markers, ['rbp']);
+  assert.deepEqual(rows[5].markers, ['rsp']);
+  assert.deepEqual([row('square()').note, row('square()').value], ['dead', 'returned 9']);
+  assert.deepEqual([row('result').style, row('b').note], ['dead', 'not set yet']);
+});
+
+test('only what a step changed stands out, and nothing else moves', async (t) => {
+  const [before, after] = [await at(t, 'linked-list', 10), await at(t, 'linked-list', 11)];
+  assert.deepEqual(
+    after.rows.filter(({ changed }) => changed).map(({ label }) => label),
+    ['int value'],
+  );
+  const places = ({ scene }) => scene.items.map(({ key, x, y }) => [key, x, y]);
+  assert.deepEqual(places(after), places(before));
+  assert.equal(after.words, 'n->value is now 1.');
+});
+
+test('a dangling pointer is red, dashed and named, also once its chunk is reused', async (t) => {
+  assert.match(
+    (await at(t, 'use-after-free', 9)).words,
+    /a still holds the old address, so it dangles\.$/,
+  );
+  const { row, arrow } = await at(t, 'use-after-free', 11);
+  assert.deepEqual(
+    [row('a').note, arrow('a').colour, arrow('a').dashed],
+    ['dangling', 'danger', true],
+  );
+  assert.deepEqual([row('b').note, arrow('b').dashed], [undefined, false]);
+});
+
+test('a finding marks its bytes alone', async (t) => {
+  const steps = await trace(t, sourceOf('undersized-malloc'));
+  const { rows } = inspect({ snapshot: steps.find(({ findings }) => findings.length > 0) });
+  assert.deepEqual(
+    rows.filter(({ mark }) => mark).map(({ label, note }) => [label, note]),
+    [['long price', 'past the request']],
+  );
+});
+
+test('tcache links show their sum, and unsorted links are not decoded', async (t) => {
+  const steps = await trace(t, sourceOf('mixed-bin-links'));
+  const { rows, row } = inspect({ snapshot: steps.at(-2) });
+  assert.deepEqual([row('next').note, row('fd').note], ['decoded', undefined]);
+  assert.equal(rows.filter(({ label }) => /^stored 0x\w+ \^ 0x555555559$/.test(label)).length, 2);
+  assert.equal(row('tcache 0x40 2/7').cells.length, 3);
+});
+
+test('arrows end on the field or element meant', async (t) => {
+  const source = `struct span { long lo, hi; };
+    int main(void) {
+      struct span s = {1, 2}, *whole = &s;
+      char word[] = "hello";
+      long *hi = &s.hi;
+      char *third = word + 2, *end = word + 6;
+      return 0;
+    }`;
+  const steps = await traceSteps(await debugGuest(t, buildSource(source), { findings: true }));
+  const { scene, target, arrow, row } = inspect({ snapshot: steps.at(-2) });
+  assert.deepEqual(
+    ['whole', 'hi', 'third'].map((name) => target(name).label),
+    ['▾ span s', 'long hi', '[2]'],
+  );
+  const last = scene.items.find(({ key }) => key === row('[5]').key);
+  assert.equal(arrow('end').points.at(-1).x, last.x + last.width);
+});
+
+test('long arrays, deep stacks and big heaps fold, and open on demand', async (t) => {
+  const source = `int numbers[200];
+    void down(int n) { if (n) down(n - 1); else
+      numbers[0] = 1;
+    }
+    int main(void) { for (int i = 0; i < 500; i++) malloc(8); down(500); }`;
+  const session = await debugGuest(t, buildSource(source));
+  await session.request('breakpoints', { lines: [{ file: 'main.c', line: 3 }] });
+  await session.move({ action: 'continue' });
+  const { rows } = inspect({ snapshot: await session.snapshot() });
+  const folds = rows.filter(({ style }) => style === 'fold');
+  for (const kind of [/more frames/, /more chunks/, /\] to \[/]) {
+    const { view } = folds.find(({ label }) => kind.test(label)).choices[0].action;
+    const opened = inspect({ snapshot: await session.snapshot(view), view });
+    const added = opened.rows.filter(({ key }) => !rows.some((row) => row.key === key));
+    assert.ok(added.length > 20, `${kind}`);
+    assertTidy(opened.scene, `${kind}`);
+  }
+});
+
+test('a call is explained with its arguments and its reused frame', async (t) => {
+  const { words } = await at(t, 'square', 3, 2);
+  assert.match(words, /^square\(4\) was called.*last call to square left\. result is not set yet/);
+});
