@@ -45,7 +45,8 @@ static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, 
         count_call_steps(debugger, top, thread->number, count);
     count_step(debugger, thread->number, count);
     return run->step >= debugger->motion.quiet_until &&
-           arrivals_meet_steps(debugger, thread, run->call_steps + 1, is_new_visit);
+           arrivals_meet_steps(debugger, thread, run->call_steps + 1,
+                               is_new_visit || run->call_steps);
 }
 
 static bool ends_prologue(const Site *site) {
