@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { basename } from 'node:path';
 import { test } from 'node:test';
-import { buildGuest, sourcesIn } from '../support/guests.js';
+import { buildGuest, buildProgram, sourcesIn } from '../support/guests.js';
 import { check, expectedFinding, expectedLeaks } from './oracles.js';
 
 const guests = (folder) => sourcesIn(`tests/findings/guests/${folder}`);
@@ -22,11 +22,11 @@ const label = ({ flags, allocator }) => allocator ?? flags.join(' ');
 
 for (const source of guests('buggy')) {
   test(`${basename(source)} has the error that the real tools find`, async () => {
-    const executable = buildGuest(source);
-    const expected = expectedFinding(source, executable);
+    const program = buildProgram(source);
+    const expected = expectedFinding(source);
     assert.ok(expected, 'neither tool finds an error');
-    assert.deepEqual(places(await check(executable))[0], expected);
-    assert.deepEqual(places(await check(executable, { allocator: 'glibc' }))[0], expected);
+    assert.deepEqual(places(await check(program))[0], expected);
+    assert.deepEqual(places(await check(program, { allocator: 'glibc' }))[0], expected);
   });
 }
 
@@ -34,7 +34,7 @@ for (const [index, source] of guests('correct').entries()) {
   test(`${basename(source)} raises no finding`, async () => {
     for (const variant of [{ flags: [] }, ...some([...VARIANTS, OPTIMISED], index)]) {
       const { flags, ...options } = variant;
-      const { findings, leaks, status } = await check(buildGuest(source, flags), options);
+      const { findings, leaks, status } = await check(buildProgram(source, flags), options);
       assert.deepEqual(
         { findings, lost: leaks.definitely.blocks, status: status.exitStatus },
         { findings: [], lost: 0, status: 0 },

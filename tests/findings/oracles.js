@@ -5,9 +5,9 @@ import { startGuest } from '../support/sessions.js';
 
 export const INPUT = 'a-rather-long-first-word and then\nsome more and more words\n';
 
-/** Runs a program to its end under memwalk, with findings on. */
-export async function check(executable, options) {
-  const session = await startGuest(executable, {
+/** Runs an executable or a Program to its end under memwalk, with findings on. */
+export async function check(guest, options) {
+  const session = await startGuest(guest, {
     debug: true,
     findings: true,
     input: INPUT,
@@ -55,7 +55,7 @@ function valgrind(executable, ...options) {
 }
 
 /** The first error: the sanitizer's if it can name one, and otherwise Valgrind's. */
-export function expectedFinding(source, executable) {
+export function expectedFinding(source) {
   const sanitized = buildGuest(source, ['-fsanitize=address', '-fno-builtin']);
   const env = { ASAN_OPTIONS: 'detect_stack_use_after_return=1:detect_leaks=0' };
   const { stderr } = runCommand('setarch', ['-R', sanitized], {
@@ -65,7 +65,7 @@ export function expectedFinding(source, executable) {
   });
   return (
     firstError(stderr, SANITIZER_KINDS, source) ??
-    firstError(valgrind(executable), VALGRIND_KINDS, source)
+    firstError(valgrind(buildGuest(source)), VALGRIND_KINDS, source)
   );
 }
 

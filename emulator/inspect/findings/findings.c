@@ -14,20 +14,8 @@ Watch findings_watch(Findings *findings) {
 }
 
 bool findings_find_object(const Watch *watch, Origin origin, Tracked *object) {
-    const Survey *survey = &watch->findings->survey;
-    uint32_t index;
-    if (!objects_global_index(origin, &index))
-        return objects_find(watch->objects, origin, object);
-    if (index >= survey->sources.count || survey->sources.items[index].kind != SOURCE_GLOBAL)
-        return false;
-    const PointerSource *source = &survey->sources.items[index];
-    *object = (Tracked){origin,
-                        TRACKED_GLOBAL,
-                        .start = source->variable->address,
-                        .size = source->size,
-                        .reach_below = source->reach_below,
-                        .variable = source->variable};
-    return true;
+    return objects_find(watch->objects, origin, object) ||
+           survey_find_global(&watch->findings->survey, origin, object);
 }
 
 Moment findings_now(const Findings *findings) {
@@ -59,7 +47,7 @@ static void on_mapped(void *context, Process *process, const MappedFile *file) {
     findings->is_surveyed = true;
     Engine *engine = process_engine(process);
     Survey *survey = &findings->survey;
-    *survey = survey_program(findings->debugger, engine);
+    *survey = survey_program(findings->debugger, process);
     for (size_t i = 0; i < survey->sources.count; i++)
         tracker_mark_instruction(engine, survey->sources.items[i].instruction, i);
     for (GuestAddress at = 0; ordered_map_at_or_above(&survey->calls, at, &at); at++)

@@ -14,6 +14,20 @@ bool survey_is_element(const Surveyor *surveyor, const Variable *array, uint64_t
            operand->size == element->size && beyond % element->size == 0;
 }
 
+const Subscript *survey_subscripts(const Surveyor *surveyor, size_t *count) {
+    const LineRow *row = info_line_at(surveyor->info, surveyor->instruction->address);
+    return subscripts_on(surveyor->subscripts, row, count);
+}
+
+const Variable *survey_local_named(const Surveyor *surveyor, const Subscript *subscript) {
+    const Scope *scope = info_scope_at(surveyor->function, surveyor->instruction->address);
+    for (; scope; scope = scope->parent)
+        for (size_t i = 0; i < scope->variables.count; i++)
+            if (subscripts_name(subscript, scope->variables.items[i]))
+                return scope->variables.items[i];
+    return NULL;
+}
+
 static void survey_call(Surveyor *surveyor, const Decoder *decoder) {
     GuestAddress target = decoder_branch_target(decoder);
     AddressSymbol symbol;
@@ -55,22 +69,26 @@ static void survey_range(Surveyor *surveyor, Decoder *decoder, AddressRange rang
     free(code);
 }
 
-Survey survey_program(Debugger *debugger, Engine *engine) {
-    Survey survey = {.representatives.record_size = sizeof(uint32_t),
-                     .calls.record_size = sizeof(LibraryCallSite)};
+Survey survey_program(Debugger *debugger, Process *process) {
+    Engine *engine = process_engine(process);
+    Subscripts subscripts = {.process = process};
+    Survey survey = {.calls.record_size = sizeof(LibraryCallSite)};
     const DebugInfo *info = debugger_info(debugger);
+    survey_list_globals(&survey, debugger);
     Decoder decoder = decoder_open(engine_mode(engine), false);
     for (size_t i = 0; i < info->function_ranges.count; i++) {
         FunctionRange range = info->function_ranges.items[i];
-        Surveyor surveyor = {&survey, debugger, info, engine, .function = range.function};
+        Surveyor surveyor = {&survey, debugger,    info,
+                             engine,  &subscripts, .function = range.function};
         survey_range(&surveyor, &decoder, range.range);
     }
+    subscripts_free(&subscripts);
     decoder_close(&decoder);
     return survey;
 }
 
 void survey_free(Survey *survey) {
     VECTOR_FREE(&survey->sources);
-    ordered_map_clear(&survey->representatives);
+    VECTOR_FREE(&survey->globals);
     ordered_map_clear(&survey->calls);
 }

@@ -8,6 +8,8 @@
 
 #include "emulator/debug/debugger.h"
 #include "emulator/debug/decoder.h"
+#include "emulator/inspect/findings/objects.h"
+#include "emulator/inspect/findings/subscripts.h"
 #include "emulator/support/ordered_map.h"
 
 typedef enum {
@@ -22,14 +24,17 @@ typedef struct {
     const Variable *variable;
     uint64_t size;
     int64_t offset; // Of a local, from the frame pointer.
-    // The start of a global is also the end of the array before it, if any, which may be meant.
-    uint64_t reach_below;
+    Origin origin;  // Of a global.
     // In position-independent 32-bit code: the operand is a global only if one of its registers
     // holds this address.
     GuestAddress table;
-    // The first source with this global and reach. Sharing its origin lets `p - array` cancel.
-    uint32_t representative;
 } PointerSource;
+
+typedef struct {
+    GuestAddress address;
+    uint64_t size;
+    const Variable *variable;
+} SurveyedGlobal;
 
 // An address at which a library call is about to be made, or has returned, or both.
 typedef struct {
@@ -40,11 +45,14 @@ typedef struct {
 
 typedef struct {
     VECTOR(PointerSource) sources;
-    OrderedMap representatives;
+    VECTOR(SurveyedGlobal) globals; // In address order.
     OrderedMap calls;
 } Survey;
 
-Survey survey_program(Debugger *debugger, Engine *engine);
+Survey survey_program(Debugger *debugger, Process *process);
+// Of a pointer that the compiler made to `address`; ORIGIN_NONE if no global is there.
+Origin survey_global_origin(const Survey *survey, GuestAddress address);
+bool survey_find_global(const Survey *survey, Origin origin, Tracked *object);
 void survey_free(Survey *survey);
 
 // ---- Shared by the files that make a survey.
@@ -63,6 +71,7 @@ typedef struct {
     Debugger *debugger;
     const DebugInfo *info;
     Engine *engine;
+    Subscripts *subscripts;
     const Function *function;
     const cs_insn *instruction;
     GuestAddress previous;
@@ -82,7 +91,12 @@ typedef struct {
 
 void survey_locals(Surveyor *surveyor);
 void survey_finish_locals(Surveyor *surveyor);
+void survey_list_globals(Survey *survey, Debugger *debugger);
 void survey_globals(Surveyor *surveyor);
+// Those on the instruction's line.
+const Subscript *survey_subscripts(const Surveyor *surveyor, size_t *count);
+// The innermost variable of the function, static or not, with the subscript's name. Or NULL.
+const Variable *survey_local_named(const Surveyor *surveyor, const Subscript *subscript);
 // Whether the instruction is the call by which 32-bit code learns its own address.
 bool survey_calls_thunk(const Surveyor *surveyor);
 // Whether an access could be meant as an element just past the end of an array, by a constant

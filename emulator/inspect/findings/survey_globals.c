@@ -1,66 +1,108 @@
 // Finds the instructions that make pointers to globals and static locals.
+//
+// The start of a global may also be the end of the one before it, and the code does not say which
+// is meant. So each global has a second origin, whose pointers may reach into both.
+#include "emulator/debug/search.h"
 #include "emulator/inspect/findings/survey.h"
 
 // No gap that the alignment of an array leaves is this wide.
 enum { GAP_LIMIT = 32 };
 
-typedef struct {
-    const Variable *variable;
-    uint64_t size;
-} Global;
-
-static Global global_at(const Surveyor *surveyor, GuestAddress address) {
-    AddressSymbol symbol;
-    const Variable *variable = info_global_at(surveyor->info, address);
-    if (!variable || variable->is_thread_local || !variable->type->size)
-        return (Global){0};
-    // The type's size leaves out an initialised flexible member.
-    bool has_symbol = debugger_symbol_at(surveyor->debugger, variable->address, &symbol) &&
-                      symbol.name && symbol.address == variable->address;
-    uint64_t size = variable->type->size;
-    return (Global){variable, has_symbol && symbol.size > size ? symbol.size : size};
-}
-
-static void add_source(Surveyor *surveyor, Global global, uint64_t reach_below,
-                       GuestAddress table) {
-    Survey *survey = surveyor->survey;
-    uint64_t key = (uint64_t)global.variable->id << 1 | (reach_below != 0);
-    if (!ordered_map_get(&survey->representatives, key))
-        *(uint32_t *)ordered_map_put(&survey->representatives, key) = survey->sources.count;
-    const uint32_t *representative = ordered_map_get(&survey->representatives, key);
-    VECTOR_PUSH(&survey->sources,
-                (PointerSource){SOURCE_GLOBAL, surveyor->instruction->address, global.variable,
-                                global.size, .reach_below = reach_below, .table = table,
-                                .representative = *representative});
-}
-
-static void survey_address(Surveyor *surveyor, GuestAddress address, GuestAddress table) {
-    Global global = global_at(surveyor, address);
-    if (!global.variable)
-        return;
-    Global before =
-        address == global.variable->address ? global_at(surveyor, address - 1) : (Global){0};
-    add_source(surveyor, global, before.size, table);
-}
-
-static void survey_fixed_access(Surveyor *surveyor, GuestAddress address, const cs_x86_op *operand,
-                                GuestAddress table) {
-    AddressSymbol symbol;
-    if (info_global_at(surveyor->info, address) ||
-        (debugger_symbol_at(surveyor->debugger, address, &symbol) && symbol.name))
-        return;
-    for (uint64_t beyond = 0; beyond < GAP_LIMIT; beyond++) {
-        Global global = global_at(surveyor, address - beyond - 1);
-        if (!global.variable)
-            continue;
-        // Among read-only data, the compiler's constants have no symbols.
-        const Type *type = global.variable->type;
-        if (type->kind == TYPE_ARRAY && type->target->kind != TYPE_CONST &&
-            type->target->kind != TYPE_ARRAY &&
-            survey_is_element(surveyor, global.variable, beyond, operand))
-            add_source(surveyor, global, 0, table);
-        return;
+void survey_list_globals(Survey *survey, Debugger *debugger) {
+    const DebugInfo *info = debugger_info(debugger);
+    for (size_t i = 0; i < info->globals.count; i++) {
+        const Variable *variable = info->globals.items[i];
+        SurveyedGlobal global = {variable->address, variable->type->size, variable};
+        AddressSymbol symbol;
+        // The type's size leaves out an initialised flexible member.
+        if (debugger_symbol_at(debugger, global.address, &symbol) && symbol.name &&
+            symbol.address == global.address && symbol.size > global.size)
+            global.size = symbol.size;
+        if (global.size && !variable->is_thread_local)
+            VECTOR_PUSH(&survey->globals, global);
     }
+}
+
+// The global that starts nearest at or below `address`, or NULL.
+static const SurveyedGlobal *global_below(const Survey *survey, GuestAddress address) {
+    size_t count = SEARCH_COUNT_UP_TO(&survey->globals, address);
+    return count ? &survey->globals.items[count - 1] : NULL;
+}
+
+static Origin origin_of(const Survey *survey, const SurveyedGlobal *global, bool reaches_below) {
+    return objects_global_origin(2 * (global - survey->globals.items) + reaches_below);
+}
+
+Origin survey_global_origin(const Survey *survey, GuestAddress address) {
+    const SurveyedGlobal *global = global_below(survey, address);
+    if (!global || address - global->address >= global->size)
+        return ORIGIN_NONE;
+    const SurveyedGlobal *before = global_below(survey, address - 1);
+    return origin_of(survey, global, before && before->address + before->size == address);
+}
+
+bool survey_find_global(const Survey *survey, Origin origin, Tracked *object) {
+    uint32_t index;
+    if (!objects_global_index(origin, &index) || index / 2 >= survey->globals.count || index == 1)
+        return false;
+    const SurveyedGlobal *global = &survey->globals.items[index / 2];
+    *object = (Tracked){origin,
+                        TRACKED_GLOBAL,
+                        .start = global->address,
+                        .size = global->size,
+                        .reach_below = index % 2 ? global[-1].size : 0,
+                        .variable = global->variable};
+    return true;
+}
+
+static void add_source(Surveyor *surveyor, Origin origin, GuestAddress table) {
+    if (origin)
+        VECTOR_PUSH(&surveyor->survey->sources,
+                    (PointerSource){SOURCE_GLOBAL, surveyor->instruction->address, .origin = origin,
+                                    .table = table});
+}
+
+// The array that the source shows an access to be meant for, although it misses it.
+static const SurveyedGlobal *array_subscripted(const Surveyor *surveyor, GuestAddress address) {
+    size_t count;
+    const Subscript *subscripts = survey_subscripts(surveyor, &count);
+    const Variable *neighbour = info_global_at(surveyor->info, address);
+    for (size_t i = 0; i < count; i++) {
+        const Variable *local = survey_local_named(surveyor, &subscripts[i]);
+        for (size_t j = 0; j < surveyor->survey->globals.count; j++) {
+            const SurveyedGlobal *array = &surveyor->survey->globals.items[j];
+            if ((local ? array->variable == local : !array->variable->owner) &&
+                subscripts_reach(&subscripts[i], array->variable,
+                                 (int64_t)(address - array->address), neighbour))
+                return array;
+        }
+    }
+    return NULL;
+}
+
+// The array whose end lies just before an access to no variable.
+static const SurveyedGlobal *array_before_gap(const Surveyor *surveyor, GuestAddress address,
+                                              const cs_x86_op *operand) {
+    const SurveyedGlobal *array = global_below(surveyor->survey, address);
+    uint64_t beyond = array ? address - array->address - array->size : GAP_LIMIT;
+    AddressSymbol symbol;
+    if (beyond >= GAP_LIMIT ||
+        (debugger_symbol_at(surveyor->debugger, address, &symbol) && symbol.name))
+        return NULL;
+    // Among read-only data, the compiler's constants have no symbols.
+    const Type *type = array->variable->type;
+    const Mapping *mapping = process_mapping_at(surveyor->subscripts->process, address);
+    bool fits = type_strip(type)->kind == TYPE_ARRAY && mapping &&
+                mapping->protection & PROTECT_WRITE &&
+                survey_is_element(surveyor, array->variable, beyond, operand);
+    return fits ? array : NULL;
+}
+
+static Origin fixed_access_origin(const Surveyor *surveyor, GuestAddress address,
+                                  const cs_x86_op *operand) {
+    const SurveyedGlobal *array = array_subscripted(surveyor, address);
+    array = array ? array : array_before_gap(surveyor, address, operand);
+    return array ? origin_of(surveyor->survey, array, false) : ORIGIN_NONE;
 }
 
 static void survey_memory(Surveyor *surveyor, const cs_x86_op *operand) {
@@ -74,9 +116,9 @@ static void survey_memory(Surveyor *surveyor, const cs_x86_op *operand) {
     if (memory->segment == X86_REG_FS || memory->segment == X86_REG_GS)
         return;
     if (instruction->id == X86_INS_LEA || registers > (table != 0))
-        survey_address(surveyor, address, table);
+        add_source(surveyor, survey_global_origin(surveyor->survey, address), table);
     else
-        survey_fixed_access(surveyor, address, operand, table);
+        add_source(surveyor, fixed_access_origin(surveyor, address, operand), table);
 }
 
 bool survey_calls_thunk(const Surveyor *surveyor) {
@@ -107,5 +149,5 @@ void survey_globals(Surveyor *surveyor) {
     // Code that is not position-independent has addresses as plain numbers.
     if ((instruction->id == X86_INS_MOV || instruction->id == X86_INS_ADD) &&
         operands[0].type == X86_OP_REG && operands[1].type == X86_OP_IMM)
-        survey_address(surveyor, operands[1].imm, 0);
+        add_source(surveyor, survey_global_origin(surveyor->survey, operands[1].imm), 0);
 }

@@ -107,12 +107,30 @@ static void note_gap_access(Surveyor *surveyor, Slot slot, const cs_x86_op *oper
                             !writes, survey_is_element(surveyor, slot.variable, beyond, operand)});
 }
 
+// Returns whether the source shows that the access is meant for an array that it misses.
+static bool survey_subscript(Surveyor *surveyor, int64_t offset, Slot below) {
+    size_t count;
+    const Subscript *subscripts = survey_subscripts(surveyor, &count);
+    const Variable *neighbour = covers(below, offset) ? below.variable : NULL;
+    for (size_t i = 0; i < count; i++) {
+        Slot array;
+        const Variable *named = survey_local_named(surveyor, &subscripts[i]);
+        if (named && slot_of(surveyor, named, &array) && !array.is_indirect &&
+            subscripts_reach(&subscripts[i], named, offset - array.offset, neighbour)) {
+            add_source(surveyor, surveyor->instruction->address, array);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void survey_frame_operand(Surveyor *surveyor, const cs_x86_op *operand) {
     const cs_insn *instruction = surveyor->instruction;
     int64_t offset = operand->mem.disp;
     Slot slot = slot_below(surveyor, offset);
     bool is_indexed = operand->mem.index != X86_REG_INVALID;
-    if (!slot.variable)
+    bool is_fixed = !is_indexed && instruction->id != X86_INS_LEA;
+    if ((is_fixed && survey_subscript(surveyor, offset, slot)) || !slot.variable)
         return;
     if (slot.is_indirect) {
         bool stores =
@@ -122,7 +140,7 @@ static void survey_frame_operand(Surveyor *surveyor, const cs_x86_op *operand) {
     } else if (!covers(slot, offset)) {
         if (!is_indexed)
             note_gap_access(surveyor, slot, operand);
-    } else if (is_indexed || instruction->id == X86_INS_LEA) {
+    } else if (!is_fixed) {
         add_source(surveyor, instruction->address, slot);
     }
 }

@@ -47,11 +47,10 @@ Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value) {
     Findings *findings = context;
     const PointerSource *source = &findings->survey.sources.items[mark];
     if (source->kind == SOURCE_GLOBAL && !source->table)
-        return objects_global_origin(source->representative);
+        return source->origin;
     Watch watch = findings_watch(findings);
     if (source->kind == SOURCE_GLOBAL)
-        return holds_table(&watch, source->table) ? objects_global_origin(source->representative)
-                                                  : ORIGIN_NONE;
+        return holds_table(&watch, source->table) ? source->origin : ORIGIN_NONE;
     if (source->kind == SOURCE_VARIABLE_LENGTH)
         return add_variable_length(&watch, source->variable, value);
     Origin known = objects_local_at(watch.objects, place_of(&watch, source->variable));
@@ -59,8 +58,29 @@ Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value) {
     return known ? known : add_local(&watch, source->variable, start, source->size);
 }
 
+// No instruction makes the pointers in a global's initialiser.
+static void adopt_initial_pointers(const Watch *watch) {
+    enum {
+        SEARCHED = 1 << 16
+    }; // Larger globals are buffers, and searching would touch every page.
+    const Survey *survey = &watch->findings->survey;
+    unsigned word = watch->findings->word_size;
+    for (size_t i = 0; i < survey->globals.count; i++) {
+        SurveyedGlobal global = survey->globals.items[i];
+        for (uint64_t at = 0; global.size <= SEARCHED && at + word <= global.size; at += word) {
+            GuestAddress value = 0;
+            engine_read(watch->engine, global.address + at, &value, word);
+            Origin origin = value ? survey_global_origin(survey, value) : ORIGIN_NONE;
+            if (origin && global.address % word == 0)
+                tracker_set_memory_origin(watch->engine, global.address + at, origin);
+        }
+    }
+}
+
 void variables_enter_frame(void *context, const FrameNotice *frame) {
     Watch watch = findings_watch(context);
+    if (watch.objects && frame->id == 1)
+        adopt_initial_pointers(&watch);
     GuestAddress top = frame->cfa - watch.findings->word_size;
     // A frame that was entered some other way, as by swapcontext, is already in use.
     if (watch.objects && engine_registers(watch.engine)->general[RSP] == top && frame->low < top)
@@ -69,6 +89,13 @@ void variables_enter_frame(void *context, const FrameNotice *frame) {
 
 void variables_leave_frame(void *context, const FrameNotice *frame) {
     Watch watch = findings_watch(context);
-    if (watch.objects)
-        end_locals(&watch, frame->low << VARIABLE_BITS, frame->cfa << VARIABLE_BITS);
+    if (!watch.objects)
+        return;
+    bool is_main = frame->function == debugger_info(watch.findings->debugger)->main;
+    if (is_main && frame->function->return_type->size &&
+        engine_registers(watch.engine)->general[RSP] + watch.findings->word_size == frame->cfa &&
+        tracker_register_unset(watch.engine, RAX) & UINT8_MAX)
+        accesses_report_unset(&watch, "The exit status comes from",
+                              tracker_unset_source(watch.engine));
+    end_locals(&watch, frame->low << VARIABLE_BITS, frame->cfa << VARIABLE_BITS);
 }
