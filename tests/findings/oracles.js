@@ -31,12 +31,12 @@ const SANITIZER_KINDS = [
   [/stack-buffer-(over|under)flow|overflows this variable/, 'stack-buffer-overflow'],
   [/global-buffer-overflow/, 'global-buffer-overflow'],
   [/stack-use-after-return/, 'use-after-return'],
+  [/stack-overflow/, 'stack-exhausted'],
   [/points to the zero page/, 'null-dereference'],
 ];
 
 const VALGRIND_KINDS = [
   [/uninitialised/, 'uninitialised-read'],
-  [/Stack overflow in thread/, 'stack-exhausted'],
   [/Invalid free/, 'invalid-free'],
   [/Bad permissions for mapped region/, 'read-only-write'],
   [/Access not within mapped region at address 0x[0-9A-F]{1,4}\n/, 'null-dereference'],

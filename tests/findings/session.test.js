@@ -57,7 +57,7 @@ test('each mistake is reported once, and the program runs on as it would nativel
     'int main(void) {',
     '  int unset, sum = 0, *v = calloc(5, sizeof *v);',
     '  for (int i = 0; i < 1000; i++) v[5] += 1;',
-    '  for (int i = 0; i < 1000; i++) if (unset == i) sum += 0;',
+    '  for (int i = 0; i < 1000; i++) if (unset == i) sum++;',
     '  free(v);',
     '  return v[5] % 256;',
     '}',

@@ -179,8 +179,10 @@ static void check_call(Call *call, const char *signature) {
 
 bool calls_on_hook(void *context, Thread *thread, GuestAddress address) {
     Findings *findings = context;
-    const LibraryCallSite *site = ordered_map_get(&findings->survey.calls, address);
+    const SurveyedCall *site = ordered_map_get(&findings->survey.calls, address);
     Engine *engine = process_engine(thread_process(thread));
+    if (site->pushed)
+        tracker_set_memory_origin(engine, engine_registers(engine)->general[RSP], site->pushed);
     // Bytes read past a terminator can leave a result looking unset when it is not.
     if (site->returned && tracker_register_unset(engine, RAX))
         tracker_set_register_origin(engine, RAX, tracker_register_origin(engine, RAX));
@@ -198,6 +200,6 @@ const char *calls_current(const Watch *watch) {
     if (!debugger_frame_count(debugger, thread))
         return "";
     Frame frame = debugger_frame(debugger, thread, 0);
-    const LibraryCallSite *site = ordered_map_get(&watch->findings->survey.calls, frame.pc);
+    const SurveyedCall *site = ordered_map_get(&watch->findings->survey.calls, frame.pc);
     return frame.is_calling && site && site->returned ? site->returned : "";
 }

@@ -154,7 +154,7 @@ Findings *findings_create(Machine *machine, Debugger *debugger, Blocks *blocks,
         free(findings);
         return NULL;
     }
-    findings->survey.calls.record_size = sizeof(LibraryCallSite);
+    findings->survey.calls.record_size = sizeof(SurveyedCall);
     findings->run.log =
         (OrderedMap){.record_size = sizeof(Finding), .bytes_used = &findings->bytes_used};
     VECTOR_PUSH(&findings->run.processes,

@@ -41,11 +41,11 @@ static void survey_call(Surveyor *surveyor, const Decoder *decoder) {
     GuestAddress address = surveyor->instruction->address;
     const char *signature = library_signature(name);
     if (signature) {
-        LibraryCallSite *site = ordered_map_put(calls, address);
+        SurveyedCall *site = ordered_map_put(calls, address);
         site->called = name;
         site->signature = signature;
     }
-    LibraryCallSite *after = ordered_map_put(calls, address + surveyor->instruction->size);
+    SurveyedCall *after = ordered_map_put(calls, address + surveyor->instruction->size);
     after->returned = name;
 }
 
@@ -72,7 +72,7 @@ static void survey_range(Surveyor *surveyor, Decoder *decoder, AddressRange rang
 Survey survey_program(Debugger *debugger, Process *process) {
     Engine *engine = process_engine(process);
     Subscripts subscripts = {.process = process};
-    Survey survey = {.calls.record_size = sizeof(LibraryCallSite)};
+    Survey survey = {.calls.record_size = sizeof(SurveyedCall)};
     const DebugInfo *info = debugger_info(debugger);
     survey_list_globals(&survey, debugger);
     Decoder decoder = decoder_open(engine_mode(engine), false);

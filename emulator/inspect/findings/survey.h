@@ -36,12 +36,13 @@ typedef struct {
     const Variable *variable;
 } SurveyedGlobal;
 
-// An address at which a library call is about to be made, or has returned, or both.
+// What is to be done at a hooked address, around a call.
 typedef struct {
-    const char *called; // The function's name, or NULL.
+    const char *called; // The library function about to be called, or NULL.
     const char *signature;
-    const char *returned;
-} LibraryCallSite;
+    const char *returned; // The one that has just returned, or NULL.
+    Origin pushed;        // Of a global whose address has just been pushed, which no register held.
+} SurveyedCall;
 
 typedef struct {
     VECTOR(PointerSource) sources;

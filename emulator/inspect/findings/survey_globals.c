@@ -147,6 +147,13 @@ void survey_globals(Surveyor *surveyor) {
         if (operands[i].type == X86_OP_MEM)
             survey_memory(surveyor, &operands[i]);
     // Code that is not position-independent has addresses as plain numbers.
+    bool pushes = instruction->id == X86_INS_PUSH && operands[0].type == X86_OP_IMM;
+    Origin pushed = pushes ? survey_global_origin(surveyor->survey, operands[0].imm) : ORIGIN_NONE;
+    if (pushed) {
+        SurveyedCall *next =
+            ordered_map_put(&surveyor->survey->calls, instruction->address + instruction->size);
+        next->pushed = pushed;
+    }
     if ((instruction->id == X86_INS_MOV || instruction->id == X86_INS_ADD) &&
         operands[0].type == X86_OP_REG && operands[1].type == X86_OP_IMM)
         add_source(surveyor, survey_global_origin(surveyor->survey, operands[1].imm), 0);
