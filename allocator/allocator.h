@@ -88,7 +88,7 @@ typedef struct {
     bool writing;        // The fault came from a write.
 } AllocatorResult;
 
-// Whatever the outcome, memory is left as glibc would leave it at that point.
+// After an abort, memory is as glibc leaves it at that check, but for the arena's lock.
 AllocatorResult allocator_call(const AllocatorHost *host, AllocatorFunction function,
                                const uint64_t arguments[3]);
 

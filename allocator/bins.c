@@ -76,6 +76,7 @@ static uint64_t place_among_sizes(Run *run, uint64_t chunk, uint64_t head, uint6
     if (chunk_head(run, leader) == head)
         return chunk_get(run, leader, CHUNK_FD); // Going second leaves the size ring alone.
     uint64_t bigger = chunk_get(run, leader, CHUNK_BK_NEXTSIZE);
+    set_size_links(run, chunk, leader, bigger);
     run_check(run, chunk_get(run, bigger, CHUNK_FD_NEXTSIZE) == leader, leader,
               "malloc(): largebin double linked list corrupted (nextsize)");
     join_size_ring(run, chunk, leader, bigger);

@@ -11,6 +11,8 @@ static const HeapLayout wide = {
     .mmap_threshold = PARAMETER_MMAP_THRESHOLD,
     .first_break = PARAMETER_FIRST_BREAK,
     .tcache_capacity = PARAMETER_TCACHE_CAPACITY,
+    .narrow_bin_base = 48,
+    .last_narrow_bin = 96,
     .subheap_header = SUBHEAP_HEADER,
     .subheap_span = SUBHEAP_SPAN,
 };
@@ -26,20 +28,23 @@ static const HeapLayout narrow = {
     .mmap_threshold = 8,
     .first_break = 56,
     .tcache_capacity = 68,
+    .narrow_bin_base = 49,
+    .last_narrow_bin = 94,
     .subheap_header = 24,
     .subheap_span = 1 << 20,
 };
 
 const HeapLayout *layout_for_word(unsigned word) {
-    return word == 8 ? &wide : &narrow;
+    static const HeapLayout *const layouts[] = {&narrow, &wide};
+    return layouts[word / 8];
 }
 
 // Large bins come in groups, and each group's bins are wider than the last's.
-static unsigned large_bin_index(unsigned word, uint64_t size) {
+static unsigned large_bin_index(const HeapLayout *layout, uint64_t size) {
     const struct {
         unsigned shift, last_step, base;
     } groups[] = {
-        {6, word == 8 ? 48 : 45, word == 8 ? 48 : 49},
+        {6, layout->last_narrow_bin - layout->narrow_bin_base, layout->narrow_bin_base},
         {9, 20, 91},
         {12, 10, 110},
         {15, 4, 119},
@@ -54,18 +59,5 @@ static unsigned large_bin_index(unsigned word, uint64_t size) {
 unsigned layout_bin_index(const HeapLayout *layout, uint64_t size) {
     // With 4-byte words the least chunk is 16 bytes, and it must still miss the unsorted bin.
     uint64_t small = size / CHUNK_ALIGNMENT + (layout->word == 4);
-    return small < FIRST_LARGE_BIN ? (unsigned)small : large_bin_index(layout->word, size);
-}
-
-uint64_t layout_bin_size(const HeapLayout *layout, unsigned index) {
-    uint64_t low = 0;
-    uint64_t high = 1 << 20; // The last bin starts below this.
-    while (high - low > CHUNK_ALIGNMENT) {
-        uint64_t middle = (low + high) / 2;
-        if (layout_bin_index(layout, middle) < index)
-            low = middle;
-        else
-            high = middle;
-    }
-    return high;
+    return small < FIRST_LARGE_BIN ? (unsigned)small : large_bin_index(layout, size);
 }

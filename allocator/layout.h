@@ -47,6 +47,7 @@ typedef struct {
     unsigned word;
     unsigned fastbins, fastbin_count, top, bins, next_arena, arena_size;
     unsigned mmap_threshold, first_break, tcache_capacity;
+    unsigned narrow_bin_base, last_narrow_bin; // Of the large bins that are 64 bytes wide.
     unsigned subheap_header;
     uint64_t subheap_span;
 } HeapLayout;
@@ -90,8 +91,6 @@ enum {
 
 const HeapLayout *layout_for_word(unsigned word);
 unsigned layout_bin_index(const HeapLayout *layout, uint64_t size);
-// The least chunk size that belongs in a small or large bin.
-uint64_t layout_bin_size(const HeapLayout *layout, unsigned index);
 
 // The one chunk size that a fastbin, or else a bin of the tcache, holds.
 static inline uint64_t layout_stack_size(const HeapLayout *layout, bool fast, unsigned index) {

@@ -132,11 +132,12 @@ static void grow_main_arena(Run *run, Top old, uint64_t size) {
 }
 
 static void check_top(Run *run, Top top) {
-    const char *message = ASSERTION(
-        "sysmalloc", "(old_top == initial_top (av) && old_size == 0) || ((unsigned long) (old_size) "
-                     ">= MINSIZE && prev_inuse (old_top) && ((unsigned long) old_end & (pagesize - "
-                     "1)) == 0)");
-    if (top.chunk == bins_head(run, UNSORTED_BIN) && !top.size)
+    const char *message =
+        ASSERTION("sysmalloc",
+                  "(old_top == initial_top (av) && old_size == 0) || ((unsigned long) (old_size) "
+                  ">= MINSIZE && prev_inuse (old_top) && ((unsigned long) old_end & (pagesize - "
+                  "1)) == 0)");
+    if (top.chunk == bins_head(run, UNSORTED_BIN))
         return;
     run_check(run, top.size >= MIN_CHUNK, top.chunk, message);
     run_check(run, chunk_has(run, top.chunk, PREV_INUSE), top.chunk, message);

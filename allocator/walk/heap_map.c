@@ -177,3 +177,16 @@ const HeapChunk *heap_map_chunk_at(const HeapMap *map, uint64_t address) {
     return bsearch(&address, map->chunks, map->chunk_count, sizeof *map->chunks,
                    compare_with_chunk);
 }
+
+uint64_t heap_map_bin_size(const HeapLayout *layout, unsigned index) {
+    uint64_t low = 0;
+    uint64_t high = 1 << 20; // The last bin starts below this.
+    while (high - low > CHUNK_ALIGNMENT) {
+        uint64_t middle = (low + high) / 2;
+        if (layout_bin_index(layout, middle) < index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}

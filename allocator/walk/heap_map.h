@@ -64,5 +64,7 @@ HeapMap heap_map_read(const HeapSource *source);
 void heap_map_free(HeapMap *map);
 // The chunk that holds `address`, or NULL.
 const HeapChunk *heap_map_chunk_at(const HeapMap *map, uint64_t address);
+// The least chunk size that belongs in a small or large bin.
+uint64_t heap_map_bin_size(const HeapLayout *layout, unsigned index);
 
 #endif

@@ -139,10 +139,10 @@ static void add_bin_sizes(cJSON *json, const HeapReading *reading, const HeapBin
         json_add_integer(json, "size",
                          (int64_t)layout_stack_size(layout, bin->kind == BIN_FAST, bin->index));
     else if (bin->kind > BIN_UNSORTED)
-        json_add_integer(json, "size", (int64_t)layout_bin_size(layout, bin->index));
+        json_add_integer(json, "size", (int64_t)heap_map_bin_size(layout, bin->index));
     if (bin->kind == BIN_LARGE && bin->index < BIN_COUNT - 2)
         json_add_integer(json, "maxSize",
-                         (int64_t)layout_bin_size(layout, bin->index + 1) - CHUNK_ALIGNMENT);
+                         (int64_t)heap_map_bin_size(layout, bin->index + 1) - CHUNK_ALIGNMENT);
 }
 
 static void add_bin(cJSON *json, const HeapReading *reading, const HeapBin *bin) {
