@@ -3,8 +3,7 @@
 #include "emulator/support/module.h"
 
 static const CommandFamily *const families[] = {
-    &machine_family,  &malloc_family,     &debug_family,   &heap_family,
-    &findings_family, &playground_family, &inspect_family,
+    &machine_family, &malloc_family, &debug_family, &heap_family, &findings_family, &inspect_family,
 };
 
 static void end_program(Session *session) {

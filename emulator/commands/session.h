@@ -15,7 +15,6 @@ typedef struct {
     struct Blocks *blocks;
     struct Findings *findings;
     struct BlockTypes *block_types;
-    struct Playground *playground;
 } Session;
 
 typedef struct {
@@ -37,6 +36,6 @@ typedef struct {
 
 // In the order of attachment.
 extern const CommandFamily machine_family, malloc_family, debug_family, heap_family,
-    findings_family, playground_family, inspect_family;
+    findings_family, inspect_family;
 
 #endif
