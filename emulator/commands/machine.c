@@ -26,11 +26,30 @@ static void mount(Session *session, const Request *request, Reply *reply) {
     }
 }
 
-static void supply(Session *session, const Request *request, Reply *reply) {
-    if (!file_system_supply(session->files, json_unsigned(request->json, "id", 0),
-                            json_unsigned(request->json, "offset", 0), request->bytes,
-                            request->size))
+static void supply_range(Session *session, const cJSON *range, const uint8_t *bytes, size_t size,
+                         Reply *reply) {
+    if (!file_system_supply(session->files, json_unsigned(range, "id", 0),
+                            json_unsigned(range, "offset", 0), bytes, size))
         reply_fail(reply, "These bytes are no piece of a mounted file.");
+}
+
+static void supply(Session *session, const Request *request, Reply *reply) {
+    supply_range(session, request->json, request->bytes, request->size, reply);
+}
+
+static void supply_ranges(Session *session, const Request *request, Reply *reply) {
+    size_t used = 0;
+    const cJSON *range;
+    cJSON_ArrayForEach(range, cJSON_GetObjectItem(request->json, "ranges")) {
+        uint64_t size = json_unsigned(range, "size", 0);
+        if (size > request->size - used) {
+            reply_fail(reply, "These ranges are longer than their bytes.");
+            return;
+        }
+        if (json_unsigned(range, "id", 0))
+            supply_range(session, range, request->bytes + used, size, reply);
+        used += size;
+    }
 }
 
 static void write_file(Session *session, const Request *request, Reply *reply) {
@@ -77,7 +96,7 @@ static void run(Session *session, const Request *request, Reply *reply) {
     if (!has_program(session, reply))
         return;
     Machine *machine = session->machine;
-    machine_pause_for_output(machine);
+    machine_stream_output(machine);
     MachineStop stop = machine_run(machine, json_unsigned(request->json, "budget", 0));
     cJSON_AddItemToObject(reply->json, "status", report_status(machine_status(machine)));
     json_add_decimal(reply->json, "instructions", machine_instruction_count(machine));
@@ -179,6 +198,7 @@ static void close_files(Session *session) {
 static const Command commands[] = {
     {"mount", mount},
     {"supply", supply},
+    {"supply-ranges", supply_ranges},
     {"write-file", write_file},
     {"read-file", read_file},
     {"remove-file", remove_file},

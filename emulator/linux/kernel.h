@@ -16,6 +16,9 @@
 enum { THREAD_ID_BASE = 4000, INIT_PROCESS_ID = 1 };
 enum { MAX_OBSERVERS = 16, SYSTEM_CALL_NUMBERS = 512, TIMER_COUNT = 3 };
 
+// Rough costs for machine_effort. Copying a byte counts as 1.
+enum { EFFORT_OF_CALL = 100, EFFORT_OF_PAGE = GUEST_PAGE_SIZE, EFFORT_OF_PROCESS = 100000 };
+
 // Signal N is bit N - 1.
 typedef uint64_t SignalSet;
 
@@ -200,7 +203,7 @@ struct Machine {
     unsigned hook_stops; // The tags of the observers that wait for their stopped phase.
     unsigned watch_stops;
     bool paused;
-    bool pauses_for_output;
+    uint64_t effort;
     Engine *running;
     uint64_t running_from; // The engine's own count when this run of it began.
 };

@@ -68,6 +68,7 @@ static Machine *create_empty(FileSystem *files, const MachineOptions *options,
     machine->owns_backend = !options->backend;
     machine->memory_limit = options->memory_limit ? options->memory_limit : QUOTA_MEMORY;
     engine_backend_limit_memory(backend, machine->memory_limit);
+    machine->console.output_limit = QUOTA_OUTPUT;
     memcpy(machine->console.terminals, options->terminals, sizeof options->terminals);
     machine->state = (KernelState){
         .next_tick = TICK_INSTRUCTIONS,
@@ -211,8 +212,8 @@ uint64_t machine_output_length(const Machine *machine) {
     return machine->state.console.output_length;
 }
 
-void machine_pause_for_output(Machine *machine) {
-    machine->pauses_for_output = true;
+void machine_stream_output(Machine *machine) {
+    machine->console.output_limit = QUOTA_STREAMED_OUTPUT;
 }
 
 void machine_visit_output(const Machine *machine, uint64_t from, OutputVisitor *visit,

@@ -40,11 +40,17 @@ typedef enum {
 Machine *machine_create(FileSystem *files, const MachineOptions *options, char **error);
 void machine_destroy(Machine *machine);
 
+// Returns MACHINE_BUDGET early if the kernel has had much work to do, so that its caller stays
+// alert.
 MachineStop machine_run(Machine *machine, uint64_t budget);
 // For observers: makes machine_run return MACHINE_OBSERVER as soon as the guest has stopped.
 void machine_pause(Machine *machine);
 // Exact inside observers' callbacks too.
 uint64_t machine_instruction_count(const Machine *machine);
+// The kernel's work so far, such as copying and forking, as a number of instructions that would
+// take about as long. It only grows, restores included. Count it against a budget that stands for
+// time.
+uint64_t machine_effort(const Machine *machine);
 bool machine_has_ended(const Machine *machine);
 // PROCESS_RUNNING until the machine has ended; then the first process's status.
 const ProcessStatus *machine_status(const Machine *machine);
@@ -91,7 +97,8 @@ void machine_visit_output(const Machine *machine, uint64_t from, OutputVisitor *
                           void *context);
 // Forgets the output so far, which then no longer counts towards the limit.
 void machine_discard_output(Machine *machine);
-// Makes runs pause whenever much output is held, for a caller that will take and discard it.
-void machine_pause_for_output(Machine *machine);
+// For a caller that takes and discards the output after each run: raises the limit on what is held,
+// so that one huge write fits.
+void machine_stream_output(Machine *machine);
 
 #endif

@@ -11,6 +11,7 @@ enum { MEBIBYTE = 1 << 20 };
 enum {
     QUOTA_MEMORY = 1280 * MEBIBYTE, // A million blocks of 1 KiB fit.
     QUOTA_OUTPUT = 16 * MEBIBYTE,   // Held by the console; what it has handed over does not count.
+    QUOTA_STREAMED_OUTPUT = 256 * MEBIBYTE,
     QUOTA_FILE_BYTES = 256 * MEBIBYTE,
     QUOTA_FILES = 50000, // Names, the toolchain's few thousand among them.
     QUOTA_PROCESSES = 256,

@@ -9,6 +9,12 @@
 
 // What a turn gives when it is not a MachineStop.
 enum { KEEP_GOING = -1 };
+// Some tens of milliseconds at most.
+enum { EFFORT_IN_ONE_RUN = 8 << 20 };
+
+uint64_t machine_effort(const Machine *machine) {
+    return machine->effort;
+}
 
 void machine_pause(Machine *machine) {
     machine->paused = true;
@@ -140,9 +146,10 @@ static int take_turn(Machine *machine, uint64_t target) {
 
 MachineStop machine_run(Machine *machine, uint64_t budget) {
     uint64_t target = saturating_add(machine->state.count, budget);
+    uint64_t tired_at = machine->effort + EFFORT_IN_ONE_RUN;
     int result = KEEP_GOING;
     while (result == KEEP_GOING)
-        result = take_turn(machine, target);
+        result = take_turn(machine, machine->effort < tired_at ? target : machine->state.count);
     return (MachineStop)result;
 }
 

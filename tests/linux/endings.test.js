@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { buildSource, runNatively } from '../support/guests.js';
-import { startGuest } from '../support/sessions.js';
+import { debugGuest, startGuest } from '../support/sessions.js';
 
 const HEADERS = ['stdio', 'stdlib', 'string', 'unistd', 'fcntl', 'pthread', 'signal', 'sys/wait']
   .map((name) => `#include <${name}.h>\n`)
@@ -45,7 +45,7 @@ for (const [body, message] of CRASHES) {
 
 const BLOCK = 'static char block[1 << 20]; void *rest(void *p) { pause(); }';
 const RUNAWAYS = [
-  ['for (;;) write(1, block, sizeof block);', /printed more than 16 MiB/],
+  ['for (;;) write(1, block, sizeof block);', /printed more than 256 MiB/],
   ['for (;;) *(char *)malloc(4000) = 1;', /used more than 32 MiB of memory/],
   ['for (;;) read(open("/dev/zero", 0), malloc(1 << 20), 1 << 20);', /used more than 32 MiB/],
   ['for (;;) fork();', /more than 256 processes/],
@@ -66,7 +66,7 @@ for (const [body, message] of RUNAWAYS) {
 
 test('output that is taken as it comes has no limit', async (t) => {
   const session = await startGuest(
-    build('for (int i = 0; i < 40; i++) write(1, block, sizeof block);', BLOCK),
+    build('for (int i = 0; i < 300; i++) write(1, block, sizeof block);', BLOCK),
   );
   t.after(() => session.close());
   let size = 0;
@@ -75,7 +75,21 @@ test('output that is taken as it comes has no limit', async (t) => {
       size += bytes.length;
     },
   });
-  assert.equal(size, 40 * 2 ** 20);
+  assert.equal(size, 300 * 2 ** 20);
+});
+
+test('under the debugger, which keeps all output, its limit is lower', async (t) => {
+  const session = await debugGuest(t, build('for (;;) write(1, block, sizeof block);', BLOCK));
+  const { status } = await session.move({ action: 'continue' });
+  assert.match(status.message, /printed more than 16 MiB/);
+});
+
+test('a run of few instructions and much copying still comes back soon', async (t) => {
+  const body = 'for (int sink = open("/dev/null", 1);;) write(sink, block, sizeof block);';
+  const session = await startGuest(build(body, BLOCK));
+  t.after(() => session.close());
+  const { instructions } = await session.request('run', { budget: 1e6 });
+  assert.ok(Number(instructions) < 5e5);
 });
 
 test('a deadlock names who waits for whom', async (t) => {

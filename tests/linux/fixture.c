@@ -62,7 +62,11 @@ void fixture_run_to(Fixture *fixture, uint64_t count) {
         case MACHINE_NEEDS_FILE: supply_piece(fixture); break;
         case MACHINE_NEEDS_INPUT: supply_input(fixture); break;
         case MACHINE_OBSERVER: break;
-        default: return;
+        case MACHINE_BUDGET:
+            if (machine_instruction_count(fixture->machine) == count)
+                return;
+            break;
+        case MACHINE_ENDED: return;
         }
     }
 }

@@ -39,8 +39,13 @@ export interface MachineCommands {
     };
     reply: Empty;
   };
-  /** With bytes. `offset` is a multiple of 65536, and so is the length unless the file ends. */
+  /** With bytes. `offset` is a multiple of 4096, and so is the length unless the file ends. */
   supply: { request: { id: number; offset: number }; reply: Empty };
+  /** With bytes: those of each range in turn. Id 0 skips a range. The first bytes supplied stay. */
+  'supply-ranges': {
+    request: { ranges: { id: number; offset: number; size: number }[] };
+    reply: Empty;
+  };
   /** With bytes. Parent folders are implied. */
   'write-file': { request: { path: string; executable?: boolean }; reply: Empty };
   /** Replies with bytes: the file as it is at the current step. */

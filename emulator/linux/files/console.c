@@ -118,7 +118,7 @@ static void cut_log(Console *console, uint64_t offset) {
 bool console_write(Console *console, ConsolePosition *position, int stream, const uint8_t *bytes,
                    size_t size) {
     uint64_t offset = position->output_length;
-    if (offset + size > console->discarded + QUOTA_OUTPUT)
+    if (offset + size > console->discarded + console->output_limit)
         return false;
     position->output_length += size;
     if (size == 0 || offset < console->discarded ||

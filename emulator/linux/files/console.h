@@ -29,6 +29,7 @@ typedef struct {
     VECTOR(uint8_t) output; // From offset `discarded` on.
     VECTOR(OutputSpan) spans;
     uint64_t discarded;
+    uint64_t output_limit;
 } Console;
 
 // The kernel's struct termios.

@@ -51,15 +51,15 @@ static const char *put_inode(FileSystem *files, const char *path, Inode inode,
 
 static const char *apply_mount(FileSystem *files, const Mount *mount) {
     Inode inode = {.kind = INODE_LINK, .mode = 0777, .system = true};
-    if (mount->blob) {
+    if (!mount->target) {
         inode.kind = INODE_FILE;
         inode.mode = mount->executable ? 0755 : 0644;
         inode.mounted = mount->blob;
     }
-    inode.size = mount->blob ? mount->blob->size : strlen(mount->target);
+    inode.size = mount->target ? strlen(mount->target) : mount->blob->size;
     InodeNumber number;
     const char *error = put_inode(files, mount->path, inode, &number);
-    if (!error && !mount->blob)
+    if (!error && mount->target)
         inode_store(files, number, 0, mount->target, inode.size);
     return error;
 }

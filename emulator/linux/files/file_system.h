@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { FILE_PIECE_SIZE = 65536 };
+enum { FILE_PIECE_SIZE = 4096 };
 
 typedef struct FileSystem FileSystem;
 

@@ -96,8 +96,6 @@ static int64_t write_device(Machine *machine, Device device, const uint8_t *byte
     if (!console_write(console, &machine->state.console, device == DEVICE_STDERR ? 2 : 1, bytes,
                        size))
         return lifecycle_exceed(machine, LIMIT_OUTPUT);
-    if (machine->pauses_for_output && console->output.count > MEBIBYTE)
-        machine_pause(machine);
     return (int64_t)size;
 }
 

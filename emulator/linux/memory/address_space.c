@@ -24,6 +24,7 @@ static bool on_watch(void *context, GuestAddress address, uint64_t size) {
 
 AddressSpace *address_space_create(Machine *machine, Engine *engine, unsigned program) {
     AddressSpace *space = memory_copy(&(AddressSpace){engine, program, 1}, sizeof *space);
+    machine->effort += EFFORT_OF_PROCESS;
     engine_set_handlers(engine, (EngineHandlers){on_hook, on_watch, machine});
     VECTOR_PUSH(&machine->spaces, space);
     return space;

@@ -94,6 +94,7 @@ static int64_t add_private(Process *process, Mapping mapping) {
     uint64_t size = mapping.end - mapping.start;
     uint64_t offset = mapping.offset;
     Blob *blob = inode_blob(files, mapping.inode, &offset, size);
+    process->machine->effort += blob->arrived ? 0 : blob->size;
     // Writable pages arrive first, so that a system call never stops after it has had an effect.
     int64_t result = RESULT_NEEDS_FILE;
     if (!(mapping.protection & PROTECT_WRITE) || blob_require(blob, offset, size))

@@ -10,6 +10,7 @@ static void reconcile(Process *process, const Mapping *mapping, bool publish) {
         uint8_t in_memory[GUEST_PAGE_SIZE];
         uint8_t in_file[GUEST_PAGE_SIZE];
         size_t size = smaller(GUEST_PAGE_SIZE, file_size - offset);
+        process->machine->effort += EFFORT_OF_PAGE;
         inode_load(files, mapping->inode, offset, in_file, size);
         if (engine_read(engine, page, in_memory, size) != ACCESS_OK ||
             memcmp(in_memory, in_file, size) == 0)

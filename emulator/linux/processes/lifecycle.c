@@ -188,7 +188,7 @@ int lifecycle_exceed(Machine *machine, Limit limit) {
         const char *unit;
     } limits[] = {
         [LIMIT_MEMORY] = {"used", machine->memory_limit / MEBIBYTE, "MiB of memory"},
-        [LIMIT_OUTPUT] = {"printed", QUOTA_OUTPUT / MEBIBYTE, "MiB of output"},
+        [LIMIT_OUTPUT] = {"printed", machine->console.output_limit / MEBIBYTE, "MiB of output"},
         [LIMIT_FILE_BYTES] = {"wrote", QUOTA_FILE_BYTES / MEBIBYTE, "MiB of files"},
         [LIMIT_FILES] = {"made", QUOTA_FILES, "files"},
         [LIMIT_PROCESSES] = {"had", QUOTA_PROCESSES, "processes at once"},

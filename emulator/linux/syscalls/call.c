@@ -22,6 +22,7 @@ static bool check_access(Call *call, AccessResult result) {
 }
 
 bool call_read(Call *call, GuestAddress address, void *bytes, size_t size) {
+    call->machine->effort += size;
     if (size && !check_access(call, process_read(call->process, address, bytes, size)))
         return false;
     if (size)
@@ -30,6 +31,7 @@ bool call_read(Call *call, GuestAddress address, void *bytes, size_t size) {
 }
 
 bool call_write(Call *call, GuestAddress address, const void *bytes, size_t size) {
+    call->machine->effort += size;
     if (size && !check_access(call, process_write(call->process, address, bytes, size)))
         return false;
     if (size)

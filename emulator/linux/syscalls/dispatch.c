@@ -76,6 +76,7 @@ bool dispatch_call(Thread *thread) {
     }
     call.time_word = entry->time64_number == (int)number ? 8 : call.word;
     thread->call.wants_input = false;
+    machine->effort += EFFORT_OF_CALL + machine->processes.count + process->threads.count;
     int64_t result = entry->handle(&call);
     if (result == RESULT_BLOCKED)
         thread->call.repeated = true;
