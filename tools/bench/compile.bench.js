@@ -1,0 +1,58 @@
+// From source to the first snapshot, beside what a server would do: gcc, and then Valgrind.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryFolder } from '../../tests/support/guests.js';
+import { launch } from '../../web/runtime/launch.js';
+import { diskAssets, openSession } from '../cli/sessions.js';
+import { guestPath, least, printTable, timeCommand, timed } from './measure.js';
+
+const source = guestPath('typical.c');
+const executable = join(temporaryFolder(), 'typical');
+const server =
+  (await timeCommand(['gcc', '-g', '-O0', source, '-o', executable])) +
+  (await timeCommand(['valgrind', '-q', executable]));
+
+const disk = diskAssets();
+/** @type {Map<string, number>} */
+const downloads = new Map();
+/** @type {typeof disk} */
+const assets = {
+  ...disk,
+  piece(piece) {
+    downloads.set(piece.url, piece.size);
+    return disk.piece(piece);
+  },
+};
+
+let edits = 0;
+/** @param {import('../../web/runtime/session.js').Session} session */
+async function editAndRun(session) {
+  const bytes = Buffer.from(`${readFileSync(source)}\nint edit = ${edits++};\n`);
+  const options = { debug: true, history: true, findings: true };
+  await launch(session, { files: [{ name: 'typical.c', bytes }] }, options, { warnings: true });
+  await session.move({ action: 'restart' });
+  await session.snapshot();
+}
+
+// Only the first is truly cold: the engine keeps the module's compiled code.
+const start = performance.now();
+const session = await openSession({ assets });
+await editAndRun(session);
+const cold = (performance.now() - start) / 1000;
+const second = await timed(() => editAndRun(session));
+const warm = await least(() => timed(() => editAndRun(session)));
+await session.close();
+
+const times = {
+  'gcc and Valgrind': server,
+  'WASM, cold': cold,
+  'WASM, second': second,
+  'WASM, warm': warm,
+};
+printTable([
+  ['typical.c', 'seconds', 'ratio'],
+  ...Object.entries(times).map(([way, time]) => [way, time.toFixed(3), (time / server).toFixed(1)]),
+]);
+const megabytes = [...downloads.values()].reduce((total, size) => total + size) / 1e6;
+console.log(`The first compile fetches ${megabytes.toFixed(1)} MB in ${downloads.size} pieces.`);
+console.log(`This process peaked at ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MB.`);

@@ -1,0 +1,6 @@
+# `make bench` runs each tools/bench/NAME.bench.js; `make bench BENCH="run compile"` runs just those.
+PACKAGES += valgrind
+
+.PHONY: bench
+bench: all
+	@node tools/bench/main.js $(BENCH)
