@@ -134,6 +134,15 @@ static void on_forked(void *context, Process *parent, Process *child) {
     *records_of(blocks, child) = copy;
 }
 
+static void on_thread_ended(void *context, Thread *thread) {
+    BlockState *state = &((Blocks *)context)->state;
+    GuestAddress pointer = thread_registers(thread)->fs_base | thread_registers(thread)->gs_base;
+    for (size_t i = 0; i < state->ended_threads.count; i++)
+        if (state->ended_threads.items[i] == pointer)
+            return;
+    VECTOR_PUSH(&state->ended_threads, pointer);
+}
+
 static uint64_t log_bytes(const BlockState *state) {
     return state->log.calls.count * sizeof(LoggedCall) +
            state->log.decisions.count * sizeof(Decision);
@@ -146,6 +155,7 @@ static BlockState copy_state(const BlockState *state) {
         VECTOR_PUSH(&copy.processes,
                     (ProcessBlocks){entry->process, ordered_map_copy(&entry->blocks)});
     }
+    VECTOR_APPEND(&copy.ended_threads, state->ended_threads.items, state->ended_threads.count);
     call_log_copy(&copy.log, &state->log);
     return copy;
 }
@@ -154,6 +164,7 @@ static void free_state(BlockState *state) {
     for (size_t i = 0; i < state->processes.count; i++)
         ordered_map_clear(&state->processes.items[i].blocks);
     VECTOR_FREE(&state->processes);
+    VECTOR_FREE(&state->ended_threads);
     call_log_free(&state->log);
 }
 
@@ -183,7 +194,10 @@ static uint64_t bytes_used(void *context) {
 Blocks *blocks_create(Machine *machine, MallocHooks *hooks, Debugger *debugger) {
     Blocks *blocks = memory_zeroed(1, sizeof *blocks);
     *blocks = (Blocks){.machine = machine, .hooks = hooks, .debugger = debugger};
-    MachineObserver observer = {.context = blocks, .executed = on_executed, .forked = on_forked};
+    MachineObserver observer = {.context = blocks,
+                                .executed = on_executed,
+                                .forked = on_forked,
+                                .thread_ended = on_thread_ended};
     blocks->tag = machine_add_observer(machine, &observer);
     DebugListener checkpoints = {.context = blocks,
                                  .save = save,

@@ -131,6 +131,13 @@ static bool is_starting_up(const Blocks *blocks, const MallocCall *call) {
            !debugger_frame_count(blocks->debugger, thread_number(call->thread));
 }
 
+// libc uses strdup and the like for itself too, so what counts is the way that the program came in.
+static const char *entrance(const Blocks *blocks, const MallocCall *call, const char *caller,
+                            const char *called) {
+    bool is_static = is_in_program(blocks, call->return_address);
+    return called && (is_static || strchr(called, '@')) ? called : caller;
+}
+
 static const char *purpose(const Blocks *blocks, const MallocCall *call, const char *caller,
                            const char *called) {
     static const char *const buffering[] = {"file_doallocate", "wfile_doallocate"};
@@ -139,7 +146,7 @@ static const char *purpose(const Blocks *blocks, const MallocCall *call, const c
         return stream_buffer;
     if (is_starting_up(blocks, call))
         return "start-up data";
-    if (!call->from_libc || hands_over(caller) || hands_over(called) ||
+    if (!call->from_libc || hands_over(entrance(blocks, call, caller, called)) ||
         is_among(caller, operators, COUNT_OF(operators)))
         return NULL;
     return "internal data";

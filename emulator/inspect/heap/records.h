@@ -43,6 +43,7 @@ typedef struct {
 // All that a checkpoint holds.
 typedef struct {
     VECTOR(ProcessBlocks) processes;
+    VECTOR(GuestAddress) ended_threads; // Their thread pointers, which top their stacks.
     uint64_t last_id;
     CallLog log;
 } BlockState;

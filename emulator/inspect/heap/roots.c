@@ -99,16 +99,21 @@ static bool is_thread_stack(const Process *process, const Mapping *mapping) {
            guard->protection == PROTECT_NONE && guard->end - guard->start <= MOST_GUARD_BYTES;
 }
 
-// Where the part of a mapping that is in use begins. libc keeps the stacks of ended threads.
-static GuestAddress live_start(const Process *process, const Mapping *mapping,
-                               const Ranges *stacks) {
-    if (mapping->kind != MAPPING_STACK && !is_thread_stack(process, mapping))
-        return mapping->start;
+// Where the part of a mapping that is in use begins. libc keeps the stacks of ended threads, and
+// the kernel may have joined one with the mapping above it.
+static GuestAddress live_start(const Blocks *blocks, const Mapping *mapping, const Ranges *stacks) {
+    GuestAddress start = mapping->start;
+    if (mapping->kind != MAPPING_STACK && !is_thread_stack(blocks_process(blocks), mapping))
+        return start;
     for (size_t i = 0; i < stacks->count; i++)
-        if (stacks->items[i].end >= mapping->start && stacks->items[i].end <= mapping->end)
-            return stacks->items[i].start > mapping->start ? stacks->items[i].start
-                                                           : mapping->start;
-    return mapping->kind == MAPPING_STACK ? mapping->start : mapping->end;
+        if (stacks->items[i].end >= start && stacks->items[i].end <= mapping->end)
+            return stacks->items[i].start > start ? stacks->items[i].start : start;
+    for (size_t i = 0; i < blocks->state.ended_threads.count; i++) {
+        GuestAddress top = blocks->state.ended_threads.items[i];
+        if (top >= start && top < mapping->end)
+            return layout_align_up(top, GUEST_PAGE_SIZE);
+    }
+    return start;
 }
 
 static int compare_ranges(const void *left, const void *right) {
@@ -167,7 +172,7 @@ Roots roots_find(const Blocks *blocks, const HeapReading *reading) {
          mapping = process_mapping_from(process, mapping->end))
         if (mapping->protection & PROTECT_WRITE)
             add_range_less(&found,
-                           (AddressRange){live_start(process, mapping, &stacks), mapping->end},
+                           (AddressRange){live_start(blocks, mapping, &stacks), mapping->end},
                            &excluded, &next);
     for (size_t i = found.count; i-- > 0;)
         VECTOR_PUSH(&roots.ranges, found.items[i]);

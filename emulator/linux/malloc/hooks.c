@@ -314,8 +314,12 @@ void malloc_hooks_remove_listener(MallocHooks *hooks, const void *context) {
             VECTOR_REMOVE(&hooks->listeners, i);
 }
 
-bool malloc_hooks_in_call(const MallocHooks *hooks, unsigned thread) {
-    return open_call_of(hooks, thread);
+bool malloc_hooks_in_call(MallocHooks *hooks, unsigned thread) {
+    if (open_call_of(hooks, thread))
+        return true;
+    Thread *found = machine_find_thread(hooks->machine, thread);
+    const LibcSymbols *libc = found ? malloc_hooks_libc(hooks, thread_process(found)) : NULL;
+    return libc && libc_symbols_thread_value(libc, found, VARIABLE_TCACHE_CLOSED, 1);
 }
 
 const LibcSymbols *malloc_hooks_libc(MallocHooks *hooks, const Process *process) {

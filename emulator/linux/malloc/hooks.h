@@ -51,8 +51,8 @@ void malloc_hooks_destroy(MallocHooks *hooks);
 void malloc_hooks_add_listener(MallocHooks *hooks, MallocListener listener);
 void malloc_hooks_remove_listener(MallocHooks *hooks, const void *context);
 
-// Whether the thread is inside glibc's own code for one of these calls.
-bool malloc_hooks_in_call(const MallocHooks *hooks, unsigned thread);
+// Whether the thread is inside glibc's own code for one of these calls, or for emptying its tcache.
+bool malloc_hooks_in_call(MallocHooks *hooks, unsigned thread);
 // NULL if the process has no libc that is known, or ld.so has not yet prepared it.
 const LibcSymbols *malloc_hooks_libc(MallocHooks *hooks, const Process *process);
 

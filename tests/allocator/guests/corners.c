@@ -67,7 +67,7 @@ SCENE(negative_pad_without_break) {
 
 static void nest_threads(void) {
     static int depth;
-    noted(malloc(TINY));
+    mix((uint64_t)malloc(TINY)); // Counting processors may set errno.
     if (++depth < 20)
         in_thread(nest_threads);
 }
