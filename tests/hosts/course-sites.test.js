@@ -1,5 +1,6 @@
 // The widget in sites built by the generators that courses use, set up as docs/embedding.md says.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -60,8 +61,8 @@ extra_javascript: [memwalk/memwalk.js]
   await page.waitForLoadState('networkidle');
   await page.getByRole('link', { name: 'Heap lesson' }).click();
   await stepTwice(page);
-  const [worker] = page.workers();
-  const closed = new Promise((resolve) => worker.once('close', resolve));
+  const worker = page.workers().find((each) => each.url().startsWith('blob:'));
+  const closed = once(worker, 'close', { signal: AbortSignal.timeout(120_000) });
   await page.getByRole('link', { name: 'Back home' }).click();
   await closed;
   await page.getByRole('link', { name: 'Heap lesson' }).click();
