@@ -36,6 +36,10 @@ test('a malformed program is refused', () => {
   assert.throws(() => decodeProgram(null), /not a memwalk program/);
   assert.throws(() => decodeProgram({ ...good, arguments: [1] }), /"arguments"/);
   assert.throws(() => decodeProgram({ ...good, files: [{ name: 'a.c' }] }), /"files"/);
+  assert.throws(
+    () => decodeProgram({ ...good, files: [{ name: 'a', base64: 'a=b!' }] }),
+    /"files"/,
+  );
   for (const name of ['../a.c', '/a.c', '', 'a\n.c']) {
     assert.throws(() => decodeProgram({ ...good, files: [{ name, text: '' }] }), /file's name/);
   }

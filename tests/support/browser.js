@@ -10,6 +10,22 @@ import { ROOT } from './guests.js';
 // Generous, since tests share a small machine and none of them asserts on time.
 const TIMEOUT = 180_000;
 
+const endings = new WeakMap();
+
+/** Like t.after, but last first, so that a page closes before its server; and all of them run. */
+function onEnd(t, action) {
+  if (!endings.has(t)) {
+    endings.set(t, []);
+    t.after(async () => {
+      const failures = [];
+      for (const end of endings.get(t))
+        await Promise.resolve(end()).catch((error) => failures.push(error));
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+  endings.get(t).unshift(action);
+}
+
 /**
  * Serves a folder, with no special headers, until the test `t` ends.
  * `pages` maps further paths to bodies, or to request handlers. `sent` lists what was asked for.
@@ -28,7 +44,7 @@ export async function serve(t, folder = 'build/dist', { pages = {}, headers = {}
     if (path.endsWith('.js')) response.setHeader('Content-Type', 'text/javascript; charset=utf-8');
     return response.end(page);
   }, 0);
-  t.after(() => server.close().closeAllConnections());
+  onEnd(t, () => server.close().closeAllConnections());
   return { url, sent };
 }
 
@@ -53,11 +69,16 @@ export async function openPage(t, url, { allowErrors, ...options } = {}) {
   });
   context.setDefaultTimeout(TIMEOUT);
   const errors = [];
-  context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  context.on(
+    'console',
+    (message) =>
+      message.type() === 'error' &&
+      errors.push(`${message.text()} (${Object.values(message.location()).join(':')})`),
+  );
   context.on('weberror', (error) => errors.push(error.error().stack));
-  t.after(async () => {
-    await context.close();
+  onEnd(t, async () => {
     const unexpected = errors.filter((text) => !allowErrors?.test(text));
+    await context.close();
     assert.deepEqual(unexpected, [], 'errors in the console');
   });
   const page = await context.newPage();

@@ -68,8 +68,9 @@ export function decodeProgram(stored) {
 
 /** @param {any} file @returns {ProgramFile} */
 function decodeFile(file) {
-  expect(isString(file?.name) && isString(file.text ?? file.base64), 'files');
+  expect(isString(file?.name), 'files');
   checkFileName(file.name);
+  expect(isString(file.text) || isBase64(file.base64), 'files');
   return {
     name: file.name,
     bytes: isString(file.text) ? fromText(file.text) : fromBase64(file.base64),
@@ -90,3 +91,7 @@ const isString = (value) => typeof value === 'string';
 function expect(condition, field) {
   if (!condition) throw new Error(`This is not a memwalk program: its "${field}" field is wrong.`);
 }
+
+/** @param {unknown} value */
+const isBase64 = (value) =>
+  isString(value) && value.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(value);

@@ -23,7 +23,8 @@ const LOOK_AHEAD_SLICES = 3;
  * @typedef {object} LoadOptions
  * @property {number} [step] where to stop
  * @property {(string | null)[]} [typed] answers to the program's reads, from an earlier run
- * @property {boolean} [lookAhead]
+ * @property {boolean} [isNextVersion] the last program with a line more or less, as the playground
+ *   makes: the old picture stays until the new one is ready, and nothing is run ahead
  */
 
 export class Runner {
@@ -35,6 +36,8 @@ export class Runner {
   #queue = Promise.resolve();
   #pending = 0;
   #isDestroyed = false;
+  /** Keeps changes off the screen until the task under way ends. */
+  #isHeld = false;
   /** Stop aborts it, and so ends all that is under way or queued. */
   #stopper = new AbortController();
   /** @type {(string | null)[]} Typed, and not yet read. */
@@ -63,26 +66,15 @@ export class Runner {
   /** @param {Partial<State>} changes */
   update(changes) {
     this.state = { ...this.state, ...changes };
-    this.#onChange();
+    if (!this.#isHeld) this.#onChange();
   }
 
   /** Compiles if need be, and runs to main. @param {Program} program @param {LoadOptions} [options] */
   load(program, options = {}) {
     this.stop();
     return this.#enqueue(async (signal) => {
-      this.#session = undefined;
-      this.#unread = [...(options.typed ?? [])];
-      this.update({ ...freshRun(), program, activity: program.built ? 'loading' : 'compiling' });
-      const session = await this.#start(program, signal);
-      if (!session) return;
-      await this.#travel(session, { action: 'restart' }, signal);
-      const { files: sources } = await session.request('sources');
-      this.#startInstructions = (await session.snapshot()).instructions;
-      this.update({ sources });
-      if (options.lookAhead ?? true) await lookAhead(session, signal);
-      await this.#sendBreakpoints(session, this.state.breakpoints);
-      if (options.step) await this.#move(session, moveTo(options.step), signal);
-      else await this.#show(session, {});
+      this.#isHeld = Boolean(options.isNextVersion && this.state.snapshot);
+      await this.#load(program, options, signal);
     });
   }
 
@@ -153,7 +145,7 @@ export class Runner {
   }
 
   async refresh() {
-    await this.inspect((session) => this.#show(session, {}));
+    await this.inspect((session) => this.#show(session, { markedChunks: [] }));
   }
 
   /**
@@ -193,6 +185,7 @@ export class Runner {
           this.#fail(error);
       }
       this.#pending--;
+      this.#isHeld = false;
       if (this.state.activity !== 'idle') this.update({ activity: 'idle' });
     });
     return this.#queue;
@@ -216,6 +209,31 @@ export class Runner {
   #fail(error) {
     if (error instanceof ModuleCrash) this.#session = undefined;
     this.update({ failure: /** @type {Error} */ (error) });
+  }
+
+  /** @param {Program} program @param {LoadOptions} options @param {AbortSignal} signal */
+  async #load(program, { step, typed = [], isNextVersion }, signal) {
+    this.#session = undefined;
+    this.#unread = [...typed];
+    this.update({
+      ...freshRun(),
+      program,
+      activity: program.built ? 'loading' : 'compiling',
+      ...(isNextVersion && { view: { leaks: false } }),
+    });
+    const session = await this.#start(program, signal);
+    if (!session) return;
+    await this.#travel(session, { action: 'restart' }, signal);
+    const [{ files: sources }, { instructions }] = await Promise.all([
+      session.request('sources'),
+      session.snapshot(),
+    ]);
+    this.#startInstructions = instructions;
+    this.update({ sources });
+    if (!isNextVersion) await lookAhead(session, signal);
+    await this.#sendBreakpoints(session, this.state.breakpoints);
+    if (step) await this.#move(session, moveTo(step), signal);
+    else await this.#show(session, {});
   }
 
   /** Returns nothing if the program does not compile. @param {Program} program @param {AbortSignal} signal */

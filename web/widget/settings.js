@@ -39,14 +39,17 @@ export function readSettings(attributes) {
     name === 'details' ? DETAILS : [name],
   );
   const panels = named.filter((name) => PANELS.includes(name));
+  const isPlayground = attributes.mode === 'playground';
+  // The playground's programs print nothing.
+  const usual = PANELS.filter((name) => !isPlayground || !['output', 'files'].includes(name));
   return {
-    panels: new Set(panels.length > 0 ? panels : PANELS),
+    panels: new Set(panels.length > 0 ? panels : usual),
     step: attributes.step === 'end' ? Infinity : wholeNumber(attributes.step),
     breakpoints: Array.from(
       (attributes.breakpoints ?? '').matchAll(/(?:([^\s,:][^,:]*):)??(\d+)(?=[\s,]|$)/g),
       ([, file = '', line]) => ({ file, line: Number(line) }),
     ),
-    isPlayground: attributes.mode === 'playground',
+    isPlayground,
     isEditable: attributes.readonly === undefined,
     showsOptions: attributes.options !== undefined,
     view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'map', 'tables'])),

@@ -1,6 +1,7 @@
 // What the step did, in words, and a walk through the decisions of its allocator calls.
 /** @import { State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
+import { explainDecisions } from '../../explain/allocator.js';
 import { explainStep } from '../../explain/explain.js';
 import { button, enable, scroller, setText } from '../controls.js';
 
@@ -10,10 +11,6 @@ const STOP_WORDS = {
   watchpoint: 'Stopped because a watched value was written. ',
   'never-written': 'The program has not written those bytes. ',
 };
-
-/** @param {import('../../types/heap.js').AllocatorCall} call */
-const explainDecisions = (call) =>
-  call.decisions.map(({ kind, chunks }) => ({ text: kind, chunks }));
 
 /** @param {State} state */
 export function describeStep({ snapshot, previous, stop, activity }) {
@@ -35,8 +32,8 @@ export class ExplanationPanel {
   /** @type {{text: string, chunks: string[]}[]} */
   #decisions = [];
   #at = -1;
-  /** @type {string | undefined} */
-  #instructions;
+  /** @type {State['snapshot']} */
+  #snapshot;
 
   /** @param {import('../runner.js').Runner} runner */
   constructor(runner) {
@@ -54,8 +51,8 @@ export class ExplanationPanel {
       'error',
       Boolean(snapshot?.findings.length) || snapshot?.status.state === 'killed',
     );
-    if (snapshot?.instructions !== this.#instructions) {
-      this.#instructions = snapshot?.instructions;
+    if (snapshot !== this.#snapshot) {
+      this.#snapshot = snapshot;
       this.#decisions = (snapshot?.events ?? []).flatMap((event) =>
         event.kind === 'allocator' ? explainDecisions(event.call) : [],
       );

@@ -1,5 +1,6 @@
 // One constructed style sheet for all elements. Unlike a <style>, it needs no leave from a CSP.
 import { FONT_FAMILY, PALETTES } from '../../diagram/paint/palette.js';
+import playground from '../../playground/playground.css';
 import base from './base.css';
 import code from './code.css';
 import layout from './layout.css';
@@ -23,7 +24,7 @@ let sheet;
 export function styleSheet() {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([...THEMES, base, panels, code, layout].join('\n'));
+    sheet.replaceSync([...THEMES, base, panels, code, layout, playground].join('\n'));
   }
   return sheet;
 }
