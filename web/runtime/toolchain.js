@@ -1,6 +1,7 @@
 // Builds programs with the real gcc, run as a guest.
 import { toText } from './bytes.js';
 import { PROGRAM_FOLDER } from './program.js';
+import { unlessAborted } from './session.js';
 import { parseDiagnostics } from './toolchain-messages.js';
 
 /** @typedef {import('./session.js').Session} Session */
@@ -43,10 +44,11 @@ export function compilerPacks(words) {
  * Loads gcc or g++, ready for session.run. The files that it reads must be in place.
  * @param {Session} session
  * @param {string[]} words the whole command
- * @param {{directory: string, terminals?: [boolean, boolean, boolean]}} options
+ * @param {{directory: string, terminals?: [boolean, boolean, boolean], signal?: AbortSignal}} options
  */
-export async function startCompiler(session, words, options) {
-  for (const pack of [...compilerPacks(words), 'compiler-extras']) await session.mount(pack);
+export async function startCompiler(session, words, { signal, ...options }) {
+  for (const pack of [...compilerPacks(words), 'compiler-extras'])
+    await unlessAborted(session.mount(pack), signal);
   await session.start({
     ...options,
     path: `/usr/bin/${words[0]}`,
@@ -132,7 +134,7 @@ export async function compile(session, { files, flags = [], warnings = false }, 
   checkSize(files);
   await placeFiles(session, files);
   const command = commandFor(compilerInputs(files), flags, warnings);
-  await startCompiler(session, command, { directory: PROGRAM_FOLDER });
+  await startCompiler(session, command, { directory: PROGRAM_FOLDER, signal });
   const { succeeded, messages } = await runCompiler(session, signal);
   return {
     executable: succeeded ? await session.readFile(OUTPUT) : undefined,

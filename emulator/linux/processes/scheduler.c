@@ -123,7 +123,9 @@ static void finish(Machine *machine) {
     lifecycle_kill_all(machine, "");
     machine->state.ended = true;
     machine->state.reschedule = false;
-    switch_to(machine, machine->processes.items[0]->loaded);
+    const Process *first = machine->processes.items[0];
+    size_t other = first->threads.items[0] == first->loaded;
+    switch_to(machine, first->loaded->ended ? first->threads.items[other] : first->loaded);
 }
 
 bool scheduler_pick(Machine *machine) {

@@ -108,7 +108,5 @@ bool call_create(Call *call, Place *place, InodeKind kind, unsigned mode);
 int64_t futex_wake(Process *process, GuestAddress address, int count, uint32_t bits);
 // Whether `id` covers a process, as kill and waitpid read it: one, a group, or all.
 bool process_matches(const Process *process, const Process *caller, int id);
-// Whether a path names this file in the process's own folder under /proc.
-bool proc_path_is(const Process *process, const char *path, const char *name);
 
 #endif

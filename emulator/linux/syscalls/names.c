@@ -1,5 +1,6 @@
 // Calls that make, change, remove and list names.
-#include "emulator/linux/files/transfer.h"
+#include "emulator/linux/files/open_files.h"
+#include "emulator/linux/files/proc.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/syscalls/call.h"
 
@@ -58,9 +59,10 @@ static int64_t read_link(Call *call, PathArgument path, GuestAddress buffer, int
         return -LINUX_EINVAL;
     if (!call_read_string(call, path.path, target, sizeof target))
         return call->failure;
-    size_t size = strlen(call->process->path);
-    if (proc_path_is(call->process, target, "exe"))
-        memcpy(target, call->process->path, size);
+    const char *program = proc_program_path(call->process, target);
+    size_t size = program ? strlen(program) : 0;
+    if (program)
+        memcpy(target, program, size);
     else if (!call_find(call, path, &place))
         return call->failure;
     else if (inode_get(call->files, place.inode)->kind != INODE_LINK)

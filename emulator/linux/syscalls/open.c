@@ -1,40 +1,9 @@
 // Calls that make descriptors for files, and those that set a file's size.
-#include <inttypes.h>
-#include <stdio.h>
-
+#include "emulator/linux/files/proc.h"
 #include "emulator/linux/files/transfer.h"
 #include "emulator/linux/memory/shared.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/syscalls/call.h"
-
-bool proc_path_is(const Process *process, const char *path, const char *name) {
-    char own[32];
-    snprintf(own, sizeof own, "/proc/%d/", process->id);
-    const char *folder = strncmp(path, own, strlen(own)) == 0 ? own : "/proc/self/";
-    return strncmp(path, folder, strlen(folder)) == 0 && strcmp(path + strlen(folder), name) == 0;
-}
-
-static char *describe_mapping(const Mapping *mapping) {
-    char fields[80];
-    snprintf(fields, sizeof fields,
-             "%08" PRIx64 "-%08" PRIx64 " %c%c%c%c %08" PRIx64 " 00:%02x %u ", mapping->start,
-             mapping->end, mapping->protection & PROTECT_READ ? 'r' : '-',
-             mapping->protection & PROTECT_WRITE ? 'w' : '-',
-             mapping->protection & PROTECT_EXECUTE ? 'x' : '-', mapping->shared ? 's' : 'p',
-             mapping->offset, mapping->inode != 0, (unsigned)mapping->inode);
-    return memory_format("%-*s%s\n", *mapping->name ? 73 : 0, fields, mapping->name);
-}
-
-static int64_t open_maps(Call *call, unsigned flags) {
-    InodeNumber inode = inode_create(call->files, INODE_FILE, 0444);
-    for (const Mapping *mapping = process_mapping_from(call->process, 0); mapping;
-         mapping = process_mapping_from(call->process, mapping->end)) {
-        char *line = describe_mapping(mapping);
-        inode_write(call->files, inode, inode_get(call->files, inode)->size, line, strlen(line));
-        free(line);
-    }
-    return descriptor_open(call->process, inode, flags & LINUX_O_CLOEXEC);
-}
 
 static int64_t resize(Call *call, InodeNumber inode, int64_t size) {
     if (size < 0 || inode_get(call->files, inode)->kind != INODE_FILE)
@@ -120,8 +89,9 @@ static int64_t open_path(Call *call, PathArgument argument, unsigned flags, unsi
     char path[LINUX_PATH_MAX];
     if (!call_read_string(call, argument.path, path, sizeof path))
         return call->failure;
-    if (proc_path_is(call->process, path, "maps"))
-        return open_maps(call, flags);
+    InodeNumber made_up = proc_make_file(call->process, path);
+    if (made_up)
+        return descriptor_open(call->process, made_up, flags & LINUX_O_CLOEXEC);
     if (descriptor_free_from(call->process, 0) < 0)
         return -LINUX_EMFILE;
     if (flags & LINUX_O_NOFOLLOW)

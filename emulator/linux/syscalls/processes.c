@@ -1,4 +1,5 @@
 // Calls that begin and end processes and threads. Without clone3, glibc falls back on clone.
+#include "emulator/linux/files/proc.h"
 #include "emulator/linux/loader/loader.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/processes/scheduler.h"
@@ -135,10 +136,11 @@ static int64_t sys_execve(Call *call) {
     if (!call_read_string(call, call->arguments[0], path, sizeof path))
         return call->failure;
     Process *process = call->process;
+    const char *own = proc_program_path(process, path);
     Executable executable;
     ProgramArguments arguments = {.path = path};
-    int64_t result = executable_open(&executable, call->files, process->directory,
-                                     proc_path_is(process, path, "exe") ? process->path : path);
+    int64_t result =
+        executable_open(&executable, call->files, process->directory, own ? own : path);
     if (result == 0)
         result = replace_program(call, &executable, &arguments);
     VECTOR_FREE(&arguments.strings);

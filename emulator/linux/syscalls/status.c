@@ -171,6 +171,11 @@ static int64_t sys_utimensat(Call *call) {
     return 0;
 }
 
+static int64_t no_extended_attributes(Call *call) {
+    (void)call;
+    return -LINUX_EOPNOTSUPP;
+}
+
 static int64_t sys_umask(Call *call) {
     unsigned previous = call->process->umask;
     call->process->umask = call->arguments[0] & 0777;
@@ -227,5 +232,7 @@ const SystemCallEntry status_calls[] = {
     {"fchmodat", sys_fchmodat, {268, 306}, 0},
     {"utimensat", sys_utimensat, {280, 320}, 412},
     {"umask", sys_umask, {95, 60}, 0},
+    {"getxattr", no_extended_attributes, {191, 229}, 0},
+    {"lgetxattr", no_extended_attributes, {192, 230}, 0},
     {0},
 };

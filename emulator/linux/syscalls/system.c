@@ -45,6 +45,14 @@ static int64_t sys_sched_getaffinity(Call *call) {
                                                                    : call->failure;
 }
 
+static int64_t sys_getcpu(Call *call) {
+    static const uint32_t first = 0;
+    for (size_t i = 0; i < 2; i++)
+        if (call->arguments[i] && !call_write(call, call->arguments[i], &first, sizeof first))
+            return call->failure;
+    return 0;
+}
+
 static int64_t exchange_limit(Call *call, unsigned resource, GuestAddress wanted,
                               GuestAddress previous, size_t word) {
     if (resource >= RESOURCE_COUNT)
@@ -118,5 +126,7 @@ const SystemCallEntry system_calls[] = {
     {"sync", return_zero, {162, 36}, 0},
     {"mlock", return_zero, {149, 150}, 0},
     {"munlock", return_zero, {150, 151}, 0},
+    {"getcpu", sys_getcpu, {309, 318}, 0},
+    {"setpriority", return_zero, {141, 97}, 0},
     {0},
 };

@@ -100,6 +100,9 @@ static void stop_and_continue(void) {
 static void through_the_shell(void) {
     char line[32];
     SHOW(system("printf 'b\\na\\nb\\n' | sort | uniq -c | wc -l; exit 3"));
+    char command[64];
+    sprintf(command, "grep heap /proc/%d/maps | cut -c1-20", getpid());
+    system(command);
     FILE *output = popen("echo piped", "r");
     fputs(fgets(line, sizeof line, output), stdout);
     SHOW(pclose(output));
