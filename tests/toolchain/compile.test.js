@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { diskAssets } from '../../tools/cli/sessions.js';
 import { launch } from '../../web/runtime/launch.js';
-import { compile } from '../../web/runtime/toolchain.js';
-import { memwalk, runCommand, temporaryFolder } from '../support/guests.js';
+import { compile, startCompiler } from '../../web/runtime/toolchain.js';
+import { memwalk, ROOT, runCommand, temporaryFolder } from '../support/guests.js';
 import { openSession } from '../support/sessions.js';
 
 const session = await openSession();
@@ -104,4 +105,21 @@ test('memwalk cc reads and writes the files that gcc would', () => {
   const missing = memwalk(['cc', 'missing.c'], { cwd });
   assert.equal(missing.status, 1);
   assert.match(missing.stderr, /missing.c: No such file/);
+});
+
+test('a first compile waits for at most 12 MB, nearly all of it asked for at once', async (t) => {
+  const disk = diskAssets();
+  const sizes = new Map();
+  const piece = (wanted) => {
+    sizes.set(wanted.url, wanted.size);
+    return disk.piece(wanted);
+  };
+  const fresh = await openSession({ assets: { ...disk, piece } });
+  t.after(() => fresh.close());
+  await startCompiler(fresh, ['gcc'], { directory: '/' });
+  const atOnce = sizes.size;
+  const bytes = readFileSync(join(ROOT, 'tools/bench/guests/typical.c'));
+  assert.ok((await compile(fresh, { files: [{ name: 'typical.c', bytes }] })).executable);
+  assert.ok([...sizes.values()].reduce((total, size) => total + size) < 12e6);
+  assert.ok(sizes.size - atOnce < 30);
 });

@@ -7,18 +7,46 @@ import { gzipChecksum } from '../../web/runtime/bytes.js';
 
 /** @typedef {import('../../web/types/packs.js').PackedFile} PackedFile */
 
-// Two of the emulator's 64 KiB file blocks. Bigger pieces fetch more of cc1 than a compile
+// Bigger pieces fetch more of cc1 than a compile
 // touches; smaller ones compress worse and cost more requests.
 export const PIECE_SIZE = 128 * 1024;
 
+// Hot pieces are all fetched, so they are only as small as a steady progress bar needs.
+const HOT_PIECE_SIZE = 512 * 1024;
+
+/** @typedef {import('../../web/types/packs.js').PackDescription['files'][0] & {bytes: Uint8Array}} File */
+
+/** Moves the hot ranges into pieces, and leaves zeros in copies of their files. @param {File[]} files */
+function takeHotRanges(files) {
+  /** @type {{ranges: [number, number, number][], parts: Uint8Array[]}[]} */
+  const groups = [];
+  let filled = HOT_PIECE_SIZE;
+  const rest = files.map((file, index) => {
+    const bytes = file.hot ? Uint8Array.from(file.bytes) : file.bytes;
+    for (const [start, end] of file.hot ?? []) {
+      if (filled >= HOT_PIECE_SIZE) {
+        groups.push({ ranges: [], parts: [] });
+        filled = 0;
+      }
+      const part = file.bytes.subarray(start, end);
+      groups[groups.length - 1].ranges.push([index, start, part.length]);
+      groups[groups.length - 1].parts.push(part);
+      filled += part.length;
+      bytes.fill(0, start, end);
+    }
+    return { ...file, bytes };
+  });
+  return { groups, rest };
+}
+
 /**
  * Small files share pieces with their neighbours in the list.
- * @param {{path: string, bytes: Uint8Array, executable?: boolean, eager?: boolean}[]} contents
- * @returns {{files: PackedFile[], pieces: Buffer[]}}
+ * @param {File[]} contents
+ * @returns {{files: PackedFile[], pieces: Buffer[], hot: [number, number, number][][]}}
  */
 export function cutIntoPieces(contents) {
-  /** @type {Uint8Array[][]} */
-  const pieces = [];
+  const { groups, rest } = takeHotRanges(contents);
+  const pieces = groups.map(({ parts }) => parts);
   let shared = { piece: -1, offset: PIECE_SIZE };
 
   /** @param {Uint8Array} bytes */
@@ -38,14 +66,15 @@ export function cutIntoPieces(contents) {
     return { piece, offset: 0 };
   };
 
-  const files = contents.map(({ path, bytes, executable, eager }) => ({
+  const files = rest.map(({ path, bytes, executable, eager }) => ({
     path,
     size: bytes.length,
     ...(bytes.length < PIECE_SIZE ? placeSmall(bytes) : placeBig(bytes)),
     ...(executable && { executable }),
     ...(eager && { eager }),
   }));
-  return { files, pieces: pieces.map((parts) => Buffer.concat(parts)) };
+  const hot = groups.map(({ ranges }) => ranges);
+  return { files, hot, pieces: pieces.map((parts) => Buffer.concat(parts)) };
 }
 
 /**

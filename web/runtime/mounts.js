@@ -17,7 +17,7 @@ export async function readPackIndex(assets, name) {
 export class Mounts {
   #assets;
   #send;
-  /** @type {Map<string, {pack: PackIndex, unsupplied: MountedFile[]}>} */
+  /** @type {Map<string, {pack: PackIndex, ids: (number | undefined)[], isSupplied?: boolean}>} */
   #packs = new Map();
   /** @type {MountedFile[]} By id, less one. */
   #files = [];
@@ -40,13 +40,29 @@ export class Mounts {
    */
   async mount(name) {
     const mounted = this.#packs.get(name) ?? (await this.#announce(name));
-    const { pack } = mounted;
-    const places = mounted.unsupplied.flatMap((file) =>
-      offsetsOfPieces(file).map((offset) => ({ file, offset })),
+    const { pack, ids } = mounted;
+    if (mounted.isSupplied) return pack.data;
+    await Promise.all(
+      (pack.hot ?? []).map((ranges, number) => this.#supplyHot(pack.pieces[number], ranges, ids)),
     );
-    await Promise.all(places.map(({ file, offset }) => this.supply(file.id, offset)));
-    mounted.unsupplied = [];
+    const eager = ids.flatMap((id, index) =>
+      id && pack.files[index].eager ? [this.#files[id - 1]] : [],
+    );
+    await Promise.all(
+      eager.flatMap((file) => offsetsOfPieces(file).map((offset) => this.supply(file.id, offset))),
+    );
+    mounted.isSupplied = true;
     return pack.data;
+  }
+
+  /**
+   * @param {import('../types/packs.js').Piece} piece
+   * @param {[number, number, number][]} held
+   * @param {(number | undefined)[]} ids by place in the pack; none for a file that another brought
+   */
+  async #supplyHot(piece, held, ids) {
+    const ranges = held.map(([file, offset, size]) => ({ id: ids[file] ?? 0, offset, size }));
+    await this.#send('supply-ranges', { ranges }, await this.#assets.piece(piece));
   }
 
   /** Supplies the piece of a file that holds this offset. @param {number} id @param {number} offset */
@@ -74,7 +90,8 @@ export class Mounts {
     });
     for (const { path } of [...files, ...links]) this.#paths.add(path);
     this.#files = this.#files.concat(files);
-    const mounted = { pack, unsupplied: files.filter((file) => file.eager) };
+    const idOf = new Map(files.map(({ path, id }) => [path, id]));
+    const mounted = { pack, ids: pack.files.map(({ path }) => idOf.get(path)), isSupplied: false };
     this.#packs.set(name, mounted);
     return mounted;
   }

@@ -22,6 +22,11 @@ export interface PackIndex {
   pieceSize: number;
   pieces: Piece[];
   files: PackedFile[];
+  /**
+   * What each of the first pieces holds, one range after another: the pages that nearly every use
+   * of the pack touches. They are supplied on mounting, and are zeros in the files' own pieces.
+   */
+  hot?: [file: number, offset: number, size: number][][];
   links: { path: string; target: string }[];
   data?: unknown;
 }
@@ -64,6 +69,8 @@ export interface PackDescription {
     bytes?: Uint8Array;
     executable?: boolean;
     eager?: boolean;
+    /** Whole pages, for PackIndex's `hot`. */
+    hot?: [start: number, end: number][];
   }[];
   links: { path: string; target: string }[];
   /** Debian packages to credit, beside those that own the files. */

@@ -1,7 +1,9 @@
 // gcc, as and ld, with what ordinary C programs include and link. The page fetches all of it in the
 // background; whatever is rarely used belongs in compiler-extras.
 import { Contents } from '../contents.js';
+import { markHotPages } from '../hot-pages.js';
 import { addPrograms, GCC_FOLDER, headersReachedFrom } from '../programs.js';
+import describeRuntime from './runtime.js';
 
 // The commonest first.
 const HEADERS = `stdio.h stdlib.h string.h stdbool.h stddef.h stdint.h assert.h ctype.h limits.h
@@ -16,9 +18,11 @@ const FROM_GCC = `crtbegin.o crtbeginS.o crtend.o crtendS.o libgcc_s.so liblto_p
 const FROM_LIBC = `Scrt1.o crt1.o crti.o crtn.o libc.so libc_nonshared.a libm.so libpthread.a
   libdl.a librt.a libutil.a libmvec.so.1`;
 
-export default function describe() {
+export function compilerContents() {
   const contents = new Contents();
   for (const path of headersReachedFrom('c', HEADERS)) contents.add(path);
+  // Which of these a header includes depends on the flags.
+  contents.addPackage('libc6-dev', (path) => path.includes('/bits/'));
   for (const name of FROM_LIBC.split(/\s+/)) contents.add(`/usr/lib/x86_64-linux-gnu/${name}`);
   for (const name of FROM_GCC.split(/\s+/)) contents.add(`${GCC_FOLDER}/${name}`);
   addPrograms(contents, [
@@ -31,4 +35,8 @@ export default function describe() {
   // With its plugin, the driver insists that this is there, though only -flto runs it.
   contents.add(`${GCC_FOLDER}/lto-wrapper`);
   return contents;
+}
+
+export default function describe() {
+  return markHotPages(compilerContents(), [describeRuntime()], 'ordinary.c', [[], ['-DMISTAKES']]);
 }

@@ -1,6 +1,9 @@
 // g++ and the headers of libstdc++, on top of the C compiler.
 import { Contents } from '../contents.js';
+import { markHotPages } from '../hot-pages.js';
 import { GCC_FOLDER, headersReachedFrom, isHeader } from '../programs.js';
+import { compilerContents } from './compiler.js';
+import describeRuntime from './runtime.js';
 
 const COMMON_HEADERS = 'iostream string vector memory algorithm map unordered_map sstream fstream';
 
@@ -13,5 +16,5 @@ export default function describe() {
   // cc1plus loads the same libraries as cc1.
   for (const path of ['/usr/bin/g++', `${GCC_FOLDER}/cc1plus`, `${GCC_FOLDER}/libstdc++.so`])
     contents.add(path);
-  return contents;
+  return markHotPages(contents, [describeRuntime(), compilerContents()], 'ordinary.cpp', [[]]);
 }
