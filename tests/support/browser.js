@@ -1,10 +1,9 @@
 // Serves folders and opens them in Chromium. A console error fails the test.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { after } from 'node:test';
-import { chromium } from 'playwright-core';
 import { listen, sendFile } from '../../tools/cli/static-server.js';
+import { launchChromium } from './chromium.js';
 import { ROOT } from './guests.js';
 
 // Generous, since tests share a small machine and none of them asserts on time.
@@ -46,12 +45,6 @@ export async function serve(t, folder = 'build/dist', { pages = {}, headers = {}
   }, 0);
   onEnd(t, () => server.close().closeAllConnections());
   return { url, sent };
-}
-
-export function launchChromium() {
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
 let shared;
