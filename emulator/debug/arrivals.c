@@ -72,14 +72,22 @@ bool arrivals_meet_address(Debugger *debugger, Thread *thread) {
            arrive(&debugger->motion, MOVE_DONE);
 }
 
+static bool is_watched_process(const Debugger *debugger, const Process *process) {
+    const Motion *motion = &debugger->motion;
+    if (motion->phase == PHASE_FORWARD || !motion->scan.seeks_write ||
+        process_number(process) == motion->process)
+        return true;
+    return process_number(process) == motion->parent &&
+           !machine_find_process(debugger->machine, motion->process);
+}
+
 bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size) {
-    (void)thread;
     (void)address;
     (void)size;
     Debugger *debugger = context;
     Motion *motion = &debugger->motion;
     uint64_t step = debugger_coming_step(debugger);
-    if (!motion->is_watching)
+    if (!motion->watched || !is_watched_process(debugger, thread_process(thread)))
         return false;
     if (motion->phase == PHASE_FORWARD) {
         motion->watch_step = step;

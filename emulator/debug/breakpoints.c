@@ -74,6 +74,7 @@ unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned li
 }
 
 void breakpoints_clear_watches(Debugger *debugger) {
+    move_interrupt(debugger);
     debugger->watchpoints.count = 0;
 }
 

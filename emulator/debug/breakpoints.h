@@ -16,7 +16,7 @@ void breakpoints_clear(Debugger *debugger);
 // Returns the line that it moved down to, or 0 if there is no code from `line` on.
 unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned line);
 
-// These apply from the next move.
+// Clearing gives up an unfinished move, and comes before adding.
 void breakpoints_clear_watches(Debugger *debugger);
 void breakpoints_add_watch(Debugger *debugger, AddressRange range);
 

@@ -37,6 +37,8 @@ static void on_forked(void *context, Process *parent, Process *child) {
     Debugger *debugger = context;
     state_copy_thread(debugger, thread_number(machine_current_thread(debugger->machine)),
                       thread_number(process_thread_at(child, 0)));
+    if (debugger->motion.watched)
+        goal_watch_process(debugger, child);
 }
 
 static void on_ended(void *context, Process *process) {
@@ -185,13 +187,7 @@ const CallEvent *debugger_event(const Debugger *debugger, size_t index) {
 
 bool debugger_symbol_at(Debugger *debugger, GuestAddress address, AddressSymbol *symbol) {
     unsigned program = process_program_number(thread_process(shown_thread(debugger)));
-    if (!symbols_find(&debugger->symbols, program, address, symbol))
-        return false;
-    // The debug information has C++ names as people write them.
-    const Function *function = info_function_at(debugger->info, address);
-    if (function && symbol->name && strncmp(symbol->name, "_Z", 2) == 0)
-        symbol->name = function->name;
-    return true;
+    return symbols_find(&debugger->symbols, program, address, symbol);
 }
 
 void debugger_add_listener(Debugger *debugger, DebugListener listener) {

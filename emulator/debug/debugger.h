@@ -50,8 +50,7 @@ size_t debugger_frame_count(Debugger *debugger, unsigned thread);
 Frame debugger_frame(Debugger *debugger, unsigned thread, size_t index);
 // The index of the innermost frame whose CFA is above `address`, or the frame count if none is.
 size_t debugger_frame_index_at(Debugger *debugger, unsigned thread, GuestAddress address);
-// Whether the activation has yet to return, on any thread. Takes logarithmic time.
-bool debugger_frame_is_live(const Debugger *debugger, uint64_t id);
+
 // The most recent few, from high addresses to low.
 size_t debugger_dead_frame_count(Debugger *debugger, unsigned thread);
 DeadFrame debugger_dead_frame(Debugger *debugger, unsigned thread, size_t index);
@@ -72,9 +71,10 @@ const CallEvent *debugger_event(const Debugger *debugger, size_t index);
 // ---- Symbols of the program and its libraries.
 
 typedef struct {
-    const char *name; // NULL if only the file is known. Lasts as long as the debugger.
-    const char *file; // Without its folder, such as "libc.so.6".
-    GuestAddress address;
+    const char *name;     // NULL if only the file is known. Lasts as long as the debugger.
+    const char *readable; // The same, but demangled if it is C++. Set whenever `name` is.
+    const char *file;     // Without its folder, such as "libc.so.6".
+    GuestAddress address; // These are 0 unless the symbol, or the nameless function, is known.
     uint64_t size;
     bool is_function;
 } AddressSymbol;
@@ -121,9 +121,5 @@ typedef enum { MARK_MALLOC, MARK_FREE, MARK_FINDING } MarkKind;
 
 // Marks the coming step on the timeline. Cheap, and harmless to repeat in a replay.
 void debugger_mark(Debugger *debugger, MarkKind kind);
-
-// Call after changing the guest from outside, as the playground does: forgets what was recorded
-// after this moment, and takes a checkpoint so that no replay has to cross the change.
-void debugger_rewrite_history(Debugger *debugger);
 
 #endif

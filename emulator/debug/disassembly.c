@@ -31,7 +31,7 @@ static char *name_address(const Lister *lister, GuestAddress address) {
         return name_with_offset(global->name, address - global->address);
     AddressSymbol symbol;
     if (debugger_symbol_at(lister->debugger, address, &symbol) && symbol.name)
-        return name_with_offset(symbol.name, address - symbol.address);
+        return name_with_offset(symbol.readable, address - symbol.address);
     return NULL;
 }
 
@@ -120,8 +120,8 @@ static AddressRange find_code(Debugger *debugger, GuestAddress rip, const char *
     }
     AddressSymbol symbol = {.file = ""};
     debugger_symbol_at(debugger, rip, &symbol);
-    *name = symbol.name ? symbol.name : symbol.file;
-    return symbol.name ? (AddressRange){symbol.address, symbol.address + symbol.size}
+    *name = symbol.name ? symbol.readable : symbol.file;
+    return symbol.size ? (AddressRange){symbol.address, symbol.address + symbol.size}
                        : (AddressRange){rip, rip + UNNAMED_SIZE};
 }
 

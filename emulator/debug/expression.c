@@ -86,7 +86,7 @@ static bool push_from_frame_base(Evaluation *evaluation, uint64_t offset) {
 }
 
 // What a register held on entry is known if the caller describes what it passed.
-static bool push_entry_value(Evaluation *evaluation, uint64_t number) {
+static bool push_entry_value(Evaluation *evaluation, uint64_t number, uint64_t type) {
     const DebugInfo *info = evaluation->debugger->info;
     Frame caller;
     if (!evaluation->frame || !stack_caller(evaluation->debugger, evaluation->frame, &caller))
@@ -97,7 +97,7 @@ static bool push_entry_value(Evaluation *evaluation, uint64_t number) {
         uint64_t value = 0;
         if (argument->dwarf_register == number)
             return compute(evaluation, &caller, &argument->value, &value) &&
-                   push(evaluation, value, 0);
+                   push(evaluation, value, type);
     }
     return false;
 }
@@ -190,7 +190,7 @@ static bool perform(Evaluation *evaluation, const Operation *operation) {
     case DW_OP_regval_type: return push_register(evaluation, operands[0], 0, operands[1]);
     case DW_OP_const_type: return push_typed_constant(evaluation, operation);
     case DW_OP_fbreg: return push_from_frame_base(evaluation, operands[0]);
-    case DW_OP_entry_value: return push_entry_value(evaluation, operands[0]);
+    case DW_OP_entry_value: return push_entry_value(evaluation, operands[0], operands[1]);
     case DW_OP_call_frame_cfa:
         return evaluation->frame && push(evaluation, evaluation->frame->cfa, 0);
     default: return evaluation->depth && transform(evaluation, operation);

@@ -14,14 +14,19 @@ Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome) {
     return goal_at_count(step < UINT64_MAX - start ? start + step : UINT64_MAX, outcome);
 }
 
+void goal_watch_process(const Debugger *debugger, Process *process) {
+    const Motion *motion = &debugger->motion;
+    engine_clear_watches(process_engine(process));
+    for (const AddressRange *range = motion->watched;
+         range && range < motion->watched + motion->watched_count; range++)
+        engine_add_watch(process_engine(process), range->start, range->end - range->start);
+}
+
 static void watch(Debugger *debugger, const AddressRange *ranges, size_t count) {
-    for (size_t i = 0; i < machine_process_count(debugger->machine); i++) {
-        Engine *engine = process_engine(machine_process_at(debugger->machine, i));
-        engine_clear_watches(engine);
-        for (size_t j = 0; j < count; j++)
-            engine_add_watch(engine, ranges[j].start, ranges[j].end - ranges[j].start);
-    }
-    debugger->motion.is_watching = count > 0;
+    debugger->motion.watched = ranges;
+    debugger->motion.watched_count = count;
+    for (size_t i = 0; i < machine_process_count(debugger->machine); i++)
+        goal_watch_process(debugger, machine_process_at(debugger->machine, i));
 }
 
 static void watch_watchpoints(Debugger *debugger) {
@@ -31,7 +36,7 @@ static void watch_watchpoints(Debugger *debugger) {
 
 void move_interrupt(Debugger *debugger) {
     Motion *motion = &debugger->motion;
-    if (motion->is_watching)
+    if (motion->watched)
         watch(debugger, NULL, 0);
     if (motion->has_hook && !sites_at(&debugger->sites, motion->goal.address))
         process_remove_hook(machine_process_at(debugger->machine, 0), motion->goal.address,
@@ -193,6 +198,10 @@ static void begin_last_write(Debugger *debugger, AddressRange written) {
 
 void move_begin(Debugger *debugger, Move move) {
     move_interrupt(debugger);
+    const Process *process =
+        thread_process(machine_find_thread(debugger->machine, debugger_thread(debugger)));
+    debugger->motion.process = process_number(process);
+    debugger->motion.parent = process_parent_number(process);
     if (!debugger->run.has_started && move.action != MOVE_FINISH && move.action != MOVE_CONTINUE) {
         head_for(debugger,
                  goal_at_step(debugger, move.action == MOVE_SEEK ? move.step : 0, MOVE_DONE));

@@ -125,7 +125,7 @@ void history_record(Debugger *debugger) {
     }
 }
 
-void debugger_rewrite_history(Debugger *debugger) {
+void history_rewrite(Debugger *debugger) {
     History *history = &debugger->history;
     if (!debugger->run.has_started)
         return;

@@ -30,6 +30,9 @@ void history_restore(Debugger *debugger, const Checkpoint *checkpoint);
 uint64_t history_distance_to_next(const Debugger *debugger);
 // Call after each run: takes a checkpoint if one is due.
 void history_record(Debugger *debugger);
+// After a change from outside: forgets what was recorded after this moment, and takes a checkpoint
+// so that no replay has to make the change.
+void history_rewrite(Debugger *debugger);
 // Host bytes held by the program and all its checkpoints.
 uint64_t history_bytes_used(const Debugger *debugger);
 

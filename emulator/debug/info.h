@@ -21,7 +21,7 @@ typedef struct {
 } SourceFile;
 
 // Operands are as DWARF gives them, but an address is relocated, a base type is its size times 256
-// plus its DW_ATE_ encoding, and an entry value is the number of its register.
+// plus its DW_ATE_ encoding, and an entry value is the number of its register and its base type.
 typedef struct {
     uint8_t code; // A DW_OP_ constant.
     uint64_t operands[2];

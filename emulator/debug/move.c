@@ -18,7 +18,7 @@ static MachineStop run_machine(Debugger *debugger, uint64_t budget) {
 
 static uint64_t first_step_of_interest(const Debugger *debugger) {
     const Motion *motion = &debugger->motion;
-    bool may_stop = debugger->breakpoints.count || motion->is_watching ||
+    bool may_stop = debugger->breakpoints.count || motion->watched ||
                     debugger->run.pause_step > debugger->run.step;
     if (!debugger->run.has_started ||
         (may_stop && (motion->goal.heeds_stops || motion->phase == PHASE_SCAN)))
@@ -93,6 +93,6 @@ bool move_select_thread(Debugger *debugger, unsigned thread) {
         return true;
     machine_choose_thread(debugger->machine, thread);
     run_machine(debugger, 0);
-    debugger_rewrite_history(debugger);
+    history_rewrite(debugger);
     return true;
 }

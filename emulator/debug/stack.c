@@ -246,27 +246,6 @@ size_t debugger_frame_index_at(Debugger *debugger, unsigned thread, GuestAddress
                : first_frame(debugger, state, depth - above) - unentered(debugger, state);
 }
 
-static bool has_activation(const Debugger *debugger, const ThreadState *thread, uint64_t id) {
-    for (size_t low = 0, end = depth_of(debugger, thread); low < end;) {
-        size_t middle = low + (end - low) / 2;
-        uint64_t found = activation_at(thread, middle)->id;
-        if (found == id)
-            return true;
-        if (found < id)
-            low = middle + 1;
-        else
-            end = middle;
-    }
-    return false;
-}
-
-bool debugger_frame_is_live(const Debugger *debugger, uint64_t id) {
-    for (size_t i = 0; i < debugger->run.threads.count; i++)
-        if (has_activation(debugger, debugger->run.threads.items[i], id))
-            return true;
-    return false;
-}
-
 bool stack_caller(Debugger *debugger, const Frame *frame, Frame *caller) {
     const ThreadState *thread = state_find_thread(debugger, frame->thread);
     if (frame->is_dead || !frame->depth)

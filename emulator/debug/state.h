@@ -98,7 +98,11 @@ typedef struct {
     uint64_t quiet_until; // No earlier step is of interest to the move.
     unsigned unentered;   // At the step arrived at.
     bool is_unsettled;    // The machine waits for something in the middle of an instruction.
-    bool is_watching;
+
+    const AddressRange *watched;
+    size_t watched_count;
+    unsigned process; // Whose writes last-write seeks; before it was forked, its parent's do.
+    unsigned parent;
     bool has_hook;       // At the goal's address.
     uint64_t watch_step; // The step at which a write to a watched range shows, or 0.
 } Motion;
@@ -194,6 +198,9 @@ Goal goal_at_count(uint64_t count, MoveStop outcome);
 Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome);
 // Goes on to the stretch that ends at `end`, or to what the scan has found.
 void goal_scan_stretch(Debugger *debugger, uint64_t end);
+
+// Sets the move's watches in a process.
+void goal_watch_process(const Debugger *debugger, Process *process);
 
 // arrivals.c
 // These hear of the latest steps, a hooked address and a write. True stops the run.

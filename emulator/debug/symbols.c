@@ -1,5 +1,6 @@
 #include "emulator/debug/symbols.h"
 
+#include "emulator/debug/demangle.h"
 #include "emulator/debug/search.h"
 #include "emulator/linux/elf.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     uint64_t size;
     const char *name;
     bool is_function;
+    const char *readable; // NULL until asked for.
 } Symbol;
 
 typedef struct SymbolFile {
@@ -62,8 +64,9 @@ static void read_table(SymbolFile *file, uint32_t type) {
             found.type == ELF_SYMBOL_FUNCTION || found.type == ELF_SYMBOL_INDIRECT_FUNCTION;
         if (found.defined && found.size && *found.name &&
             (is_function || found.type == ELF_SYMBOL_OBJECT))
-            VECTOR_PUSH(&file->symbols, (Symbol){file->mapped.base + found.address, found.size,
-                                                 shown_name(file, found.name, ""), is_function});
+            VECTOR_PUSH(&file->symbols,
+                        (Symbol){file->mapped.base + found.address, found.size,
+                                 shown_name(file, found.name, ""), is_function, NULL});
     }
 }
 
@@ -118,7 +121,7 @@ static void read_plt(SymbolFile *file, const char *section_name) {
             slot_name(&file->elf, plt_slot(&file->elf, plt.bytes + offset, size, address));
         if (*name)
             VECTOR_PUSH(&file->symbols, (Symbol){file->mapped.base + address, size,
-                                                 shown_name(file, name, "@plt"), true});
+                                                 shown_name(file, name, "@plt"), true, NULL});
     }
 }
 
@@ -147,16 +150,57 @@ static void read_symbols(SymbolFile *file) {
     file->is_read = true;
 }
 
+static const char *readable_name(SymbolFile *file, Symbol *symbol) {
+    char *demangled = symbol->readable ? NULL : demangle_symbol(symbol->name);
+    if (demangled)
+        VECTOR_PUSH(&file->names, demangled);
+    if (!symbol->readable)
+        symbol->readable = demangled ? demangled : symbol->name;
+    return symbol->readable;
+}
+
+// A library's inner functions have no symbols, but the unwinder's index says where each one starts.
+static void find_nameless(const SymbolFile *file, GuestAddress address, AddressSymbol *symbol) {
+    // Version 1, then the encodings that every linker uses: 32-bit offsets from the index itself.
+    static const uint8_t header[] = {1, 0x1b, 0x03, 0x3b};
+    enum { TABLE_OFFSET = 12, ENTRY_SIZE = 8 };
+    ElfSection index;
+    if (!elf_find_section(&file->elf, ".eh_frame_hdr", &index) || !index.bytes ||
+        index.size < TABLE_OFFSET || memcmp(index.bytes, header, sizeof header) != 0)
+        return;
+    GuestAddress start = 0;
+    GuestAddress end = 0;
+    for (size_t low = 0, high = (size_t)(index.size - TABLE_OFFSET) / ENTRY_SIZE; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int32_t offset = (int32_t)read_number(index.bytes + TABLE_OFFSET + middle * ENTRY_SIZE, 4);
+        GuestAddress entry = file->mapped.base + index.address + (uint64_t)offset;
+        if (entry <= address) {
+            start = entry;
+            low = middle + 1;
+        } else {
+            end = entry;
+            high = middle;
+        }
+    }
+    if (start && end) {
+        symbol->address = start;
+        symbol->size = end - start;
+    }
+}
+
 static AddressSymbol find_in(SymbolFile *file, GuestAddress address) {
     if (!file->is_read)
         read_symbols(file);
     const char *slash = strrchr(file->mapped.path, '/');
     const char *name = slash ? slash + 1 : file->mapped.path;
     size_t count = SEARCH_COUNT_UP_TO(&file->symbols, address);
-    const Symbol *found = count ? &file->symbols.items[count - 1] : NULL;
-    if (!found || address - found->address >= found->size)
-        return (AddressSymbol){.file = name};
-    return (AddressSymbol){found->name, name, found->address, found->size, found->is_function};
+    Symbol *found = count ? &file->symbols.items[count - 1] : NULL;
+    if (found && address - found->address < found->size)
+        return (AddressSymbol){found->name, readable_name(file, found), name, found->address,
+                               found->size, found->is_function};
+    AddressSymbol nameless = {.file = name};
+    find_nameless(file, address, &nameless);
+    return nameless;
 }
 
 bool symbols_find(Symbols *symbols, unsigned program, GuestAddress address, AddressSymbol *symbol) {

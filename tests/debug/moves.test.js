@@ -323,3 +323,18 @@ test('the line of an inlined call is a step, for breakpoints, over and back too'
   assert.equal((await go(session, 'step')).previous.line, 6);
   assert.equal(stackOf(await go(session, 'out')), 'main:7');
 });
+
+test('C++ names are readable, and a nameless function of libc is listed from its start', async (t) => {
+  const program = buildSource('int main() {\n delete new int;\n}', [], 'main.cpp');
+  const session = await debugGuest(t, program);
+  const list = () => session.request('disassemble', { syntax: 'intel' });
+  assert.deepEqual(
+    (await list()).instructions.map(({ comment }) => comment).filter((name) => /plt/.test(name)),
+    ['operator new@plt', 'operator delete@plt'],
+  );
+  while ((await session.snapshot()).frames.length)
+    await go(session, 'over', { unit: 'instruction' });
+  const { function: name, instructions } = await list();
+  const current = instructions.findIndex((instruction) => instruction.current);
+  assert.deepEqual([name, instructions[current - 1].text], ['libc.so.6', 'call rax']);
+});

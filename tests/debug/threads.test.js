@@ -68,3 +68,28 @@ test('a forked child is stepped too, with the frames that it inherited', async (
   assert.equal(forward.at(-1).status.exitStatus, 3);
   await assertSameBackwards(session, forward);
 });
+
+test('after a fork, last-write tells the two copies of a variable apart', async (t) => {
+  const program = buildSource(`int main(void) {
+      int early = 1, both = 0;
+      if (fork() == 0) {
+        both = 2;
+        sleep(2);
+        return 0;
+      }
+      sleep(1);
+      early = both = 3;
+      wait(0);
+    }`);
+  const session = await debugGuest(t, program);
+  const forward = await traceSteps(session);
+  const inChild = forward.find(({ location }) => location.line === 6);
+  const writerOf = async (name, { step }) => {
+    await session.move({ action: 'seek', step });
+    const { address } = variableOf(inChild, name);
+    return (await go(session, 'last-write', { address, size: 4 })).previous.line;
+  };
+  assert.equal(await writerOf('both', inChild), 4);
+  assert.equal(await writerOf('early', inChild), 2);
+  assert.equal(await writerOf('both', forward.at(-2)), 9);
+});

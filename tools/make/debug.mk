@@ -1,3 +1,8 @@
+# The C++ runtime demangles symbols.
+LINK_native += -l:libstdc++.so.6
+LINK_sanitized += -l:libstdc++.so.6
+LINK_wasm += -lc++abi-noexcept
+
 # The programs whose debug information tests/debug/damaged_test.c reads and damages.
 
 DEBUG_SAMPLES := $(addprefix build/tests/debug/,types.elf optimised.elf)

@@ -30,6 +30,8 @@ static bool holds_target(const Type *type) {
 
 static uint64_t size_of(const DebugInfo *info, const Type *type) {
     uint64_t size = 0;
+    if (!type->target)
+        return type->size;
     if (type->kind == TYPE_ARRAY)
         return __builtin_mul_overflow(type->length, type->target->size, &size) ? 0 : size;
     if (holds_target(type))
@@ -38,7 +40,7 @@ static uint64_t size_of(const DebugInfo *info, const Type *type) {
         return 0;
     if (type->kind == TYPE_MEMBER_POINTER && type->target->kind == TYPE_FUNCTION)
         return 2 * (uint64_t)info->word_size;
-    return type->target ? info->word_size : type->size;
+    return info->word_size;
 }
 
 static unsigned visit(Check *check, Type *type, unsigned depth) {

@@ -25,12 +25,6 @@ static const uint8_t *keep_block(Reader *reader, const void *bytes, uint64_t siz
     return size ? reader_keep(reader, memory_copy(bytes, size)) : NULL;
 }
 
-static uint64_t entry_value_register(const uint8_t *block, uint64_t size) {
-    if (size == 1 && block[0] >= DW_OP_reg0 && block[0] <= DW_OP_reg31)
-        return block[0] - DW_OP_reg0;
-    return UINT64_MAX;
-}
-
 static uint8_t standard_code(uint8_t code) {
     switch (code) {
     case DW_OP_GNU_push_tls_address: return DW_OP_form_tls_address;
@@ -42,6 +36,29 @@ static uint8_t standard_code(uint8_t code) {
     case DW_OP_GNU_reinterpret: return DW_OP_reinterpret;
     default: return code;
     }
+}
+
+// The block names one register, perhaps with a type. Any other is left unknown.
+static void resolve_entry_value(const Reader *reader, const Unit *unit, uint64_t *operands) {
+    const uint8_t *block = block_at(operands[1]);
+    uint64_t size = operands[0];
+    Dwarf_Unsigned length = 0;
+    Dwarf_Unsigned type = 0;
+    operands[0] = UINT64_MAX;
+    if (size == 1 && block[0] >= DW_OP_reg0 && block[0] <= DW_OP_reg31)
+        operands[0] = block[0] - DW_OP_reg0;
+    else if (size > 2 && standard_code(block[0]) == DW_OP_regval_type &&
+             dwarf_decode_leb128((char *)block + 2, &length, &type, (char *)block + size) ==
+                 DW_DLV_OK)
+        operands[0] = block[1];
+    operands[1] = base_type_at(reader, unit, type);
+}
+
+static void resolve_indexed_address(const Reader *reader, const Unit *unit, Operation *operation) {
+    Dwarf_Addr address = 0;
+    if (dwarf_debug_addr_index_to_addr(unit->root->die, operation->operands[0], &address,
+                                       UNREAD_ERROR) == DW_DLV_OK)
+        *operation = (Operation){DW_OP_addr, {address + reader->bias}, operation->offset, NULL};
 }
 
 // Far longer than any value that lives in registers; it keeps a damaged length from being copied.
@@ -56,9 +73,8 @@ static void resolve_operands(Reader *reader, const Unit *unit, Operation *operat
         operands[0] = operands[0] > MAX_BLOCK_SIZE ? 0 : operands[0];
         operation->block = keep_block(reader, block_at(operands[1]), operands[0]);
         break;
-    case DW_OP_entry_value:
-        operands[0] = entry_value_register(block_at(operands[1]), operands[0]);
-        break;
+    case DW_OP_entry_value: resolve_entry_value(reader, unit, operands); break;
+    case DW_OP_addrx: resolve_indexed_address(reader, unit, operation); break;
     case DW_OP_const_type:
         operation->block = keep_block(reader, block_at(third), operands[1]);
         operands[0] = base_type_at(reader, unit, operands[0]);

@@ -32,7 +32,7 @@ __attribute__((noinline)) long total(struct pair pair, int count) {
     return sum;
 }
 
-__attribute__((noinline)) int report(int code) {
+__attribute__((noipa)) int report(int code, double ratio) {
     puts("done");
     puts("really");
     return 7;
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     long sum = total(pair, argc + 2);
     double scaled = scale(sum, argc + 0.5F);
     int deep = depth(argc + 1);
-    int code = report(42);
+    int code = report(42, 0.25);
     printf("%ld %g %d %d\n", sum, scaled, deep, code);
     return 0;
 }
