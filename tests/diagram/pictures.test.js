@@ -167,3 +167,48 @@ test('a call is explained with its arguments and its reused frame', async (t) =>
   const { words } = await at(t, 'square', 3, 2);
   assert.match(words, /^square\(4\) was called.*last call to square left\. result is not set yet/);
 });
+
+test('an instruction is explained by the registers that it set', async (t) => {
+  const session = await debugGuest(t, buildGuest(sourceOf('square')));
+  const previous = await session.snapshot();
+  await session.move({ action: 'step', unit: 'instruction' });
+  assert.equal(explainStep(await session.snapshot(), previous), 'The instruction set rdi to 0x3.');
+});
+
+test('the threads lesson loses an update as its notes say, with a stack for each thread', async (t) => {
+  const session = await debugGuest(t, buildGuest(sourceOf('lost-update')));
+  for (const [thread, line] of [
+    [1, 19],
+    [2, 10],
+    [3, 10],
+  ]) {
+    await session.request('select-thread', { thread });
+    for (let count = 0; count < 10; count++) {
+      if ((await session.snapshot()).frames[0]?.line === line) break;
+      await session.move({ action: 'step', unit: 'line' });
+    }
+  }
+  const { scene, rows } = inspect({ snapshot: await session.snapshot() }, { width: 1300 });
+  assertTidy(scene, 'threads');
+  const frames = rows.filter(({ style }) => style === 'frame');
+  assert.equal(
+    new Set(frames.map(({ key }) => scene.items.find((item) => item.key === key).x)).size,
+    3,
+  );
+  await session.move({ action: 'finish' });
+  assert.equal(Buffer.from((await session.output()).spans[0].bytes).toString(), 'counter is 1\n');
+});
+
+test('the map lists the address space from the stack down to the program', async (t) => {
+  const session = await debugGuest(t, buildGuest(sourceOf('square')));
+  const { scene, rows } = inspect(
+    { snapshot: await session.snapshot({ mappings: true }) },
+    { mode: 'map' },
+  );
+  assertTidy(scene, 'map');
+  const marked = rows
+    .filter(({ markers }) => markers?.length)
+    .map(({ label, markers }) => `${label} ${markers}`);
+  assert.match(marked.join(), /^0x7fff\w+ stack rsp,0x555555555000 code rip$/);
+  assert.ok(rows.some(({ label }) => label === 'libc.so.6'));
+});

@@ -97,6 +97,19 @@ function changesWords(snapshot, previous) {
   ];
 }
 
+/** @param {Snapshot} snapshot @param {Snapshot} previous */
+const isOneInstruction = (snapshot, previous) =>
+  Number(snapshot.instructions) - Number(previous.instructions) === 1 &&
+  snapshot.step === previous.step;
+
+/** @param {Snapshot} snapshot @param {Snapshot} previous */
+function registerWords({ registers }, previous) {
+  const changes = Object.entries(registers)
+    .filter(([name, value]) => !/^[er](ip|flags)$/.test(name) && value !== previous.registers[name])
+    .map(([name, value]) => `${name} to ${value}`);
+  return changes.length > 0 ? `The instruction set ${listed(changes)}.` : '';
+}
+
 /** @param {Snapshot} snapshot */
 function endWords({ status, events, findings }) {
   if (status.state === 'exited') return `The program ended with exit status ${status.exitStatus}.`;
@@ -137,6 +150,7 @@ export function explainStep(snapshot, shownBefore) {
   );
   const last = events.filter(({ kind }) => kind === 'call' || kind === 'return').at(-1);
   const parts = [
+    previous && isOneInstruction(snapshot, previous) && registerWords(snapshot, previous),
     findings[0] && sentence(findings[0].message),
     allocatorWords(events),
     last?.kind === 'return' && returnWords(last),

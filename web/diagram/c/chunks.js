@@ -5,7 +5,7 @@
 import { counted, grouped, hex } from '../wording.js';
 import { memoryChoices, toggleChoice } from './context.js';
 import { shortType } from './scalars.js';
-import { childRows, hasParts, startsOpen, valueRows } from './values.js';
+import { childRows, hasParts, isDrawnAsCells, startsOpen, valueRows } from './values.js';
 
 /** @param {string} address */
 export const chunkKey = (address) => `chunk:${address}`;
@@ -134,7 +134,7 @@ function linkRows({ name, address, stored, decoded, mask, chunk, note }, context
 function contentRows({ contents, requested, data, leak }, context) {
   if (!contents) return [];
   const place = { depth: 0 };
-  const spread = hasParts(contents) && startsOpen(contents) && contents.text === undefined;
+  const spread = hasParts(contents) && startsOpen(contents) && !isDrawnAsCells(contents);
   const rows = spread ? childRows(contents, context, place) : valueRows(contents, context, place);
   // The heading has the type already.
   if (!spread && hasParts(contents))

@@ -1,11 +1,13 @@
 // What all the rows of one picture of a C program share.
 /** @import { Choice, Picture, Range, Row, SceneOptions } from '../../types/diagram.js' */
 /** @import { Address, Snapshot } from '../../types/snapshot.js' */
+import { NARROWEST_COLUMN } from '../scene/memory-view.js';
 import { shortAddress } from '../wording.js';
 
 /**
  * @typedef {Picture & {
  *   boxes: boolean,
+ *   narrow: boolean,
  *   word: number,
  *   short(address: Address): string,
  *   isOpen(key: string, byDefault: boolean): boolean,
@@ -22,11 +24,12 @@ function digitsNeeded({ frames, heap }) {
 }
 
 /** @param {Picture} picture @param {SceneOptions} options @returns {Context} */
-export function makeContext(picture, { mode, toggled }) {
+export function makeContext(picture, { mode, toggled, width }) {
   const digits = digitsNeeded(picture.snapshot);
   return {
     ...picture,
     boxes: mode === 'boxes',
+    narrow: width < 2 * NARROWEST_COLUMN,
     word: picture.snapshot.architecture === 'i386' ? 4 : 8,
     short: (address) => shortAddress(address, digits),
     isOpen: (key, byDefault) => byDefault !== Boolean(toggled?.has(key)),

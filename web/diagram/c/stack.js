@@ -62,10 +62,16 @@ function bodyOf({ variables, slots }, context, isDead) {
   );
 }
 
+/** In a single column they would push the heap out of sight. @param {Context} context */
+const deadFramesStartOpen = ({ narrow, snapshot: { heap, frames } }) =>
+  !narrow ||
+  heap.chunks.length === 0 ||
+  frames.some(({ variables }) => variables.some(({ target }) => target?.dangling === 'returned'));
+
 /** @param {Frame} frame @param {Context} context @param {boolean} isDead @returns {Block} */
 function frameBlock(frame, context, isDead) {
   const key = `${isDead ? 'dead' : 'frame'}:${frame.base}:${frame.function}`;
-  const isOpen = context.isOpen(key, true);
+  const isOpen = context.isOpen(key, !isDead || deadFramesStartOpen(context));
   const returned =
     frame.returned === undefined ? 'returned' : `returned ${shortResult(frame.returned, context)}`;
   /** @type {Row} */

@@ -24,6 +24,9 @@ function elementsAcross({ children = [], length = children.length, index }) {
   return first.size > 4 ? 3 : 4;
 }
 
+/** @param {Value} value */
+export const isDrawnAsCells = (value) => value.length !== undefined && elementsAcross(value) > 1;
+
 /** gdb's `109 'm'` is too long for a cell. @param {Value} element */
 function cellValue({ value, type }) {
   const [, number, character] = /^(-?\d+) ('.*')$/.exec(value) ?? [];
@@ -135,9 +138,15 @@ export const startsOpen = (value) => value.size <= LARGEST_OPEN || holdsPointers
 const holdsPointers = (value) =>
   value.kind === 'pointer' || (value.children ?? []).some(holdsPointers);
 
-/** A string with no variable of its own reads best on one line, until a local points into it. @param {Value} value @param {Context} context */
-function isPlainString({ name, text, address, size, region }, { boxes, snapshot }) {
-  if (name || text === undefined || !(boxes || region)) return false;
+/**
+ * A literal, or a block of bytes that were never written, reads best on one line, until a local
+ * points into it.
+ * @param {Value} value
+ * @param {Context} context
+ */
+function isPlainString({ name, text, address, size, region, length, unset }, { boxes, snapshot }) {
+  const isBlank = unset && size === length;
+  if (name || !(isBlank || (text !== undefined && (boxes || region)))) return false;
   return !snapshot.frames[0]?.variables.some(({ target, unset }) => {
     const offset = Number(target?.address) - Number(address);
     return !unset && offset > 0 && offset < size;
@@ -169,6 +178,8 @@ export function valueRows(value, context, place) {
   row.label = `${arrow} ${row.label}`;
   row.shortLabel = `${arrow} ${value.name}`.trim();
   row.style ??= 'group';
+  const isPartlySet = value.text === undefined && value.children?.some(({ unset }) => unset);
+  if (isDrawnAsCells(value) && isPartlySet) row.note ??= 'partly set';
   row.choices = [toggleChoice(value.id, isOpen), ...(row.choices ?? [])];
   if (!isOpen) return [row];
   // An open value's parts say the rest.

@@ -61,8 +61,15 @@ export function leave({ from }, side) {
   return { start: { x, y: from.y }, moves: [x, y], y };
 }
 
-/** An arrow to a later byte of a scalar ends off its middle. @param {Placed} to @param {Arrow['pointer']} pointer */
-function byteShift({ row, height }, pointer) {
+/**
+ * An arrow to a later byte of a scalar ends off its middle. So does one that dangles into reused
+ * memory, which the new owner's arrow would hide.
+ * @param {Placed} to
+ * @param {Arrow['pointer']} pointer
+ */
+function endShift({ row, height }, pointer) {
+  const isReused = pointer.style === 'dangling' && row.style !== 'free' && row.style !== 'dead';
+  if (isReused && !row.markers) return Math.min(8, height / 2 - 2);
   const share = (Number(pointer.address) - Number(row.address)) / (row.size ?? 0);
   if (!(share > 0 && share < 1) || row.markers || row.descending) return 0;
   return Math.round(share * (height / 2 - 2));
@@ -77,7 +84,7 @@ export function enter({ to, pointer }, side) {
   if (to.parent) {
     return [to.y - CELL_GUTTER + 2, to.x + to.width * (pointer.pastEnd ? 1 : 0.5), to.y];
   }
-  if (!pointer.pastEnd) return [to.y + to.height / 2 + byteShift(to, pointer), edge(to, side)];
+  if (!pointer.pastEnd) return [to.y + to.height / 2 + endShift(to, pointer), edge(to, side)];
   return [to.row.descending ? to.y : to.y + to.height, edge(to, side)];
 }
 

@@ -11,7 +11,7 @@ const EDGE = 8;
 const MARGIN = 52;
 const MARKERS = 34;
 const BLOCK_GAP = 10;
-const NARROWEST_COLUMN = 280;
+export const NARROWEST_COLUMN = 280;
 const WIDEST_ROW = 340;
 
 /** Stacks the leading columns into one until the rest fit. @param {Column[]} columns @param {number} width */

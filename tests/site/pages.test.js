@@ -1,0 +1,217 @@
+// The built site, in Chromium.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import axe from 'axe-core';
+import { openPage, serve } from '../support/browser.js';
+import { ROOT } from '../support/guests.js';
+
+const SITE = join(ROOT, 'build/site');
+const read = (name) => readFileSync(join(SITE, name), 'utf8');
+const pages = readdirSync(SITE).filter((name) => name.endsWith('.html') && name !== 'app.html');
+
+async function open(t, path, options) {
+  const { url, sent } = await serve(t, SITE);
+  return { page: await openPage(t, url + path, options), sent };
+}
+
+async function firstWidget(page) {
+  const widget = page.locator('mem-walk').first();
+  if ((await widget.count()) === 0) return undefined;
+  await widget.scrollIntoViewIfNeeded();
+  await widget.evaluate((element) => element.ready.then(() => {}));
+  return widget;
+}
+
+const waitForLine = (page, id, line) =>
+  page.waitForFunction(
+    ([id, line]) => document.getElementById(id).snapshot?.location.line === line,
+    [id, line],
+  );
+
+/** What the diagram's tables must hold when a line is about to run, for the nth time, or at the end. */
+const SHOWN = {
+  square: [
+    ['3#2', /int result\t9\t.*not set yet/],
+    ['9', /square\(\)\treturned 9\t\tdead/],
+  ],
+  'linked-list': [
+    ['10', /0x291 tcache \(libc\).*0x21 node\tline 9\t0x555555559290.*0x55555557a000/s],
+    ['25', /tcache 0x20 3\/7\t…92e0, then …92c0, then …92a0, then NULL/],
+  ],
+  'use-after-free': [['13', /int \*a\t…92a0\t\w+\tdangling.*\t99\t0x5555555592a0/s]],
+  'return-local': [['21', /int before\t7\t.*int after\t25\t/s]],
+  leak: [['9', /leaked.*leaked/s]],
+  'double-free': [['end', /double free detected in tcache 2.*134/s]],
+  'mmap-threshold': [
+    ['6', /Mappings.*IS_MMAPPED/s],
+    ['8', /char \*again\t…5792b0/],
+  ],
+  'stack-overflow': [
+    ['3#7', /int depth\t7\t/],
+    ['end', /SIGSEGV \(status 139\)/],
+  ],
+  'heap-megabytes': [['6#8', /(IS_MMAPPED.*){8}/s]],
+  'push-and-fold': [['end', /status 123/]],
+  'stale-account': [['20', /int seen\t999\t/]],
+};
+
+test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {
+  const { page } = await open(t, '');
+  const widget = await firstWidget(page);
+  await page.getByRole('button', { name: 'Tables' }).click();
+  const names = await page
+    .locator('#lesson option')
+    .evaluateAll((options) => options.map(({ value }) => value));
+  assert.deepEqual(
+    Object.keys(SHOWN).filter((name) => !names.includes(name)),
+    [],
+  );
+  for (const name of names) {
+    await page.selectOption('#lesson', name);
+    await widget.evaluate((element) => element.ready.then(() => {}));
+    assert.ok(await page.locator(`article[data-lesson="${name}"]`).isVisible());
+    if (name in SHOWN) await page.getByRole('button', { name: 'Tables' }).click();
+    const { status, shown } = await widget.evaluate(
+      stepThrough,
+      (SHOWN[name] ?? []).map(([when]) => when),
+    );
+    assert.notEqual(status.state, 'running', name);
+    for (const [when, pattern] of SHOWN[name] ?? [])
+      assert.match(shown[when], pattern, `${name} at ${when}`);
+  }
+});
+
+/** Runs in the page. Long lessons are stepped for a while, and then run. */
+async function stepThrough(widget, moments) {
+  const textOf = (root) =>
+    [
+      ...root.children,
+      ...[...root.querySelectorAll('*')].flatMap((each) => [...(each.shadowRoot?.children ?? [])]),
+    ]
+      // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
+      .map((each) => each.innerText)
+      .join('\n');
+  const [shown, turns] = [{}, {}];
+  for (let count = 0; widget.snapshot.status.state === 'running'; count++) {
+    const { line } = widget.snapshot.location;
+    turns[line] = (turns[line] ?? 0) + 1;
+    const when = turns[line] > 1 ? `${line}#${turns[line]}` : `${line}`;
+    if (moments.includes(when)) {
+      await new Promise(requestAnimationFrame);
+      shown[when] = textOf(widget.shadowRoot);
+    }
+    await (count < 80 ? widget.step() : widget.finish());
+  }
+  await new Promise(requestAnimationFrame);
+  return { status: widget.snapshot.status, shown: { ...shown, end: textOf(widget.shadowRoot) } };
+}
+
+for (const [colorScheme, width] of [
+  ['light', 1280],
+  ['dark', 360],
+]) {
+  test(`every page passes axe-core and fits the screen, ${colorScheme} at ${width} px`, async (t) => {
+    const { page } = await open(t, 'contents.html', {
+      colorScheme,
+      viewport: { width, height: 800 },
+    });
+    for (const name of pages) {
+      await page.goto(new URL(name, page.url()).href);
+      await firstWidget(page);
+      for (const button of await page.locator('.question button').all())
+        await button.dispatchEvent('click');
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
+      assert.deepEqual(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+        name,
+      );
+      assert.ok(
+        (await page.evaluate(() => document.documentElement.scrollWidth)) <= width,
+        `${name} is too wide`,
+      );
+    }
+  });
+}
+
+test('a chapter’s first widget costs at most 2 MB, with no compression by the host', async (t) => {
+  const { page, sent } = await open(t, 'stack-and-heap.html');
+  await (await firstWidget(page)).evaluate((element) => element.step().then(() => {}));
+  const files = sent.map((path) => join(SITE, path)).filter(existsSync);
+  const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes > 200_000 && bytes <= 2_000_000, `${bytes} bytes`);
+});
+
+test('prose links to steps, and questions are answered from the run', async (t) => {
+  const { page } = await open(t, 'stack-and-heap.html', { reducedMotion: 'reduce' });
+  await page.getByRole('link', { name: 'The write through a' }).click();
+  await waitForLine(page, 'use-after-free-widget', 13);
+  const question = page.locator('.question').nth(1);
+  for (const [prediction, verdict] of [
+    ['92e0', 'Not quite.'],
+    ['…92a0', 'Right.'],
+  ]) {
+    await question.getByRole('textbox').fill(prediction);
+    await question.getByRole('textbox').press('Enter');
+    assert.ok(
+      (await question.locator('.reply').innerText()).startsWith(
+        `${verdict} The run gives 0x5555555592a0`,
+      ),
+    );
+  }
+  await question.getByRole('link').click();
+  await waitForLine(page, 'stack-and-heap-quiz-widget', 16);
+});
+
+test('the plot follows the reader’s run', async (t) => {
+  const { page } = await open(t, '?lesson=program-break');
+  await firstWidget(page);
+  const stages = page.locator('article:visible .plot tr');
+  assert.equal(await stages.count(), 5);
+  await page.getByRole('link', { name: 'with every block allocated' }).click();
+  await waitForLine(page, 'widget', 21);
+  assert.deepEqual(await stages.locator('td:last-child').allInnerTexts(), ['132 KiB', '912 KiB']);
+});
+
+test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse', async (t) => {
+  const { page } = await open(t, '?lesson=linked-list');
+  await firstWidget(page);
+  await page.getByRole('link', { name: 'Once the list is built' }).click();
+  await waitForLine(page, 'widget', 20);
+  const picture = page.getByRole('application', { name: /Memory diagram/ });
+  const card = page.getByRole('group', { name: 'Details', exact: true });
+  await picture.hover({ position: { x: 150, y: 156 } });
+  assert.match(await card.innerText(), /node \*head.*0x7fffffffe.*Points at .*0x5555555592a0/s);
+  await page.mouse.move(0, 0);
+  await picture.focus();
+  for (const key of [...Array(6).fill('ArrowDown'), 'Enter']) await page.keyboard.press(key);
+  assert.deepEqual(await card.getByRole('button').allInnerTexts(), [
+    'Go to the last write',
+    'Watch',
+    'Show as bytes',
+  ]);
+  await page.keyboard.press('Enter');
+  await page.waitForFunction(() =>
+    [16, 17].includes(document.getElementById('widget').snapshot.location.line),
+  );
+});
+
+test('every link within the site leads somewhere', () => {
+  for (const name of pages) {
+    for (const [, path, id] of read(name).matchAll(/(?:href|src)="([^":#?]*)(?:#([^"]*))?"/g)) {
+      assert.ok(existsSync(join(SITE, path || name)), `${name}: ${path}`);
+      if (id) assert.ok(read(path || name).includes(` id="${id}"`), `${name}: ${path}#${id}`);
+    }
+  }
+});
+
+test('the licences page has every packed package with its version', () => {
+  const { packages } = JSON.parse(read('packs/manifest.json'));
+  assert.ok(packages.some(({ name }) => name === 'libc6'));
+  for (const { name, version } of packages)
+    assert.ok(read('licences.html').includes(`>${name}</a></td><td>${version}<`), name);
+});
