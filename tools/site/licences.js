@@ -91,7 +91,7 @@ export function licencesMain(root, site) {
 ${table(['Package', 'Version', 'Source'], guestRows(site))}
 <p>The full texts to which their licences refer: ${common.join(', ')}.</p>
 <h2>Libraries inside the emulator</h2>
-<p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise.</p>
+<p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise. Emscripten supplies its own C library and LLVM’s C++ demangler.</p>
 ${table(['Package', 'Version'], libraryRows(root, site))}
 <h2>The editor</h2>
 <p>CodeMirror and its parts come from npm, source included.</p>

@@ -1,6 +1,6 @@
 // Columns side by side. From left to right each has a margin for addresses, its rows, room for
 // register markers, and a gutter. Arrows cross a margin only beneath its text.
-/** @import { Arrow, Column, Gutter, Placed, Route, Scene, Shape, TextShape } from '../../types/diagram.js' */
+/** @import { Arrow, Block, Column, Gutter, Placed, Route, Scene, Shape, TextShape } from '../../types/diagram.js' */
 import { shortAddress } from '../wording.js';
 import { drawRoutes, enter, findArrows, leave } from './arrows.js';
 import { drawRows, drawTitle, placeRows, SMALL_TEXT } from './draw-rows.js';
@@ -47,9 +47,9 @@ function placeColumn(column, track, group, titles) {
   for (const section of column) {
     titles.push(...drawTitle(section, { x: x - MARGIN + 4, y: y + 12, width: width + MARGIN - 4 }));
     y += 28;
-    const rows = [{ key: `empty:${section.title}`, label: section.empty ?? 'none' }];
+    /** @type {Block} */
     const nothing = {
-      rows: rows.map((row) => ({ ...row, style: /** @type {const} */ ('caption') })),
+      rows: [{ key: `empty:${section.title}`, label: section.empty ?? 'none', style: 'caption' }],
     };
     for (const block of section.blocks.length > 0 ? section.blocks : [nothing]) {
       // Lists have no addresses, so they take the margin too.
