@@ -7,7 +7,7 @@ import { launchChromium } from './chromium.js';
 import { ROOT } from './guests.js';
 
 // Generous, since tests share a small machine and none of them asserts on time.
-const TIMEOUT = 180_000;
+const TIMEOUT = Number(process.env.MEMWALK_TEST_SECONDS ?? 180) * 1000;
 
 const endings = new WeakMap();
 

@@ -137,7 +137,9 @@ export class OptionsBar {
           value: String(thread),
         }),
       );
-      this.#threads.replaceChildren('Step', ...buttons);
+      const hadFocus = this.#threads.matches(':focus-within');
+      this.#threads.replaceChildren('Next to step:', ...buttons);
+      if (hadFocus) this.#bench.focus();
     }
     for (const chip of this.#threads.querySelectorAll('button'))
       chip.setAttribute('aria-pressed', String(Number(chip.value) === snapshot?.thread));
@@ -147,6 +149,7 @@ export class OptionsBar {
   #updateWatched(watched) {
     if (watched === this.#drawnWatched) return;
     this.#drawnWatched = watched;
+    if (this.#watched.matches(':focus-within')) this.#bench.focus();
     this.#watched.hidden = watched.length === 0;
     const chips = watched.map((range) =>
       button(`${range.name} ×`, () => this.#bench.toggleWatch(range), {
@@ -157,10 +160,19 @@ export class OptionsBar {
   }
 }
 
-/** @param {any} snapshot @returns {{thread: number, name: string}[]} */
+/**
+ * The other processes, and this one's threads.
+ * @param {State['snapshot'] & {processes?: {process: number, thread: number}[]} | undefined} snapshot
+ */
 function threadsOf(snapshot) {
-  return (snapshot?.threads ?? []).map((/** @type {any} */ { thread, name }) => ({
-    thread,
-    name: name ?? `thread ${thread}`,
+  const threads = (snapshot?.threads ?? []).map((entry) => ({
+    thread: entry.thread,
+    name: 'name' in entry ? String(entry.name) : `thread ${entry.thread}`,
   }));
+  const processes = snapshot?.processes?.flatMap(({ process, thread }) =>
+    process === snapshot.process && threads.length > 0
+      ? threads
+      : [{ thread, name: `process ${process}` }],
+  );
+  return processes ?? threads;
 }
