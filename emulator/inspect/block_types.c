@@ -52,9 +52,9 @@ static const Type *dynamic_type(Inspection *inspection, const Type *type, GuestA
     AddressSymbol symbol;
     if (!type_strip(type)->is_cpp ||
         !debugger_symbol_at(inspection->subject.debugger, object_word(&slot), &symbol) ||
-        !symbol.name || strncmp(symbol.name, prefix, strlen(prefix)) != 0)
+        !symbol.name || strncmp(symbol.readable, prefix, strlen(prefix)) != 0)
         return type;
-    const Type *named = info_type_named(inspection->info, symbol.name + strlen(prefix));
+    const Type *named = info_type_named(inspection->info, symbol.readable + strlen(prefix));
     return named && named->size >= type->size ? named : type;
 }
 

@@ -50,7 +50,7 @@ static void add_position(Inspection *inspection, cJSON *json) {
     AddressSymbol symbol;
     if (!debugger_is_own_code(debugger, registers->rip) &&
         debugger_symbol_at(debugger, registers->rip, &symbol))
-        cJSON_AddStringToObject(json, "inLibrary", symbol.name ? symbol.name : symbol.file);
+        cJSON_AddStringToObject(json, "inLibrary", symbol.name ? symbol.readable : symbol.file);
     cJSON_AddItemToObject(json, "registers",
                           registers_json(engine_mode(inspection->engine), registers));
 }
@@ -70,6 +70,22 @@ static void add_threads(Inspection *inspection, cJSON *json) {
             cJSON_AddStringToObject(entry, "waitsFor", thread_waits_for(thread));
         frames_json_add(inspection, entry, thread_number(thread));
     }
+}
+
+static void add_processes(Machine *machine, cJSON *json) {
+    cJSON *processes = cJSON_CreateArray();
+    for (size_t i = 0; i < machine_process_count(machine); i++) {
+        const Process *process = machine_process_at(machine, i);
+        if (process_status(process)->state != PROCESS_RUNNING)
+            continue;
+        cJSON *entry = json_push_object(processes);
+        json_add_integer(entry, "process", process_number(process));
+        json_add_integer(entry, "thread", thread_number(process_thread_at(process, 0)));
+    }
+    if (cJSON_GetArraySize(processes) > 1)
+        cJSON_AddItemToObject(json, "processes", processes);
+    else
+        cJSON_Delete(processes);
 }
 
 static void add_mappings(Inspection *inspection, cJSON *json) {
@@ -153,6 +169,7 @@ void snapshot_write(Subject subject, const cJSON *view, cJSON *json) {
     add_position(&inspection, json);
     frames_json_add(&inspection, json, debugger_thread(subject.debugger));
     add_threads(&inspection, json);
+    add_processes(subject.machine, json);
     add_globals(&inspection, json);
     add_heap(&inspection, json);
     cJSON_AddItemToObject(json, "events", events_json(&inspection));

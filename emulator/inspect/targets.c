@@ -112,7 +112,7 @@ static void add_place(Inspection *inspection, cJSON *target, GuestAddress addres
     if (function)
         cJSON_AddStringToObject(target, "name", function->name);
     else if (debugger_symbol_at(inspection->subject.debugger, address, &symbol) && symbol.name)
-        cJSON_AddStringToObject(target, "name", symbol.name);
+        cJSON_AddStringToObject(target, "name", symbol.readable);
 }
 
 static bool is_below_stack(Inspection *inspection, GuestAddress address) {

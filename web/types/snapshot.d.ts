@@ -34,6 +34,8 @@ export interface Snapshot {
   deadFrames: Frame[];
   /** Present while the process has several threads. */
   threads?: ThreadStack[];
+  /** Present while several processes run: each one's number, and that of its first thread. */
+  processes?: { process: number; thread: number }[];
   /** The whole address space, in address order. Present when the view asks for it. */
   mappings?: Mapping[];
   /** Global and static variables, in address order. */

@@ -137,8 +137,27 @@ void scalar_extract_bits(const Type *type, unsigned offset, unsigned size,
     memcpy(bytes, &value, sizeof value);
 }
 
-void scalar_format(Text *text, const Type *type, const uint8_t bytes[SCALAR_MAX_SIZE]) {
-    type = type_strip(type);
+// What C puts before a wide character constant of this type, or NULL. In C these are typedefs.
+static const char *wide_prefix(const Type *type) {
+    static const char *const kinds[][2] = {{"wchar_t", "L"}, {"char16_t", "u"}, {"char32_t", "U"}};
+    for (; type; type = type->target)
+        for (size_t i = 0; i < COUNT_OF(kinds) && type->name; i++)
+            if (strcmp(type->name, kinds[i][0]) == 0)
+                return kinds[i][1];
+    return NULL;
+}
+
+static void add_character(Text *text, const char *prefix, uint32_t code) {
+    text_format(text, " %s'", prefix);
+    if (code <= UINT8_MAX)
+        text_add_escaped(text, (uint8_t)code, '\'');
+    else
+        text_format(text, "\\x%" PRIx32, code);
+    text_add(text, "'");
+}
+
+void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_MAX_SIZE]) {
+    const Type *type = type_strip(declared);
     Wide value = extend(load(bytes), 8 * type->size, is_signed(type));
     if (type->kind == TYPE_ENUM) {
         add_enum(text, type, value);
@@ -152,10 +171,9 @@ void scalar_format(Text *text, const Type *type, const uint8_t bytes[SCALAR_MAX_
         text_add(text, value ? "true" : "false");
     } else {
         add_decimal(text, value, is_signed(type));
-        if (scalar_is_character(type)) {
-            text_add(text, " '");
-            text_add_escaped(text, bytes[0], '\'');
-            text_add(text, "'");
-        }
+        if (scalar_is_character(type))
+            add_character(text, "", bytes[0]);
+        else if (wide_prefix(declared))
+            add_character(text, wide_prefix(declared), (uint32_t)value);
     }
 }

@@ -8,8 +8,8 @@
 // The largest is a complex long double.
 enum { SCALAR_MAX_SIZE = 32 };
 
-// `bytes` holds a whole value of `type`, followed by zeros.
-void scalar_format(Text *text, const Type *type, const uint8_t bytes[SCALAR_MAX_SIZE]);
+// `bytes` holds a whole value of the type, followed by zeros.
+void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_MAX_SIZE]);
 // Turns the bytes that hold a bit-field into a whole value of `type`.
 void scalar_extract_bits(const Type *type, unsigned offset, unsigned size,
                          uint8_t bytes[SCALAR_MAX_SIZE]);

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum colour { RED, GREEN, BLUE, NAVY };
@@ -20,6 +21,7 @@ int main(void) {
     char letter = 'a', quote = '\'', slash = '\\', tab = '\t', escape = 27, high = -23;
     unsigned char top = 255;
     uint8_t small = 7;
+    wchar_t wide = L'w';
     short least_short = SHRT_MIN;
     unsigned most_unsigned = UINT_MAX;
     long least_long = LONG_MIN;
