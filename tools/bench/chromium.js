@@ -1,0 +1,23 @@
+// A fresh Chromium on a page that has loaded the element, for the benchmarks that need a browser.
+import { launchChromium } from '../../tests/support/chromium.js';
+import { DIST } from '../cli/sessions.js';
+import { listen, sendFile } from '../cli/static-server.js';
+
+const PAGE = '<!doctype html><meta charset="utf-8"><script src="memwalk.js"></script><body>';
+
+/** @template T @param {(page: import('playwright-core').Page) => Promise<T>} use */
+export async function withPage(use) {
+  const { server, url } = await listen((request, response) => {
+    if (request.url === '/') response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
+    else sendFile(DIST, request, response);
+  }, 0);
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    await page.goto(url);
+    return await use(page);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
