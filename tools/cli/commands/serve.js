@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { wholeNumber } from '../options.js';
-import { BUILD, built } from '../sessions.js';
+import { BUILD, built, DIST } from '../sessions.js';
+import { SHARED_FOLDERS } from '../site-folders.js';
 import { listen, sendFile } from '../static-server.js';
 
 const DEFAULT_PORT = 8000;
@@ -19,7 +20,8 @@ export default async function serve(args) {
   const listener = (request, response) => {
     // Lets a course that is being written on another port embed the element from here.
     response.setHeader('Access-Control-Allow-Origin', '*');
-    sendFile(site, request, response);
+    const isShared = SHARED_FOLDERS.some((name) => request.url?.startsWith(`/${name}/`));
+    sendFile(isShared ? DIST : site, request, response);
   };
   const { url } = await (port === undefined
     ? listen(listener, DEFAULT_PORT).catch(() => listen(listener, 0))

@@ -2,7 +2,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { writeScriptCopies } from '../../pack/script-copies.js';
 import { parseProgramOptions } from '../options.js';
-import { BUILD, built } from '../sessions.js';
+import { BUILD, built, DIST } from '../sessions.js';
+import { SHARED_FOLDERS } from '../site-folders.js';
 
 export const summary = 'write the site into a folder, ready to upload';
 export const usage = `memwalk site [--cflags "FLAGS"] DIR [PROGRAM...]
@@ -29,11 +30,13 @@ export default async function site(argv) {
   const { buildCourse } = await import('../../site/course.js');
   const { files, wrongFigures } = await buildCourse(programs, flags);
   cpSync(source, folder, { recursive: true });
+  for (const name of SHARED_FOLDERS)
+    cpSync(join(DIST, name), join(folder, name), { recursive: true });
   for (const [name, contents] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), contents);
   }
-  if (files.size > 0) writeScriptCopies(folder);
+  writeScriptCopies(folder);
   for (const warning of wrongFigures) console.warn(`memwalk: ${warning}`);
   console.log(`The site is in ${folder}. Upload the whole folder to any static host.`);
   for (const name of files.keys()) console.log(`  ${name}`);
