@@ -61,7 +61,7 @@ test('a leak alone fails the check', () => {
 });
 
 test('--max-steps ends an endless program', () => {
-  const { report, status } = checkJson('int main(void) { for (;;); }', ['--max-steps', '1000']);
+  const { report, status } = checkJson('int main(void) {\nfor (;;);\n}', ['--max-steps', '1000']);
   assert.deepEqual([report.status.state, status], ['running', 124]);
 });
 
