@@ -107,7 +107,8 @@ function outcome(call, decisions) {
     return `${returned}: ${resizing(decisions, call)}`;
   const found = last(decisions, 'round') || last(decisions, 'align') ? source(decisions) : '';
   const cleared = last(decisions, 'clear') ? ', filled with zeros' : '';
-  return found ? `${returned}: ${found}${cleared}` : returned;
+  const aligned = last(decisions, 'cut-off') ? ', less what the alignment left to spare' : '';
+  return found ? `${returned}: ${found}${cleared}${aligned}` : returned;
 }
 
 /** One or two sentences. @param {AllocatorCall} call */
