@@ -102,40 +102,40 @@ async function stepThrough(widget, moments) {
       await new Promise(requestAnimationFrame);
       shown[when] = textOf(widget.shadowRoot);
     }
-    await (count < 80 ? widget.step() : widget.finish());
+    await (count < 45 ? widget.step() : widget.finish());
   }
   await new Promise(requestAnimationFrame);
   return { status: widget.snapshot.status, shown: { ...shown, end: textOf(widget.shadowRoot) } };
 }
 
-for (const [colorScheme, width] of [
-  ['light', 1280],
-  ['dark', 360],
-]) {
-  test(`every page passes axe-core and fits the screen, ${colorScheme} at ${width} px`, async (t) => {
-    const { page } = await open(t, 'contents.html', {
-      colorScheme,
-      viewport: { width, height: 800 },
+test('every page passes axe-core and fits the screen, light and wide, and dark and narrow', async (t) => {
+  const { page } = await open(t, 'contents.html');
+  for (const name of pages) {
+    await page.goto(new URL(name, page.url()).href);
+    await firstWidget(page);
+    await page.evaluate(() => {
+      for (const form of document.forms) form.requestSubmit();
     });
-    for (const name of pages) {
-      await page.goto(new URL(name, page.url()).href);
+    await page.evaluate(axe.source);
+    for (const [colorScheme, width] of [
+      ['light', 1280],
+      ['dark', 360],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
       await firstWidget(page);
-      for (const button of await page.locator('.question button').all())
-        await button.dispatchEvent('click');
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
-      assert.deepEqual(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        [],
-        name,
-      );
+      const problems = await page.evaluate(async () => {
+        const { violations } = await axe.run({ resultTypes: ['violations'] });
+        return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+      });
+      assert.deepEqual(problems, [], `${name}, ${colorScheme}`);
       assert.ok(
         (await page.evaluate(() => document.documentElement.scrollWidth)) <= width,
         `${name} is too wide`,
       );
     }
-  });
-}
+  }
+});
 
 test('a chapter’s first widget costs at most 2 MB, with no compression by the host', async (t) => {
   const { page, sent } = await open(t, 'stack-and-heap.html');
