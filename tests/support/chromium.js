@@ -1,8 +1,22 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
+// This list replaces Playwright's own, so it repeats what stops background traffic. The omnibox
+// pages would cost each context half a second of CPU.
+const DISABLED_FEATURES = [
+  'DialMediaRouteProvider',
+  'HttpsUpgrades',
+  'MediaRouter',
+  'OptimizationHints',
+  'PaintHolding',
+  'Translate',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
+];
+
 export function launchChromium() {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const args = ['--disable-gpu', '--disable-quic', `--disable-features=${DISABLED_FEATURES}`];
+  return chromium.launch({ executablePath, args });
 }
