@@ -202,9 +202,10 @@ static void select_thread(Session *session, const Request *request, Reply *reply
 
 static void attach(Session *session, const Request *request, Reply *reply) {
     (void)reply;
+    DebugOptions options = {json_boolean(request->json, "history", false),
+                            json_boolean(request->json, "libraryHeaders", false)};
     if (json_boolean(request->json, "debug", false))
-        session->debugger =
-            debugger_create(session->machine, json_boolean(request->json, "history", false));
+        session->debugger = debugger_create(session->machine, options);
 }
 
 static void detach(Session *session) {

@@ -79,7 +79,26 @@ static Activation *push(Debugger *debugger, ThreadState *thread, const Site *sit
     return activation;
 }
 
+// A function that ends by jumping into a library returns unseen. It has done so once something else
+// lies in its return address's slot, or the stack has shrunk past it.
+static bool has_returned_unseen(const Debugger *debugger, const Activation *activation,
+                                Engine *engine) {
+    unsigned word_size = debugger->info->word_size;
+    if (!activation || !activation->is_calling || activation->sp + word_size != activation->cfa)
+        return false;
+    GuestAddress held = 0;
+    engine_read(engine, activation->sp, &held, word_size);
+    return held != activation->return_address ||
+           engine_registers(engine)->general[RSP] > activation->sp;
+}
+
+void calls_drop_returned(Debugger *debugger, ThreadState *thread, Engine *engine) {
+    while (has_returned_unseen(debugger, call_stack_top(&thread->calls), engine))
+        calls_leave(debugger, thread, NULL, engine);
+}
+
 void calls_enter(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine) {
+    calls_drop_returned(debugger, thread, engine);
     GuestAddress cfa = engine_registers(engine)->general[RSP] + debugger->info->word_size;
     const Activation *top = call_stack_top(&thread->calls);
     bool is_tail_call = top && top->cfa == cfa;

@@ -51,10 +51,11 @@ static void on_switched(void *context, Thread *thread) {
     ((Debugger *)context)->hooked_thread = NULL;
 }
 
-static DebugInfo *read_program(Machine *machine, const Process *process) {
+static DebugInfo *read_program(Machine *machine, const Process *process, bool enters_headers) {
     size_t size = 0;
     uint8_t *bytes = file_system_read(machine_files(machine), process_path(process), &size);
-    DebugInfo *info = info_read(bytes, bytes ? size : 0, process_layout(process)->program_base);
+    DebugInfo *info = (enters_headers ? info_read_with_headers : info_read)(
+        bytes, bytes ? size : 0, process_layout(process)->program_base);
     free(bytes);
     return info;
 }
@@ -72,13 +73,13 @@ static void add_hooks(Debugger *debugger, Process *process) {
     }
 }
 
-Debugger *debugger_create(Machine *machine, bool keeps_history) {
+Debugger *debugger_create(Machine *machine, DebugOptions options) {
     Debugger *debugger = memory_zeroed(1, sizeof *debugger);
     Process *process = machine_process_at(machine, 0);
     debugger->machine = machine;
-    debugger->history.is_kept = keeps_history;
+    debugger->history.is_kept = options.keeps_history;
     debugger->resolved_types.record_size = sizeof(void *);
-    debugger->info = read_program(machine, process);
+    debugger->info = read_program(machine, process, options.enters_headers);
     debugger->sites = sites_find(debugger->info);
     MachineObserver observer = {
         .context = debugger,

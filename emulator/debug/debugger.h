@@ -12,8 +12,13 @@
 
 struct Machine;
 
+typedef struct {
+    bool keeps_history;
+    bool enters_headers; // Code from system headers counts as the program's own.
+} DebugOptions;
+
 // The machine has loaded its program, and has not run yet.
-Debugger *debugger_create(struct Machine *machine, bool keeps_history);
+Debugger *debugger_create(struct Machine *machine, DebugOptions options);
 void debugger_destroy(Debugger *debugger);
 
 // Never NULL; empty for a program without debug information.

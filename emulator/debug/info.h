@@ -65,10 +65,10 @@ struct Scope {
     VECTOR(Variable *) variables; // In order of declaration, static ones included.
     VECTOR(Scope *) children;
     const Function *inlined; // The function whose body this is a copy of, or NULL.
-    GuestAddress entry;      // Of an inlined call.
+
     const SourceFile *call_file;
     unsigned call_line;
-    bool is_library_code; // Inlined from a system header. It has no `inlined`, and no contents.
+    bool is_library_code; // Inlined from a system header. It has no `inlined`, and no variables.
 };
 
 struct Function {
@@ -155,6 +155,8 @@ typedef struct DebugInfo {
 // `bias` is what loading added to the file's addresses. Never fails: what is missing or damaged is
 // left out. The bytes need not outlive the call.
 DebugInfo *info_read(const uint8_t *elf, size_t size, GuestAddress bias);
+// The same, but no header counts as a library's.
+DebugInfo *info_read_with_headers(const uint8_t *elf, size_t size, GuestAddress bias);
 void info_destroy(DebugInfo *info);
 void info_free_location(LocationList *location);
 

@@ -58,6 +58,11 @@ static MoveStop conclude(Debugger *debugger) {
     return debugger->run.has_ended && outcome != MOVE_NEVER_WRITTEN ? MOVE_AT_END : outcome;
 }
 
+// A budget stands for time, so the kernel's copying and forking count against it too.
+static uint64_t work_done(const Debugger *debugger) {
+    return state_now(debugger) + machine_effort(debugger->machine);
+}
+
 MoveStop move_resume(Debugger *debugger, uint64_t budget) {
     Motion *motion = &debugger->motion;
     while (motion->phase != PHASE_IDLE) {
@@ -69,7 +74,7 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
         }
         if (!budget)
             return MOVE_OUT_OF_BUDGET;
-        uint64_t before = state_now(debugger);
+        uint64_t before = work_done(debugger);
         MachineStop stop = run_slice(debugger, budget);
         // A move that began while the program waited for input may lead back to that very moment.
         bool is_back = !motion->goal.heeds_stops && is_at_goal(debugger);
@@ -77,7 +82,7 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
             stop == MACHINE_NEEDS_FILE || (stop == MACHINE_NEEDS_INPUT && !is_back);
         if (motion->is_unsettled)
             return stop == MACHINE_NEEDS_FILE ? MOVE_NEEDS_FILE : MOVE_NEEDS_INPUT;
-        budget -= smaller(budget, state_now(debugger) - before);
+        budget -= smaller(budget, work_done(debugger) - before);
     }
     return conclude(debugger);
 }

@@ -86,6 +86,8 @@ static void mark_instruction(Finder *finder) {
         mark_jump(finder, target);
     } else if (decoder_is(decoder, X86_GRP_JUMP)) {
         finder->is_plain = false;
+        if (finder->scan.routine->function->is_optimised)
+            mark_call(finder, 0); // Perhaps a tail call through a pointer.
     }
 }
 

@@ -165,6 +165,8 @@ void state_free(Debugger *debugger, RunState *run);
 void calls_enter(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine);
 // Ends the innermost activation. `site` is its `ret`, or NULL if it never got to one.
 void calls_leave(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine);
+// Ends the activations that left by a tail call into a library, if that has returned.
+void calls_drop_returned(Debugger *debugger, ThreadState *thread, Engine *engine);
 // After a jump between activations: makes the one that `site` belongs to the innermost.
 void calls_resynchronise(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine);
 void calls_note_call(const Debugger *debugger, Activation *caller, const Registers *registers,

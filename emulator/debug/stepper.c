@@ -143,7 +143,11 @@ void stepper_end(Debugger *debugger) {
     if (run->has_ended)
         return;
     unsigned number = thread_number(machine_current_thread(debugger->machine));
-    const ThreadState *thread = state_find_thread(debugger, number);
+    ThreadState *thread = state_find_thread(debugger, number);
+    if (thread)
+        calls_drop_returned(
+            debugger, thread,
+            process_engine(thread_process(machine_current_thread(debugger->machine))));
     run->previous = thread ? thread->last_step : run->site;
     run->has_ended = true;
     run->call_steps = 0;

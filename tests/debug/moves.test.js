@@ -338,3 +338,36 @@ test('C++ names are readable, and a nameless function of libc is listed from its
   const current = instructions.findIndex((instruction) => instruction.current);
   assert.deepEqual([name, instructions[current - 1].text], ['libc.so.6', 'call rax']);
 });
+
+test('stepping enters library headers only when asked', async (t) => {
+  const program = buildSource(
+    '#include <algorithm>\nint main() {\n return std::max(1, 2);\n}',
+    [],
+    'main.cpp',
+  );
+  assert.equal(stackOf(await go(await debugGuest(t, program), 'step')), 'main:4');
+  const { location } = await go(await debugGuest(t, program, { libraryHeaders: true }), 'step');
+  assert.deepEqual(
+    [location.function, location.file.split('/').at(-1)],
+    ['std::max<int>', 'stl_algobase.h'],
+  );
+});
+
+test('a function that ends in a tail call to libc leaves the stack', async (t) => {
+  const source = `__attribute__((constructor)) void early(void) { puts("early"); }
+    int main(void) {
+      return puts("main");
+    }`;
+  assert.deepEqual(await stacksOf(t, source, ['-O2']), ['main:3', '']);
+});
+
+test('own code that is inlined into library code keeps its frame', async (t) => {
+  const source = `#include <algorithm>
+    #include <cstdio>
+    int main(int count, char **words) {
+      std::for_each(words, words + count, [](char *word) {
+        puts(word);
+      });
+    }`;
+  assert.ok((await stacksOf(t, source, ['-O2'], 'main.cpp')).includes('operator():5 main:4'));
+});

@@ -1,13 +1,20 @@
 import type { Empty, Need } from './protocol.js';
 import type { Address, Status } from './snapshot.js';
 
+declare module './machine-commands.js' {
+  interface StartOptions {
+    /** Step into code from system headers too, such as `std::vector`'s. Their names are absolute. */
+    libraryHeaders?: boolean;
+  }
+}
+
 export type Move =
   | { action: 'step' | 'over' | 'back'; unit: 'line' | 'instruction' }
   | { action: 'out' | 'continue' | 'reverse-continue' | 'restart' }
   /** `seek` and `finish` ignore breakpoints and findings on the way. */
   | { action: 'seek'; step: number }
   | { action: 'finish' }
-  /** Goes back to just after the latest write to these bytes. */
+  /** Goes back to the step after the latest write to these bytes. */
   | { action: 'last-write'; address: Address; size: number };
 
 export interface Progress {
@@ -67,6 +74,6 @@ export interface DebugCommands {
     request: { limit: number };
     reply: { steps: number; complete: boolean; marks: TimelineMark[]; historyBytes: number };
   };
-  /** Chooses the thread that steps next. What had been recorded after this step is forgotten. */
+  /** Chooses the thread that steps next (0: any). What had been recorded after this step is forgotten. */
   'select-thread': { request: { thread: number }; reply: Empty };
 }

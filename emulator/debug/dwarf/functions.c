@@ -48,6 +48,13 @@ static Variable *read_variable(Reader *reader, const Entry *entry, const Functio
     return variable;
 }
 
+static const SourceFile *file_around(const Reader *reader, const Entry *entry) {
+    const SourceFile *file = NULL;
+    for (; entry && !file; entry = entry->parent)
+        file = entry_file(reader, entry, DW_AT_decl_file);
+    return file;
+}
+
 static Function *new_function(Reader *reader, const Entry *entry, Scope *scope) {
     const char *name = entry_qualified_name(reader, entry);
     Function *function = memory_zeroed(1, sizeof *function);
@@ -61,10 +68,13 @@ static Function *new_function(Reader *reader, const Entry *entry, Scope *scope) 
     };
     // A lambda's body is declared nowhere.
     const LineRow *row = info_line_at(reader->info, function->entry);
+
     if (!function->file && row) {
         function->file = row->file;
         function->line = row->line;
     }
+    if (!function->file)
+        function->file = file_around(reader, entry_holder(reader, entry, DW_AT_name));
     function->is_own = function->file && !function->file->is_system;
     function->return_type =
         function->is_own ? reader_type_of(reader, entry) : reader_void_type(reader);
@@ -99,9 +109,28 @@ static void read_call_arguments(Reader *reader, const Entry *call) {
 
 static void read_contents(Reader *reader, const Entry *entry, Scope *scope, const Function *owner);
 
-static void read_block(Reader *reader, const Entry *entry, Scope *parent, const Function *owner) {
+static Scope *read_block(Reader *reader, const Entry *entry, Scope *parent, const Function *owner);
+
+// Library code may in turn have inlined the program's own, as std::sort does with its comparison.
+static void find_own_calls(Reader *reader, const Entry *entry, Scope *library) {
+    for (const Entry *child = entry->child; child; child = child->next) {
+        const Function *inlined =
+            child->tag == DW_TAG_inlined_subroutine ? inlined_function(reader, child) : NULL;
+        if (!inlined || !inlined->is_own) {
+            find_own_calls(reader, child, library);
+            continue;
+        }
+        Scope *call = read_block(reader, child, library, inlined);
+        call->call_file = library->call_file;
+        call->call_line = library->call_line;
+    }
+}
+
+static Scope *read_block(Reader *reader, const Entry *entry, Scope *parent, const Function *owner) {
     Scope *scope = memory_zeroed(1, sizeof *scope);
     scope->parent = parent;
+    scope->call_file = entry_file(reader, entry, DW_AT_call_file);
+    scope->call_line = (unsigned)entry_number(reader, entry, DW_AT_call_line);
     VECTOR_PUSH(&parent->children, scope);
     reader_ranges(reader, entry, scope);
     if (entry->tag == DW_TAG_inlined_subroutine && scope->ranges.count) {
@@ -109,13 +138,15 @@ static void read_block(Reader *reader, const Entry *entry, Scope *parent, const 
         // A library's inlined code counts as part of the line that called it.
         if (!inlined || !inlined->is_own) {
             scope->is_library_code = true;
-            return;
+            find_own_calls(reader, entry, scope);
+            return scope;
         }
         owner = scope->inlined = inlined;
-        scope->entry = scope->ranges.items[0].start;
+
         reader->info->has_inlined_calls = true;
     }
     read_contents(reader, entry, scope, owner);
+    return scope;
 }
 
 static bool is_variable(const Entry *entry) {
@@ -162,9 +193,6 @@ static void read_contents(Reader *reader, const Entry *entry, Scope *scope, cons
             read_call_arguments(reader, child);
         } else if (child->tag == DW_TAG_lexical_block || child->tag == DW_TAG_inlined_subroutine) {
             read_block(reader, child, scope, owner);
-            VECTOR_LAST(&scope->children)->call_file = entry_file(reader, child, DW_AT_call_file);
-            VECTOR_LAST(&scope->children)->call_line =
-                (unsigned)entry_number(reader, child, DW_AT_call_line);
         }
     }
     read_inherited(reader, entry, scope, owner);

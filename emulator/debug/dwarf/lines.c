@@ -3,9 +3,9 @@
 #include "emulator/debug/dwarf/reader.h"
 #include "emulator/debug/search.h"
 
-static bool is_system_path(const char *path) {
+static bool is_system_path(const Reader *reader, const char *path) {
     static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/local/include/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
+    for (size_t i = 0; i < COUNT_OF(folders) && !reader->owns_headers; i++)
         if (strncmp(path, folders[i], strlen(folders[i])) == 0)
             return true;
     return strstr(path, "<built-in>") != NULL;
@@ -30,8 +30,8 @@ static const SourceFile *intern_file(Reader *reader, const Unit *unit, char *nam
         }
     }
     SourceFile *file = reader_keep(reader, memory_zeroed(1, sizeof *file));
-    *file =
-        (SourceFile){reader_keep(reader, name), reader_keep(reader, path), is_system_path(path)};
+    *file = (SourceFile){reader_keep(reader, name), reader_keep(reader, path),
+                         is_system_path(reader, path)};
     VECTOR_PUSH(&reader->info->files, file);
     return file;
 }

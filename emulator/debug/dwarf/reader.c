@@ -115,7 +115,8 @@ static void read_dwarf(Reader *reader) {
     reader_hide_library_lines(reader);
 }
 
-DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
+static DebugInfo *read_elf(const uint8_t *bytes, size_t size, GuestAddress bias,
+                           bool owns_headers) {
     static const Dwarf_Obj_Access_Methods methods = {
         get_section_info,  get_byte_order, get_word_size, get_word_size,
         get_section_count, load_section,   NULL};
@@ -126,7 +127,7 @@ DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
     info->word_size = info->mode == MODE_64 ? 8 : 4;
     if (!is_elf)
         return info;
-    Reader reader = {.info = info, .bias = bias};
+    Reader reader = {.info = info, .bias = bias, .owns_headers = owns_headers};
     read_segments(&reader, &elf);
     ElfSection lists;
     if (elf_find_section(&elf, ".debug_loclists", &lists))
@@ -148,4 +149,12 @@ DebugInfo *info_read(const uint8_t *bytes, size_t size, GuestAddress bias) {
         dwarf_object_finish(reader.dwarf, UNREAD_ERROR);
     }
     return info;
+}
+
+DebugInfo *info_read(const uint8_t *elf, size_t size, GuestAddress bias) {
+    return read_elf(elf, size, bias, false);
+}
+
+DebugInfo *info_read_with_headers(const uint8_t *elf, size_t size, GuestAddress bias) {
+    return read_elf(elf, size, bias, true);
 }

@@ -45,6 +45,7 @@ typedef struct {
     DebugInfo *info;
     Dwarf_Debug dwarf;
     GuestAddress bias;
+    bool owns_headers;
     uint64_t location_lists_size;
     VECTOR(Unit *) units;
     VECTOR(Entry *) entries; // By offset.
