@@ -1,5 +1,7 @@
 #include "emulator/engine/core/x87/real.h"
 
+#include <assert.h>
+
 static Uint128 shift_right_sticky(Uint128 bits, int count) {
     if (count >= 128)
         return bits != 0;
@@ -52,6 +54,7 @@ Real real_multiply(Real a, Real b) {
 
 // dividend * 2^127 / divisor, for the usual divisor that has only 64 bits.
 static Uint128 divide_by_word(Uint128 dividend, uint64_t divisor) {
+    assert(divisor);
     Uint128 high = dividend / divisor;
     Uint128 rest = (dividend - high * divisor) << 63;
     Uint128 low = rest / divisor;
