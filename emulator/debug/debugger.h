@@ -39,7 +39,8 @@ bool debugger_is_at_step(const Debugger *debugger);
 uint64_t debugger_coming_step(const Debugger *debugger);
 // The step whose events a snapshot tells: this one when exactly at it, else the coming one.
 uint64_t debugger_shown_step(const Debugger *debugger);
-// The running thread's line; inside a library, the program's line that called it.
+// The running thread's line; inside a library, the program's line that called it. Empty for a
+// thread that has yet to reach the program's code.
 SourceLocation debugger_location(const Debugger *debugger);
 // The line that ran last. Its `file` is NULL at step 0.
 SourceLocation debugger_previous_location(const Debugger *debugger);

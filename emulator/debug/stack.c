@@ -289,7 +289,7 @@ SourceLocation debugger_location(const Debugger *debugger) {
     const Activation *top = stack_innermost(debugger, thread);
     if (top)
         return stack_location(debugger, top, debugger->unentered);
-    return site_location(thread && thread->last_step ? thread->last_step : debugger->run.site);
+    return site_location(thread ? thread->last_step : NULL);
 }
 
 SourceLocation debugger_previous_location(const Debugger *debugger) {

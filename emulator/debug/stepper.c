@@ -49,8 +49,10 @@ static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, 
                                is_new_visit || run->call_steps);
 }
 
+// A function that is all one row may still loop, and must not do so without steps.
 static bool ends_prologue(const Site *site) {
-    return site->flags & SITE_ENTRY ? !site->routine->has_prologue : site->flags & SITE_ROW;
+    return site->flags & SITE_ENTRY ? !site->routine->has_prologue
+                                    : site->flags & (SITE_ROW | SITE_LOOP);
 }
 
 static bool begins_step(ThreadState *thread, Activation *top, const Site *site, bool went_back) {

@@ -109,7 +109,7 @@ test('a one-line loop takes a step for each turn', async (t) => {
 });
 
 test('an endless run stops on its budget, and can be given up', async (t) => {
-  const session = await debugGuest(t, buildSource('int main(void) {\n for (;;);\n}'));
+  const session = await debugGuest(t, buildSource('int main(void) { for (;;); }'));
   assert.equal(
     (await session.request('move', { action: 'continue', budget: 1000 })).stop,
     'budget',

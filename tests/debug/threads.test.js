@@ -28,7 +28,8 @@ test('choosing who steps makes a lost update, which a replay repeats', async (t)
   const session = await debugGuest(t, counter);
   const runTo = async (thread, label) => {
     await session.request('select-thread', { thread });
-    assert.equal((await session.snapshot()).thread, thread);
+    const chosen = await session.snapshot();
+    assert.deepEqual([chosen.thread, chosen.location.line], [thread, chosen.frames[0]?.line ?? 0]);
     for (let snapshot; snapshot?.location.line !== lineOf('counter.c', label); ) {
       snapshot = await go(session, 'step');
       assert.equal(snapshot.thread, thread);
@@ -67,6 +68,11 @@ test('a forked child is stepped too, with the frames that it inherited', async (
   assert.ok(inChild.some((step) => stackOf(step) === 'main:7'));
   assert.equal(forward.at(-1).status.exitStatus, 3);
   await assertSameBackwards(session, forward);
+  await session.move({ action: 'seek', step: inChild[0].step });
+  for (const thread of [inChild[0].thread, 1]) {
+    await session.request('select-thread', { thread });
+    assert.equal((await session.snapshot()).process, thread === 1 ? 1 : 2);
+  }
 });
 
 test('after a fork, last-write tells the two copies of a variable apart', async (t) => {

@@ -265,7 +265,17 @@ static void read_type(Reader *reader, const Entry *entry) {
     }
 }
 
+// An object's vtable may name a class that no variable mentions.
+static void add_dynamic_classes(Reader *reader) {
+    for (size_t i = 0; i < reader->entries.count; i++) {
+        Entry *entry = reader->entries.items[i];
+        if (is_record(entry) && entry_has(entry, DW_AT_containing_type))
+            type_for(reader, entry);
+    }
+}
+
 void reader_finish_types(Reader *reader) {
+    add_dynamic_classes(reader);
     for (size_t i = 0; i < reader->unread_types.count; i++)
         read_type(reader, reader->unread_types.items[i]);
     VECTOR_FREE(&reader->unread_types);
