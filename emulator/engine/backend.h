@@ -46,7 +46,10 @@ struct EngineImage {
     EngineBackend *backend;
 };
 
-EngineBackend *core_backend_create(void);
+// The core translates hot code to WebAssembly where it can. Tests force it to, or not to.
+typedef enum { TIER_AUTOMATIC, TIER_INTERPRETER, TIER_TRANSLATOR } CoreTier;
+
+EngineBackend *core_backend_in_tier(CoreTier tier);
 EngineBackend *unicorn_backend_create(void);
 
 #endif

@@ -10,8 +10,13 @@ static const EngineOperations *operations(const Engine *engine) {
 EngineBackend *engine_backend_create(const char *name) {
     EngineBackend *backend = NULL;
     if (strcmp(name, "core") == 0)
-        backend = core_backend_create();
-#ifndef __EMSCRIPTEN__
+        backend = core_backend_in_tier(TIER_AUTOMATIC);
+    if (strcmp(name, "core-interpreter") == 0)
+        backend = core_backend_in_tier(TIER_INTERPRETER);
+#ifdef __EMSCRIPTEN__
+    if (strcmp(name, "core-translator") == 0)
+        backend = core_backend_in_tier(TIER_TRANSLATOR);
+#else
     if (strcmp(name, "unicorn") == 0)
         backend = unicorn_backend_create();
 #endif

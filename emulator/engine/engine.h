@@ -76,7 +76,8 @@ typedef struct Engine Engine;
 // A frozen copy of an engine: mappings, memory, registers, count and the tracker's shadows.
 typedef struct EngineImage EngineImage;
 
-// `name` is "core" or "unicorn". Returns NULL if this build has no such engine.
+// `name` is "core" or "unicorn"; for tests, "core-interpreter" and "core-translator" keep the core
+// to one tier. Returns NULL if this build has no such engine.
 EngineBackend *engine_backend_create(const char *name);
 void engine_backend_destroy(EngineBackend *backend);
 void engine_backend_limit_memory(EngineBackend *backend, uint64_t bytes);

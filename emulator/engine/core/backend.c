@@ -184,10 +184,10 @@ static const EngineOperations OPERATIONS = {
     .image_destroy = image_destroy,
 };
 
-EngineBackend *core_backend_create(void) {
+EngineBackend *core_backend_in_tier(CoreTier tier) {
     CoreBackend *backend = memory_zeroed(1, sizeof *backend);
     backend->base.operations = &OPERATIONS;
-    backend->cache = code_cache_create();
+    backend->cache = code_cache_create(tier);
     return &backend->base;
 }
 

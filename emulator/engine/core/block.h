@@ -11,14 +11,20 @@ typedef struct Cpu Cpu;
 typedef struct Block Block;
 typedef struct Translation Translation;
 
+// Returns an ExitKind and more; see translator.h.
+typedef uintptr_t TranslatedCode(Cpu *cpu, unsigned entry);
+
 struct Block {
     uint64_t fingerprints[2]; // Of its page, and of the next if its last instruction reaches that.
     Block *same_bucket;
     Translation *translation; // Set if translated code can be entered here.
     GuestAddress address;
+    TranslatedCode *code; // Its translation's, and known to be usable in `code_epoch`.
+    uint32_t code_epoch;
     Block *next[2]; // Guesses at the successors: [1] where the jump leads, [0] after the block.
     uint32_t epoch; // The block is valid for the CPU whose epoch this is.
     uint32_t heat;  // How often the interpreter has entered it.
+    uint8_t entry;  // Its number in its translation.
     uint8_t instruction_count;
     uint8_t op_count;
     uint8_t length;

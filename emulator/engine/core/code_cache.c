@@ -11,6 +11,7 @@ enum {
 };
 
 static void reset(CodeCache *cache) {
+    translator_clear(&cache->translator);
     for (size_t i = 0; i < cache->arenas.count; i++)
         free(cache->arenas.items[i]);
     cache->arenas.count = cache->block_count = 0;
@@ -22,9 +23,10 @@ static void reset(CodeCache *cache) {
         cache->jumps[i] = cache->nowhere;
 }
 
-CodeCache *code_cache_create(void) {
+CodeCache *code_cache_create(CoreTier tier) {
     CodeCache *cache = memory_zeroed(1, sizeof *cache);
     cache->nowhere = memory_zeroed(1, sizeof(Block));
+    cache->translator = translator_create(tier);
     reset(cache);
     return cache;
 }
@@ -38,7 +40,7 @@ void code_cache_destroy(CodeCache *cache) {
 }
 
 bool code_cache_trim(CodeCache *cache) {
-    bool full = cache->arenas.count > MAX_ARENAS;
+    bool full = cache->arenas.count > MAX_ARENAS || translator_is_full(&cache->translator);
     if (full)
         reset(cache);
     return full;

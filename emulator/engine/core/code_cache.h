@@ -8,11 +8,9 @@
 #ifndef MEMWALK_ENGINE_CORE_CODE_CACHE_H
 #define MEMWALK_ENGINE_CORE_CODE_CACHE_H
 
-#include "emulator/engine/core/cpu.h"
+#include "emulator/engine/core/translate/translator.h"
 
-enum { JUMP_CACHE_SIZE = 1 << 14 };
-
-typedef struct Translator Translator;
+enum { JUMP_CACHE_BITS = 14, JUMP_CACHE_SIZE = 1 << JUMP_CACHE_BITS };
 
 struct CodeCache {
     Block *jumps[JUMP_CACHE_SIZE]; // Recent blocks, by address.
@@ -23,7 +21,7 @@ struct CodeCache {
     VECTOR(uint8_t *) arenas;
     size_t arena_used;
     uint32_t last_epoch;
-    Translator *translator;
+    Translator translator;
 };
 
 typedef struct {
@@ -31,14 +29,14 @@ typedef struct {
     const uint8_t *bytes;
 } CodePage;
 
-CodeCache *code_cache_create(void);
+CodeCache *code_cache_create(CoreTier tier);
 void code_cache_destroy(CodeCache *cache);
 // Drops every block if there are too many, and returns whether it did. None may be in use.
 bool code_cache_trim(CodeCache *cache);
 
 static inline size_t jump_cache_index(GuestAddress address) {
     uint32_t low = (uint32_t)address;
-    return (low ^ low >> 14) & (JUMP_CACHE_SIZE - 1);
+    return (low ^ low >> JUMP_CACHE_BITS) & (JUMP_CACHE_SIZE - 1);
 }
 
 // The block that starts at `address`, valid in the CPU's epoch. Returns NULL, with the fault in

@@ -48,6 +48,7 @@ struct Cpu {
     uint32_t fuel; // Instructions that may still run, counted from the start of `block`.
     uint32_t epoch;
     Interruption interruption;
+    Block **broken_link;       // Set on leaving a block, if the link should have led to rip.
     uint64_t count_when_empty; // What the instruction count will be when the fuel is gone.
     uint64_t hook_called_at;   // The instruction count at the latest call of the hook handler.
     uint64_t address_mask;
@@ -84,6 +85,10 @@ static inline unsigned cpu_word_size(const Cpu *cpu) {
 static inline void cpu_locate(Cpu *cpu, unsigned instruction) {
     cpu->engine.registers.rip = block_instruction_address(cpu->block, instruction);
     cpu->engine.instruction_count = cpu->count_when_empty - cpu->fuel + instruction;
+}
+
+static ALWAYS_INLINE bool cpu_can_enter(const Cpu *cpu, const Block *block) {
+    return block->epoch == cpu->epoch && block->instruction_count <= cpu->fuel;
 }
 
 static inline void cpu_leave_block_soon(Cpu *cpu) {

@@ -156,15 +156,13 @@ static ALWAYS_INLINE bool run_inner(Cpu *cpu, const Op *op, Handler handler, uin
     }
 }
 
-static ALWAYS_INLINE bool can_enter(const Cpu *cpu, const Block *block) {
-    return block->epoch == cpu->epoch && block->instruction_count <= cpu->fuel;
-}
-
-static ALWAYS_INLINE Block **run(Cpu *cpu, bool tracked) {
+static ALWAYS_INLINE void run(Cpu *cpu, bool tracked) {
     const uint64_t mask = cpu->address_mask;
-    Block *block = cpu->block, *next;
-    const Op *op = block->ops;
+    const uint32_t hot = cpu->cache->translator.hot;
+    Block *block, *next = cpu->block;
+    const Op *op;
     bool taken;
+    goto enter;
     for (;;) {
         if (tracked) {
             follow_op(cpu, op);
@@ -211,13 +209,19 @@ static ALWAYS_INLINE Block **run(Cpu *cpu, bool tracked) {
     follow_link:
         cpu->fuel -= block->instruction_count;
         next = block->next[taken];
-        if (UNLIKELY(!can_enter(cpu, next))) {
+        if (UNLIKELY(!cpu_can_enter(cpu, next))) {
             cpu->engine.registers.rip = block_successor(block, taken);
-            return &block->next[taken];
+            cpu->broken_link = &block->next[taken];
+            return;
         }
     enter:
         cpu->block = block = next;
         op = block->ops;
+        if (UNLIKELY(++block->heat >= hot)) {
+            if (!(op = translator_run(cpu, block)))
+                return;
+            block = cpu->block;
+        }
         continue;
     jump:
         taken = true;
@@ -226,29 +230,31 @@ static ALWAYS_INLINE Block **run(Cpu *cpu, bool tracked) {
         GuestAddress target = cpu->slots[op->left] & mask;
         cpu->fuel -= block->instruction_count;
         next = cpu->cache->jumps[jump_cache_index(target)];
-        if (LIKELY(next->address == target && can_enter(cpu, next)))
+        if (LIKELY(next->address == target && cpu_can_enter(cpu, next))) {
+            block->next[1] = next; // For the translator to follow.
             goto enter;
+        }
         cpu->engine.registers.rip = target;
-        return NULL;
+        return;
     general:
         execute_op(cpu, op);
         if (UNLIKELY(cpu->interruption || op_ends_block(op))) {
             interpreter_wind_up(cpu, op);
-            return NULL;
+            return;
         }
         op++;
     }
 }
 
 // Two functions, so that a browser optimises each only if it is used.
-static __attribute__((noinline)) Block **run_plain(Cpu *cpu) {
-    return run(cpu, false);
+static __attribute__((noinline)) void run_plain(Cpu *cpu) {
+    run(cpu, false);
 }
 
-static __attribute__((noinline)) Block **run_tracked(Cpu *cpu) {
-    return run(cpu, true);
+static __attribute__((noinline)) void run_tracked(Cpu *cpu) {
+    run(cpu, true);
 }
 
-Block **interpreter_run(Cpu *cpu) {
-    return cpu->tracker ? run_tracked(cpu) : run_plain(cpu);
+void interpreter_run(Cpu *cpu) {
+    (cpu->tracker ? run_tracked : run_plain)(cpu);
 }

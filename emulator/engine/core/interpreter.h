@@ -4,11 +4,10 @@
 
 #include "emulator/engine/core/cpu.h"
 
-// Both leave rip and the fuel exact. They start in `cpu->block`, which must be valid.
+// All leave rip and the fuel exact. They start in `cpu->block`, which must be valid.
 
-// Needs fuel for the whole first block. Returns the link that failed, for the caller to mend, if
-// that is why it stopped.
-Block **interpreter_run(Cpu *cpu);
+// Needs fuel for the whole first block. Hands hot blocks to the translator.
+void interpreter_run(Cpu *cpu);
 // Goes op by op, from `op` to the end of the block or of the fuel.
 void interpreter_step_through(Cpu *cpu, const Op *op);
 // For when `op` has run and interrupted the block.

@@ -19,15 +19,15 @@ static void refuel(Cpu *cpu, uint64_t final_count) {
 static void arrive(Cpu *cpu) {
     const Probe *probe = ordered_map_get(&cpu->probes, cpu->engine.registers.rip);
     if (probe && probe->tags)
-        execute_hook(cpu, probe->tags);
+        call_hook_handler(cpu, probe->tags);
 }
 
 static void run_blocks(Cpu *cpu, uint64_t final_count) {
-    Block **broken_link = NULL;
+    cpu->broken_link = NULL;
     for (refuel(cpu, final_count); !cpu->stopping; refuel(cpu, final_count)) {
         EngineStop fault = {.reason = STOP_BUDGET};
         if (code_cache_trim(cpu->cache))
-            broken_link = NULL;
+            cpu->broken_link = NULL;
         cpu->interruption = INTERRUPT_NONE;
         cpu->block = cpu->fuel ? code_cache_find(cpu, cpu->engine.registers.rip, &fault) : NULL;
         if (!cpu->block) {
@@ -36,13 +36,13 @@ static void run_blocks(Cpu *cpu, uint64_t final_count) {
                 cpu->stop = fault;
             return;
         }
-        if (broken_link)
-            *broken_link = cpu->block;
-        broken_link = NULL;
+        if (cpu->broken_link)
+            *cpu->broken_link = cpu->block;
+        cpu->broken_link = NULL;
         if (cpu->block->instruction_count > cpu->fuel)
             interpreter_step_through(cpu, cpu->block->ops);
         else
-            broken_link = interpreter_run(cpu);
+            interpreter_run(cpu);
     }
 }
 

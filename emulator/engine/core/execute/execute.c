@@ -41,13 +41,18 @@ static void execute_pop(Cpu *cpu, const Op *op) {
     }
 }
 
-void execute_hook(Cpu *cpu, unsigned tags) {
+void call_hook_handler(Cpu *cpu, unsigned tags) {
     Engine *engine = &cpu->engine;
     if (cpu->hook_called_at == engine->instruction_count || !engine->handlers.hook)
         return;
     cpu->hook_called_at = engine->instruction_count;
     if (engine->handlers.hook(engine->handlers.context, engine->registers.rip, tags))
         cpu_stop_at_instruction(cpu, STOP_HOOK);
+}
+
+void execute_hook(Cpu *cpu, const Op *op) {
+    cpu_locate(cpu, op->instruction);
+    call_hook_handler(cpu, op->constant);
 }
 
 static void execute_branch(Cpu *cpu, const Op *op) {
@@ -133,10 +138,7 @@ void execute_op(Cpu *cpu, const Op *op) {
     case OP_READ_SPECIAL: execute_read_special(cpu, op); break;
     case OP_WRITE_SPECIAL: execute_write_special(cpu, op); break;
     case OP_CPUID: execute_cpuid(cpu, op); break;
-    case OP_HOOK:
-        cpu_locate(cpu, op->instruction);
-        execute_hook(cpu, op->constant);
-        break;
+    case OP_HOOK: execute_hook(cpu, op); break;
     case OP_ORIGIN: break; // The tracker's alone.
     case OP_JUMP: cpu->engine.registers.rip = op->constant; break;
     case OP_BRANCH: execute_branch(cpu, op); break;

@@ -8,9 +8,10 @@
 // Runs an op of `cpu->block`. One that ends the block sets rip. Check `cpu->interruption` after.
 void execute_op(Cpu *cpu, const Op *op);
 // Calls the hook handler for the instruction at rip, unless it has been called already.
-void execute_hook(Cpu *cpu, unsigned tags);
+void call_hook_handler(Cpu *cpu, unsigned tags);
 
 // The parts of execute_op.
+void execute_hook(Cpu *cpu, const Op *op);
 void execute_with_carry(Cpu *cpu, const Op *op);
 void execute_increment(Cpu *cpu, const Op *op);
 void execute_rotate(Cpu *cpu, const Op *op);

@@ -3,13 +3,13 @@
 #include "emulator/engine/core/tracker/follow.h"
 #include "emulator/engine/core/tracker/state.h"
 
-static const uint8_t CLEAN_FRAME[SHADOW_FRAME_SIZE];
+const uint8_t SHADOW_CLEAN_FRAME[SHADOW_FRAME_SIZE] = {0};
 
 static const uint8_t *frame_for_reading(Cpu *cpu, GuestAddress address) {
     TlbEntry *entry = &cpu->tracker->read_tlb[shadow_tlb_index(address)];
     if (!tlb_covers(entry, address, 1)) {
         const uint8_t *frame = page_tree_find(&cpu->memory.shadows, address);
-        *entry = tlb_entry(address, frame ? frame : CLEAN_FRAME);
+        *entry = tlb_entry(address, frame ? frame : SHADOW_CLEAN_FRAME);
     }
     return tlb_host(entry, page_start(address));
 }
@@ -71,7 +71,7 @@ void shadow_store(Cpu *cpu, GuestAddress address, unsigned size, Shadow shadow) 
     unsigned part = bytes_in_page(address, size), offset = address & PAGE_OFFSET_MASK;
     uint64_t codes = holds_codes(address, size) ? shadow.codes : 0;
     if ((shadow.unset | codes) & size_mask(part) ||
-        frame_for_reading(cpu, address) != CLEAN_FRAME) {
+        frame_for_reading(cpu, address) != SHADOW_CLEAN_FRAME) {
         uint8_t *frame = frame_for_writing(cpu, address);
         write_word(frame + offset, part, shadow.unset);
         if (codes)
@@ -85,7 +85,7 @@ void shadow_store(Cpu *cpu, GuestAddress address, unsigned size, Shadow shadow) 
 }
 
 static void fill_within_page(Cpu *cpu, GuestAddress address, size_t size, bool unset) {
-    if (!size || (!unset && frame_for_reading(cpu, address) == CLEAN_FRAME))
+    if (!size || (!unset && frame_for_reading(cpu, address) == SHADOW_CLEAN_FRAME))
         return;
     uint8_t *frame = frame_for_writing(cpu, address);
     size_t offset = address & PAGE_OFFSET_MASK, done = 0;
@@ -120,7 +120,7 @@ void shadow_fill(Cpu *cpu, GuestAddress address, uint64_t size, bool unset) {
 
 static void copy_within_pages(Cpu *cpu, GuestAddress to, GuestAddress from, size_t size) {
     const uint8_t *source = frame_for_reading(cpu, from);
-    if (source == CLEAN_FRAME) {
+    if (source == SHADOW_CLEAN_FRAME) {
         fill_within_page(cpu, to, size, false);
         return;
     }

@@ -1,0 +1,90 @@
+// What the parts of the code generator share. Functions named push_ leave one value on
+// WebAssembly's stack; the rest leave it as it was, unless they say otherwise.
+#ifndef MEMWALK_ENGINE_CORE_TRANSLATE_GENERATOR_H
+#define MEMWALK_ENGINE_CORE_TRANSLATE_GENERATOR_H
+
+#include "emulator/engine/core/flags.h"
+#include "emulator/engine/core/translate/translator.h"
+#include "emulator/engine/core/translate/wasm.h"
+
+typedef enum {
+    LOCAL_CPU, // These two are the parameters.
+    LOCAL_ENTRY,
+    LOCAL_FUEL,
+    LOCAL_POINTER,
+    LOCAL_HOST,
+    LOCAL_TRACKER,
+    LOCAL_ADDRESS, // From here on they are i64.
+    LOCAL_RESULT,
+    LOCAL_FLAGS_LEFT,
+    LOCAL_FLAGS_RIGHT,
+    LOCAL_SCRATCH,
+    LOCAL_COUNT,
+} Local;
+
+typedef enum { IMPORT_EXECUTE, IMPORT_HOOK, IMPORT_FOLLOW, IMPORT_TEST_FLAGS, IMPORT_COUNT } Import;
+
+typedef struct {
+    Wasm wasm;
+    const Cpu *cpu; // Only for its mode and cache, and whether it is tracked.
+    const Translation *translation;
+    WasmLabel exit, dispatch;
+    // About the block being generated:
+    unsigned index;
+    const Block *block;
+    bool located;      // cpu->block and cpu->fuel are up to date.
+    Slot result;       // The slot that LOCAL_RESULT holds, or SLOT_ZERO.
+    FlagRecipe recipe; // Of the flags' locals, or RECIPE_IN_RFLAGS if they hold nothing.
+
+} Generator;
+
+// blocks.c. NULL if the host refuses the code.
+TranslatedCode *generate(const Cpu *cpu, const Translation *translation);
+// Between these two, push an i32. If it is not 0, the function returns.
+void begin_exit_at(Generator *generator, const Op *op, ExitKind kind);
+void finish_exit(Generator *generator);
+// Calls an import that takes the op, and leaves the function if that interrupts the block.
+void generate_call(Generator *generator, Import import, const Op *op, ExitKind kind);
+
+// ops.c
+void generate_op(Generator *generator, const Op *op);
+void push_condition(Generator *generator, Condition condition);
+
+// tracking.c
+void generate_tracking(Generator *generator, const Op *op);
+
+// values.c
+void push_local(Generator *generator, Local local);
+// A field of the Cpu.
+void push_field(Generator *generator, WasmOpcode load, size_t offset);
+void push_slot(Generator *generator, Slot slot);
+void push_sum(Generator *generator, Slot slot, uint64_t constant);
+// Before it is cut to any width.
+void push_address(Generator *generator, const Op *op);
+// These change the i64 on top of the stack.
+void keep_low_bytes(Generator *generator, unsigned size);
+void extend_sign(Generator *generator, unsigned size);
+void shift_by(Generator *generator, WasmOpcode shift, unsigned count);
+// As bits_insert, on two fields of the Cpu.
+void push_insertion(Generator *generator, size_t into, size_t value, unsigned shift, unsigned size);
+// Writing a slot takes `push_local(LOCAL_CPU)`, then the value, then this.
+void finish_slot(Generator *generator, Slot slot);
+void set_field(Generator *generator, size_t offset, uint64_t value);
+
+// The address that a load, store, push or pop reaches goes to LOCAL_ADDRESS.
+void locate_access(Generator *generator, const Op *op);
+// Whether LOCAL_ADDRESS misses the TLB at `offset` from `owner`. Leaves LOCAL_POINTER for the next.
+void push_tlb_miss(Generator *generator, Local owner, size_t offset, unsigned entries,
+                   unsigned size);
+void push_host_address(Generator *generator, size_t offset);
+// Whether the op's access, once located, must take the slow path.
+void push_access_miss(Generator *generator, const Op *op);
+size_t access_tlb(const Op *op);
+WasmOpcode load_of(unsigned size);
+WasmOpcode store_of(unsigned size);
+
+static inline size_t slot_offset(Slot slot) {
+    return offsetof(Cpu, slots) + slot * sizeof(uint64_t);
+}
+
+#endif

@@ -1,0 +1,48 @@
+// Turns hot blocks into WebAssembly. A translation is one function for a group of blocks, and can
+// be entered at any of them. It keeps all state where the interpreter does, so it can hand any op
+// that it finds awkward to execute_op, or leave the rest of a block to the interpreter.
+#ifndef MEMWALK_ENGINE_CORE_TRANSLATE_TRANSLATOR_H
+#define MEMWALK_ENGINE_CORE_TRANSLATE_TRANSLATOR_H
+
+#include "emulator/engine/core/cpu.h"
+
+enum { TRANSLATION_MAX_BLOCKS = 200 };
+
+struct Translation {
+    TranslatedCode *code;
+    uint32_t valid_epoch;   // All its blocks are valid in this one,
+    uint32_t invalid_epoch; // and some are not in this.
+    unsigned block_count;
+    Block *blocks[TRANSLATION_MAX_BLOCKS];
+};
+
+typedef struct {
+    uint32_t hot; // The heat at which a block is translated.
+    bool forced;
+    VECTOR(Translation *) translations;
+} Translator;
+
+// Translated code returns one of these in its low bits.
+typedef enum {
+    // The upper bits are a block's address in the host.
+    EXIT_NOT_TAKEN, // The block has ended, and its successor is not in the translation.
+    EXIT_TAKEN,
+    EXIT_INDIRECT, // The same, with rip set.
+    EXIT_NO_FUEL,  // The block has not begun.
+    // The upper bits number a block and one of its ops.
+    EXIT_BEFORE_OP, // The op has been tracked, but has not run.
+    EXIT_AFTER_OP,  // The op has interrupted the block.
+    EXIT_KIND_MASK = 7,
+    EXIT_OP_SHIFT = 3,
+    EXIT_BLOCK_SHIFT = 11,
+} ExitKind;
+
+Translator translator_create(CoreTier tier);
+void translator_clear(Translator *translator);
+bool translator_is_full(const Translator *translator);
+
+// Runs from a hot block, which must be valid and have its fuel, for as long as there are
+// translations. Returns the op of `cpu->block` at which to interpret, or else NULL with rip exact.
+const Op *translator_run(Cpu *cpu, Block *block);
+
+#endif

@@ -1,0 +1,118 @@
+#include "emulator/engine/core/translate/wasm.h"
+
+void wasm_byte(Wasm *wasm, uint8_t byte) {
+    VECTOR_PUSH(&wasm->bytes, byte);
+}
+
+void wasm_unsigned(Wasm *wasm, uint32_t value) {
+    for (; value >= 0x80; value >>= 7)
+        wasm_byte(wasm, value | 0x80);
+    wasm_byte(wasm, value);
+}
+
+static void write_signed(Wasm *wasm, int64_t value) {
+    for (; value < -0x40 || value >= 0x40; value >>= 7)
+        wasm_byte(wasm, value | 0x80);
+    wasm_byte(wasm, value & 0x7f);
+}
+
+void wasm_i32(Wasm *wasm, uint32_t value) {
+    wasm_byte(wasm, I32_CONST);
+    write_signed(wasm, (int32_t)value);
+}
+
+void wasm_i64(Wasm *wasm, uint64_t value) {
+    wasm_byte(wasm, I64_CONST);
+    write_signed(wasm, value);
+}
+
+void wasm_indexed(Wasm *wasm, WasmOpcode opcode, uint32_t index) {
+    wasm_byte(wasm, opcode);
+    wasm_unsigned(wasm, index);
+}
+
+void wasm_access(Wasm *wasm, WasmOpcode opcode, uint32_t offset) {
+    wasm_indexed(wasm, opcode, 0); // Promises no alignment.
+    wasm_unsigned(wasm, offset);
+}
+
+void wasm_with_i32(Wasm *wasm, WasmOpcode opcode, uint32_t value) {
+    wasm_i32(wasm, value);
+    wasm_byte(wasm, opcode);
+}
+
+void wasm_with_i64(Wasm *wasm, WasmOpcode opcode, uint64_t value) {
+    wasm_i64(wasm, value);
+    wasm_byte(wasm, opcode);
+}
+
+WasmLabel wasm_open(Wasm *wasm, WasmOpcode opcode, WasmType result) {
+    wasm_byte(wasm, opcode);
+    wasm_byte(wasm, result);
+    return ++wasm->depth;
+}
+
+void wasm_close(Wasm *wasm) {
+    wasm_byte(wasm, W_END);
+    wasm->depth--;
+}
+
+void wasm_label(Wasm *wasm, WasmLabel label) {
+    wasm_unsigned(wasm, wasm->depth - label);
+}
+
+void wasm_branch(Wasm *wasm, WasmOpcode opcode, WasmLabel label) {
+    wasm_byte(wasm, opcode);
+    wasm_label(wasm, label);
+}
+
+enum {
+    SECTION_TYPES = 1,
+    SECTION_IMPORTS,
+    SECTION_FUNCTIONS,
+    SECTION_EXPORTS = 7,
+    SECTION_CODE = 10
+};
+enum {
+    TYPE_PROCEDURE,
+    TYPE_FUNCTION,
+    FUNCTION_SIGNATURE = 0x60,
+    KIND_FUNCTION = 0,
+    KIND_MEMORY = 2
+};
+
+#define APPEND(wasm, ...)                                                                          \
+    VECTOR_APPEND(&(wasm)->bytes, ((const uint8_t[]){__VA_ARGS__}),                                \
+                  sizeof((uint8_t[]){__VA_ARGS__}))
+
+static void append_sized(Wasm *wasm, const Wasm *contents) {
+    wasm_unsigned(wasm, contents->bytes.count);
+    VECTOR_APPEND(&wasm->bytes, contents->bytes.items, contents->bytes.count);
+}
+
+static void finish_section(Wasm *module, uint8_t id, Wasm *section) {
+    wasm_byte(module, id);
+    append_sized(module, section);
+    section->bytes.count = 0;
+}
+
+void wasm_module(Wasm *module, const Wasm *function, unsigned import_count) {
+    Wasm section = {0};
+    APPEND(module, 0, 'a', 's', 'm', 1, 0, 0, 0);
+    APPEND(&section, 2, FUNCTION_SIGNATURE, 2, WASM_I32, WASM_I32, 0);
+    APPEND(&section, FUNCTION_SIGNATURE, 2, WASM_I32, WASM_I32, 1, WASM_I32);
+    finish_section(module, SECTION_TYPES, &section);
+    APPEND(&section, import_count + 1, 1, 'm', 1, 'm', KIND_MEMORY, 0, 0);
+    for (unsigned i = 0; i < import_count; i++)
+        APPEND(&section, 1, 'm', 1, '0' + i, KIND_FUNCTION,
+               i + 1 < import_count ? TYPE_PROCEDURE : TYPE_FUNCTION);
+    finish_section(module, SECTION_IMPORTS, &section);
+    APPEND(&section, 1, TYPE_FUNCTION);
+    finish_section(module, SECTION_FUNCTIONS, &section);
+    APPEND(&section, 1, 1, 'f', KIND_FUNCTION, import_count);
+    finish_section(module, SECTION_EXPORTS, &section);
+    wasm_byte(&section, 1);
+    append_sized(&section, function);
+    finish_section(module, SECTION_CODE, &section);
+    VECTOR_FREE(&section.bytes);
+}

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { buildGuest, ROOT, runCommand, runNatively } from '../support/guests.js';
+import { startGuest } from '../support/sessions.js';
+
+test('random instructions do the same interpreted and translated', () => {
+  const compare = join(ROOT, 'build/wasm/tests/core/compare-tiers.cjs');
+  const { stdout, stderr, status } = runCommand(process.execPath, [compare, '6000']);
+  assert.equal(status, 0, stdout + stderr);
+  assert.match(stdout, /^6000 trials, \d{5,} reports, 0 differences/);
+});
+
+async function runOn(engine, executable) {
+  const session = await startGuest(executable, { build: 'wasm', engine });
+  const output = [];
+  const { instructions } = await session.run({ onOutput: (_, bytes) => output.push(bytes) });
+  await session.close();
+  return { stdout: Buffer.concat(output).toString(), instructions };
+}
+
+for (const flags of [['-O0'], ['-O3'], ['-O2', '-m32', '-msse2', '-mfpmath=sse']]) {
+  test(`a program built with ${flags.join(' ')} has its native output and one count in every tier`, async () => {
+    const executable = buildGuest('tests/core/guests/medley.c', flags);
+    const interpreted = await runOn('core-interpreter', executable);
+    assert.equal(interpreted.stdout, runNatively(executable).stdout);
+    assert.deepEqual(await runOn('core-translator', executable), interpreted);
+    assert.deepEqual(await runOn('core', executable), interpreted);
+  });
+}

@@ -1,0 +1,188 @@
+// Built to WebAssembly, where the translator works. Runs seeded random instructions on the
+// interpreter and as translated code, with hooks, watches, marks, shadows and small budgets, and
+// fails on any difference in state or in what the observers were told.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "emulator/engine/core/ir.h"
+#include "emulator/engine/tracker.h"
+#include "tests/engine/trial.h"
+
+enum { PASSES = 3, ORIGINS = 4, SEQUENCE = 8 };
+
+typedef struct {
+    EngineBackend *backend;
+    Engine *engine;
+    uint64_t digest; // Of everything seen so far.
+    uint64_t seed;
+    unsigned reports;
+} Side;
+
+static void absorb(Side *side, uint64_t word) {
+    side->digest = (side->digest ^ word) * 0x9e3779b97f4a7c15;
+    side->digest ^= side->digest >> 31;
+}
+
+static void absorb_words(Side *side, const void *words, size_t size) {
+    for (size_t i = 0; i < size / 8; i++)
+        absorb(side, ((const uint64_t *)words)[i]);
+}
+
+// Returns whether to stop.
+static bool observe(Side *side, uint64_t first, uint64_t second) {
+    const Registers *registers = engine_registers(side->engine);
+    absorb_words(side, (uint64_t[]){first, second, registers->rip}, 24);
+    absorb_words(side, registers->general, sizeof registers->general);
+    absorb(side, engine_instruction_count(side->engine));
+    side->reports++;
+    return random_below(&side->seed, 3) == 0;
+}
+
+static bool on_hook(void *side, GuestAddress address, unsigned tags) {
+    return observe(side, address, tags);
+}
+
+static bool on_watch(void *side, GuestAddress address, uint64_t size) {
+    return observe(side, address, size);
+}
+
+static Origin origin_at(void *side, uint32_t mark, GuestAddress value) {
+    observe(side, mark, value);
+    return mark % (ORIGINS + 1);
+}
+
+static bool bounds(void *side, Origin origin, TrackedBounds *bounds) {
+    (void)side;
+    *bounds = (TrackedBounds){TRIAL_DATA, (origin - 1) * (GUEST_PAGE_SIZE + 3)};
+    return origin <= ORIGINS;
+}
+
+static bool stray_access(void *side, const StrayAccess *access) {
+    return observe(side, access->address + access->size, access->origin * 2 + access->writes);
+}
+
+static bool unset_use(void *side, UnsetUse use, GuestAddress source) {
+    return observe(side, use, source);
+}
+
+static void open_side(Side *side, CpuMode mode, bool tracked) {
+    side->engine = engine_create(side->backend, mode);
+    uint8_t traps[GUEST_PAGE_SIZE];
+    memset(traps, 0xcc, sizeof traps);
+    engine_map(side->engine, TRIAL_CODE_PAGE, sizeof traps, PROTECT_READ | PROTECT_EXECUTE, NULL,
+               0);
+    engine_map(side->engine, TRIAL_DATA, TRIAL_DATA_SIZE, PROTECT_READ | PROTECT_WRITE, NULL, 0);
+    engine_patch(side->engine, TRIAL_CODE_PAGE, traps, sizeof traps);
+    engine_set_handlers(side->engine, (EngineHandlers){on_hook, on_watch, side});
+    if (tracked)
+        tracker_attach(side->engine,
+                       (TrackerClient){origin_at, bounds, stray_access, unset_use, side});
+}
+
+static void add_observers(Side *side, const Trial *trial, bool tracked) {
+    for (unsigned i = 0; i < trial->size; i++) {
+        if (random_below(&side->seed, 12) == 0)
+            engine_add_hook(side->engine, TRIAL_CODE + i, i + 1);
+        if (tracked && random_below(&side->seed, 6) == 0)
+            tracker_mark_instruction(side->engine, TRIAL_CODE + i, i);
+    }
+    if (random_below(&side->seed, 4) == 0)
+        engine_add_watch(side->engine, TRIAL_DATA + GUEST_PAGE_SIZE, 24);
+}
+
+// The generator's operands lie around the boundary between the two data pages.
+static void scatter_shadows(Side *side) {
+    uint64_t *seed = &side->seed;
+    RegisterShadows *shadows = &engine_registers(side->engine)->shadows;
+    for (GeneralRegister name = RAX; name < GENERAL_REGISTER_COUNT; name++)
+        tracker_set_register_origin(side->engine, name,
+                                    random_below(seed, 2) ? random_below(seed, ORIGINS + 1) : 0);
+    for (unsigned i = random_below(seed, 8); i--;)
+        shadows->unset[(i % 3 ? SLOT_GENERAL : SLOT_XMM) + random_below(seed, 16)] =
+            random_integer(seed);
+    for (unsigned i = random_below(seed, 2) * 8; i--;) {
+        GuestAddress address = TRIAL_DATA + GUEST_PAGE_SIZE - 64 + random_below(seed, 128);
+        if (i % 2)
+            tracker_mark_unset(side->engine, address, random_below(seed, 6));
+        else
+            tracker_set_memory_origin(side->engine, address & -4, random_below(seed, ORIGINS + 1));
+    }
+}
+
+static void absorb_registers(Side *side) {
+    const Registers *registers = engine_registers(side->engine);
+    absorb_words(side, registers, offsetof(Registers, mxcsr));
+    absorb(side, registers->mxcsr * 2 + registers->hook_called);
+    for (unsigned i = 0; i < 8; i++)
+        absorb(side, registers->x87.data[i].significand + registers->x87.data[i].sign_exponent);
+    for (Slot slot = SLOT_GENERAL; slot < SLOT_COUNT; slot++) {
+        absorb(side, registers->shadows.unset[slot]);
+        absorb(side, registers->shadows.origins[slot]);
+    }
+    absorb(side, registers->shadows.unset_source);
+    absorb(side, engine_instruction_count(side->engine));
+}
+
+static void absorb_memory(Side *side, bool tracked) {
+    uint64_t words[TRIAL_DATA_SIZE / 8];
+    engine_read(side->engine, TRIAL_DATA, words, sizeof words);
+    absorb_words(side, words, sizeof words);
+    if (!tracked)
+        return;
+    tracker_read_unset(side->engine, TRIAL_DATA, (uint8_t *)words, sizeof words);
+    absorb_words(side, words, sizeof words);
+    for (int offset = -256; offset < 256; offset += 4)
+        absorb(side, tracker_memory_origin(side->engine, TRIAL_DATA + GUEST_PAGE_SIZE + offset));
+}
+
+static void run_pass(Side *side, const Trial *trial, bool tracked, bool in_pieces) {
+    engine_write(side->engine, TRIAL_DATA, trial->start.data, TRIAL_DATA_SIZE);
+    *engine_registers(side->engine) = trial->start.registers;
+    if (tracked)
+        scatter_shadows(side);
+    for (unsigned stops = 0; stops < 100; stops++) {
+        EngineStop stop = engine_run(side->engine, in_pieces ? random_below(&side->seed, 12) : 100);
+        absorb(side, stop.reason + stop.address);
+        absorb_registers(side);
+        if (stop.reason == STOP_BREAKPOINT || stop.reason >= STOP_MEMORY)
+            break;
+    }
+    absorb_memory(side, tracked);
+}
+
+// Later passes find the caches warm, so they take the translated code's fast paths.
+static void run_trial(Side *side, const Trial *trial, uint64_t seed, bool tracked) {
+    side->seed = seed;
+    side->digest = 0;
+    open_side(side, trial->mode, tracked);
+    engine_patch(side->engine, TRIAL_CODE, trial->code, sizeof trial->code);
+    add_observers(side, trial, tracked);
+    for (unsigned pass = 0; pass < PASSES; pass++)
+        run_pass(side, trial, tracked, pass == PASSES - 1);
+    engine_destroy(side->engine);
+}
+
+int main(int count, char **arguments) {
+    Side interpreted = {.backend = engine_backend_create("core-interpreter")};
+    Side translated = {.backend = engine_backend_create("core-translator")};
+    unsigned trials = count > 1 ? strtoul(arguments[1], NULL, 10) : 0, failures = 0;
+    for (uint64_t seed = 0; seed < trials; seed++) {
+        Trial trial;
+        InstructionGroup group = seed % 5 == 3    ? GROUP_SSE
+                                 : seed % 25 == 4 ? GROUP_X87
+                                                  : GROUP_INTEGER;
+        trial_generate(&trial, seed << 20, seed % 3 ? MODE_64 : MODE_32, group, SEQUENCE);
+        run_trial(&interpreted, &trial, seed, seed % 2);
+        run_trial(&translated, &trial, seed, seed % 2);
+        if (interpreted.digest != translated.digest && failures++ < 10) {
+            printf("seed %" PRIu64 " differs:", seed);
+            for (unsigned i = 0; i < trial.size; i++)
+                printf(" %02x", trial.code[i]);
+            printf("\n");
+        }
+    }
+    printf("%u trials, %u reports, %u differences\n", trials, translated.reports, failures);
+    return failures != 0;
+}
