@@ -1,6 +1,7 @@
 import { formatReport, hasProblems } from '../check-report.js';
 import { reportEnd, withProgram } from '../launch.js';
 import { OPTIONS_HELP, parseProgramOptions, UsageError } from '../options.js';
+import { outputRelay } from '../relay.js';
 import { readStdin, write } from '../stdio.js';
 
 export const summary = 'run a program and report its memory errors and leaks';
@@ -32,12 +33,7 @@ export default function check(argv) {
 
 /** @param {import('../../../web/runtime/session.js').Session} session @param {number} maxSteps */
 async function runToEnd(session, maxSteps) {
-  let relayed = 0;
-  const relay = async () => {
-    const { spans, length } = await session.output(relayed, true);
-    for (const { stream, bytes } of spans) if (stream !== 0) write(2, bytes);
-    relayed = length;
-  };
+  const relay = outputRelay(session);
   const hooks = { readInput: readStdin, onProgress: relay };
   await session.move({ action: 'restart' }, hooks);
   await session.move(
