@@ -212,3 +212,20 @@ test('the map lists the address space from the stack down to the program', async
   assert.match(marked.join(), /^0x7fff\w+ stack rsp,0x555555555000 code rip$/);
   assert.ok(rows.some(({ label }) => label === 'libc.so.6'));
 });
+
+test('leaked blocks, and the chunks of an allocator decision, are marked', async (t) => {
+  const session = await debugGuest(t, buildGuest(sourceOf('leak')));
+  await session.request('breakpoints', { lines: [{ file: 'leak.c', line: 9 }] });
+  await session.move({ action: 'continue' });
+  const snapshot = await session.snapshot({ leaks: true });
+  const { rows } = inspect({ snapshot, markedChunks: ['0x5555555592d0'] });
+  const origins = (keep) => rows.filter(keep).map(({ origin }) => origin);
+  assert.deepEqual(
+    origins(({ note }) => note === 'leaked'),
+    ['0x555555559290', '0x5555555592b0'],
+  );
+  assert.deepEqual(
+    origins(({ mark }) => mark === 'chosen'),
+    ['0x5555555592d0'],
+  );
+});
