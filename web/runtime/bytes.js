@@ -7,8 +7,14 @@ export const toText = (bytes) => new TextDecoder().decode(bytes);
 export const fromText = (text) => new TextEncoder().encode(text);
 
 /** @param {Uint8Array} bytes */
-export const toBase64 = (bytes) =>
-  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+export function toBase64(bytes) {
+  // In slices, since a call takes only so many arguments.
+  const slice = 8192;
+  let binary = '';
+  for (let at = 0; at < bytes.length; at += slice)
+    binary += String.fromCharCode(...bytes.subarray(at, at + slice));
+  return btoa(binary);
+}
 
 /** @param {string} text */
 export const fromBase64 = (text) =>

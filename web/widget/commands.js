@@ -145,6 +145,13 @@ export const COMMANDS = {
     act: (bench) => bench.share(),
     isEnabled: always,
   },
+  embed: {
+    label: 'Embed…',
+    help: 'Put this program into your own page',
+    keys: [],
+    act: (bench) => bench.share(),
+    isEnabled: always,
+  },
   svg: {
     label: 'Save as SVG',
     help: 'Save the picture for slides',

@@ -1,6 +1,9 @@
 // The reader's edits, kept in localStorage under the page and the program that they started from.
 import { decodeProgram, encodeProgram } from '../runtime/program.js';
 
+// What browsers give an origin. Encoding more at each key press would only slow the typing.
+const MOST_BYTES = 5 * 1024 * 1024;
+
 export class Draft {
   #key;
 
@@ -19,6 +22,8 @@ export class Draft {
 
   /** Returns false where storage is denied or full. @param {import('../types/program.js').Program} program */
   write(program) {
+    if (program.files.reduce((size, { bytes }) => size + bytes.length, 0) > MOST_BYTES)
+      return false;
     try {
       localStorage.setItem(this.#key, JSON.stringify(encodeProgram(program)));
       return true;

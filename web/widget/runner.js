@@ -87,11 +87,11 @@ export class Runner {
     });
   }
 
-  /** Picks who steps next. @param {'select-thread'} command @param {any} fields */
-  choose(command, fields) {
+  /** Picks who steps next. @param {number} thread 0 leaves it to the scheduler */
+  chooseThread(thread) {
     if (this.state.activity !== 'idle') this.stop();
     return this.#enqueue(async () => {
-      await this.#session?.request(command, fields);
+      await this.#session?.request('select-thread', { thread });
       await this.refresh();
     });
   }

@@ -162,7 +162,6 @@ export class Workbench {
 
   /** @param {'line' | 'instruction'} unit */
   setUnit(unit) {
-    if (unit !== this.unit) this.#code.select(unit === 'line' ? 'source' : 'assembly');
     this.unit = unit;
     this.draw();
   }
@@ -246,6 +245,8 @@ export class Workbench {
     const beginsWaiting = state.activity === 'waiting' && before.activity !== 'waiting';
     this.#drawn = state;
     this.element.classList.toggle('is-editing', this.isEditing);
+    const showsSmallSteps = this.unit === 'instruction' || state.snapshot?.architecture === 'jvm';
+    this.#code.companion = showsSmallSteps ? 'assembly' : undefined;
     if (beginsWaiting) this.#io.select('output');
     // A panel that was not asked for still opens when the reader cannot go on without it.
     const isNeeded =

@@ -3,12 +3,17 @@ import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
 import { readStdin, write } from '../stdio.js';
 
 export const summary = 'print a JSON snapshot of memory for each source step';
-export const usage = `memwalk trace [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}`;
+export const usage = `memwalk trace [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}
+  --library-headers         also step into code from system headers, such as std::vector's`;
 
 /** @param {string[]} argv */
 export default function trace(argv) {
-  const options = parseProgramOptions(argv);
-  const startOptions = { debug: true, findings: options.engine === 'core' };
+  const options = parseProgramOptions(argv, { 'library-headers': { type: 'boolean' } });
+  const startOptions = {
+    debug: true,
+    findings: options.engine === 'core',
+    libraryHeaders: options.values['library-headers'],
+  };
   return withProgram(options, startOptions, async (session) => {
     const startTime = performance.now();
     let relayed = 0;

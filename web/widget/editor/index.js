@@ -105,6 +105,7 @@ export class Editor {
         'aria-label': 'Source code. To leave it, press Escape and then Tab.',
         tabindex: '0',
       }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       // Dropped files become tabs, which the element sees to.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(
@@ -113,6 +114,21 @@ export class Editor {
     ];
     return EditorState.create({ doc, extensions });
   }
+}
+
+/**
+ * Left to itself, Chromium carries the replaced text's colour over in an inline style, which a
+ * Content Security Policy reports.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeOverSelection({ inputType, data }, view) {
+  if (inputType !== 'insertText' || !data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), {
+    userEvent: 'input.type',
+    scrollIntoView: true,
+  });
+  return true;
 }
 
 provide(Editor);

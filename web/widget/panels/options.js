@@ -133,12 +133,17 @@ export class OptionsBar {
     if (drawn !== this.#drawnThreads) {
       this.#drawnThreads = drawn;
       const buttons = threads.map(({ thread, name }) =>
-        button(name, () => this.#bench.runner.choose('select-thread', { thread }), {
+        button(name, () => this.#bench.runner.chooseThread(thread), {
           value: String(thread),
         }),
       );
       const hadFocus = this.#threads.matches(':focus-within');
-      this.#threads.replaceChildren('Next to step:', ...buttons);
+      const release = () => this.#bench.runner.chooseThread(0);
+      this.#threads.replaceChildren(
+        'Next to step:',
+        ...buttons,
+        button('any', release, { title: 'Let the scheduler choose' }),
+      );
       if (hadFocus) this.#bench.focus();
     }
     for (const chip of this.#threads.querySelectorAll('button'))
@@ -162,7 +167,7 @@ export class OptionsBar {
 
 /**
  * The other processes, and this one's threads.
- * @param {State['snapshot'] & {processes?: {process: number, thread: number}[]} | undefined} snapshot
+ * @param {State['snapshot']} snapshot
  */
 function threadsOf(snapshot) {
   const threads = (snapshot?.threads ?? []).map((entry) => ({

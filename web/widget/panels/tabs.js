@@ -12,6 +12,8 @@ import { button, setText } from '../controls.js';
  */
 
 export class Tabs {
+  /** @type {string | undefined} The panel to show below the first, while that is selected. */
+  companion;
   #entries;
   #selected;
   /** @type {State | undefined} */
@@ -66,9 +68,9 @@ export class Tabs {
       tab.hidden = !offered.includes(entry);
       tab.setAttribute('aria-selected', String(entry === shown));
       tab.tabIndex = entry === shown ? 0 : -1;
-      body.hidden = entry !== shown;
+      body.hidden = entry !== shown && !(shown === offered[0] && panel.name === this.companion);
     }
-    shown?.panel.update(state);
+    for (const { panel, body } of offered) if (!body.hidden) panel.update(state);
   }
 
   /** @param {KeyboardEvent} event */

@@ -12,6 +12,7 @@ const MENU = /** @type {const} */ ([
   'options',
   'open',
   'revert',
+  'embed',
   'svg',
   'png',
   'fullScreen',
