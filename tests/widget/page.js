@@ -1,0 +1,82 @@
+// What the tests of the element share.
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { encodeProgram } from '../../web/runtime/program.js';
+import { openPage, serve } from '../support/browser.js';
+import { buildProgram, temporaryFolder } from '../support/guests.js';
+
+export const stored = (program) => JSON.stringify(encodeProgram(program));
+
+export const LIST = buildProgram('tests/widget/guests/list.c');
+
+export const programOf = (text, name = 'main.c') =>
+  buildProgram(join(temporaryFolder({ [name]: text }), name));
+
+export const html = (body, script = 'memwalk.js') =>
+  `<!doctype html><html lang="en"><title>Course</title><script src="${script}" defer></script><main><h1>Course</h1>${body}</main>`;
+
+/** Opens a page whose one element has a precompiled program, and waits for it to start. */
+export async function openWidget(t, { program = LIST, attributes = '', pages, ...options } = {}) {
+  const index = html(`<mem-walk src="program.json" ${attributes}></mem-walk>`);
+  const server = await serve(t, 'build/dist', {
+    pages: { '/index.html': index, '/program.json': stored(program), ...pages },
+  });
+  const page = await openPage(t, `${server.url}index.html`, options);
+  await call(page, (widget) => widget.ready);
+  return { page, ...server };
+}
+
+/** Runs a function on the first element of a page or frame. */
+export const call = (page, action, argument) =>
+  page.locator('mem-walk').first().evaluate(action, argument);
+
+export const snapshotOf = (page) => call(page, (widget) => widget.snapshot);
+
+export const buttonNamed = (page, name) => page.getByRole('button', { name, exact: true });
+
+export const press = (page, name) => buttonNamed(page, name).click();
+
+export const openTab = (page, name) => page.getByRole('tab', { name }).click();
+
+export async function fromMenu(page, name) {
+  await press(page, 'More');
+  await press(page, name);
+}
+
+export const see = (page, selector, text) =>
+  page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+export const atLine = (page, line) =>
+  see(page, '.listing .current button', new RegExp(`^${line}$`));
+
+export const atStep = (page, step) => see(page, '.step-count', `step ${step} of`);
+
+/** Replaces the text of the file that the editor shows. */
+export async function typeSource(page, text) {
+  await page.locator('.cm-content').click();
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText(text);
+}
+
+/** Drops files, given as paths or as {name, bytes}. */
+export async function drop(page, files) {
+  const contents = files
+    .map((file) =>
+      typeof file === 'string' ? { name: basename(file), bytes: readFileSync(file) } : file,
+    )
+    .map(({ name, bytes }) => [name, [...Buffer.from(bytes)]]);
+  const dataTransfer = await page.evaluateHandle((list) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of list) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, contents);
+  await page.locator('.workbench').dispatchEvent('drop', { dataTransfer });
+}
+
+/** The text of one of the Share dialog's fields. */
+export async function shared(page, name) {
+  await press(page, 'Share');
+  const text = await page.getByRole('textbox', { name, exact: true }).inputValue();
+  await press(page, 'Close');
+  return text;
+}
