@@ -87,13 +87,12 @@ export class Runner {
     });
   }
 
-  /** Picks who steps next. @param {number} thread 0 leaves it to the scheduler */
-  chooseThread(thread) {
+  /** Picks who steps next; throws a refusal. @param {number} thread 0 leaves it to the scheduler */
+  async chooseThread(thread) {
     if (this.state.activity !== 'idle') this.stop();
-    return this.#enqueue(async () => {
-      await this.#session?.request('select-thread', { thread });
-      await this.refresh();
-    });
+    await this.#queue;
+    await this.#session?.request('select-thread', { thread });
+    await this.#enqueue(() => this.refresh());
   }
 
   stop() {

@@ -1,6 +1,7 @@
 import { reportEnd, withProgram } from '../launch.js';
 import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
-import { readStdin, relayOutput, terminals } from '../stdio.js';
+import { outputRelay } from '../relay.js';
+import { readStdin, relayOutput, terminals, write } from '../stdio.js';
 
 export const summary = 'run a program, with its stdin, stdout, stderr and exit status';
 export const usage = `memwalk run [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}`;
@@ -20,12 +21,7 @@ export default function run(argv) {
 
 /** @param {import('../../../web/runtime/session.js').Session} session @param {number} limit */
 async function runCountingSteps(session, limit) {
-  let relayed = 0;
-  const relay = async () => {
-    const { spans, length } = await session.output(relayed, true);
-    for (const { stream, bytes } of spans) relayOutput(stream, bytes);
-    relayed = length;
-  };
+  const relay = outputRelay(session, write);
   const hooks = { readInput: readStdin, onProgress: relay };
   await session.move({ action: 'restart' }, hooks);
   await session.move({ action: 'seek', step: limit }, hooks);

@@ -1,5 +1,6 @@
 import { reportEnd, withProgram } from '../launch.js';
 import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
+import { outputRelay } from '../relay.js';
 import { readStdin, write } from '../stdio.js';
 
 export const summary = 'print a JSON snapshot of memory for each source step';
@@ -16,18 +17,12 @@ export default function trace(argv) {
   };
   return withProgram(options, startOptions, async (session) => {
     const startTime = performance.now();
-    let relayed = 0;
-    // Snapshots have stdout to themselves, so all that the program prints goes to stderr.
-    const relay = async () => {
-      const { spans, length } = await session.output(relayed, true);
-      for (const { stream, bytes } of spans) if (stream !== 0) write(2, bytes);
-      relayed = length;
-    };
+    const relay = outputRelay(session);
     const hooks = { readInput: readStdin, onProgress: relay };
     await session.move({ action: 'restart' }, hooks);
     for (let count = 1; ; count++) {
       const snapshot = await session.snapshot();
-      if (snapshot.outputLength > relayed) await relay();
+      await relay();
       const isRunning = snapshot.status.state === 'running';
       if (isRunning && count > options.maxSteps) return reportEnd(options, snapshot, startTime);
       write(1, `${JSON.stringify(snapshot)}\n`);

@@ -133,21 +133,23 @@ export class OptionsBar {
     if (drawn !== this.#drawnThreads) {
       this.#drawnThreads = drawn;
       const buttons = threads.map(({ thread, name }) =>
-        button(name, () => this.#bench.runner.chooseThread(thread), {
+        button(name, () => this.#choose(thread), {
           value: String(thread),
         }),
       );
       const hadFocus = this.#threads.matches(':focus-within');
-      const release = () => this.#bench.runner.chooseThread(0);
-      this.#threads.replaceChildren(
-        'Next to step:',
-        ...buttons,
-        button('any', release, { title: 'Let the scheduler choose' }),
-      );
+      if (snapshot?.architecture !== 'jvm')
+        buttons.push(button('any', () => this.#choose(0), { title: 'Let the scheduler choose' }));
+      this.#threads.replaceChildren('Next to step:', ...buttons);
       if (hadFocus) this.#bench.focus();
     }
     for (const chip of this.#threads.querySelectorAll('button'))
       chip.setAttribute('aria-pressed', String(Number(chip.value) === snapshot?.thread));
+  }
+
+  /** @param {number} thread */
+  #choose(thread) {
+    return this.#bench.attempt(() => this.#bench.runner.chooseThread(thread));
   }
 
   /** @param {State['watched']} watched */
