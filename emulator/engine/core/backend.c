@@ -76,7 +76,9 @@ static void move(Engine *engine, GuestAddress from, GuestAddress to, uint64_t si
 }
 
 static AccessResult read_memory(Engine *engine, GuestAddress address, void *bytes, size_t size) {
-    return mmu_read(cpu_of(engine), address, bytes, size);
+    Cpu *cpu = cpu_of(engine);
+    return mmu_read_cached(cpu, address, bytes, size) ? ACCESS_OK
+                                                      : mmu_read(cpu, address, bytes, size);
 }
 
 static AccessResult mark_written(Cpu *cpu, GuestAddress address, size_t size, AccessResult result) {
@@ -88,7 +90,9 @@ static AccessResult mark_written(Cpu *cpu, GuestAddress address, size_t size, Ac
 static AccessResult write_memory(Engine *engine, GuestAddress address, const void *bytes,
                                  size_t size) {
     Cpu *cpu = cpu_of(engine);
-    return mark_written(cpu, address, size, mmu_write(cpu, address, bytes, size));
+    bool done = mmu_write_cached(cpu, address, bytes, size);
+    return mark_written(cpu, address, size,
+                        done ? ACCESS_OK : mmu_write(cpu, address, bytes, size));
 }
 
 static AccessResult patch(Engine *engine, GuestAddress address, const void *bytes, size_t size) {

@@ -61,7 +61,7 @@ static AccessResult transfer(Cpu *cpu, GuestAddress address, uint8_t *buffer, si
         if (result != ACCESS_OK)
             return result;
         if (buffer)
-            memcpy(reads ? buffer + done : host, reads ? host : buffer + done, part);
+            copy_small(reads ? buffer + done : host, reads ? host : buffer + done, part);
     }
     return ACCESS_OK;
 }
@@ -81,54 +81,20 @@ static bool watch_handler_stops(Cpu *cpu, GuestAddress address, size_t size) {
     return handlers->watch && handlers->watch(handlers->context, address, size);
 }
 
-// In WASM, a memcpy of unknown size is a call into the runtime. Most callers want one word.
-static ALWAYS_INLINE void copy_small(void *to, const void *from, size_t size) {
-    if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 4)
-        memcpy(to, from, 4);
-    else if (size == 1)
-        memcpy(to, from, 1);
-    else
-        memcpy(to, from, size);
-}
-
-static ALWAYS_INLINE uint8_t *cached(const TlbEntry *tlb, GuestAddress address, size_t size) {
-    const TlbEntry *entry = &tlb[tlb_index(address)];
-    bool hit = size - 1 < GUEST_PAGE_SIZE && tlb_covers(entry, address, size);
-    return hit ? tlb_host(entry, address) : NULL;
-}
-
-static ALWAYS_INLINE AccessResult read_bytes(Cpu *cpu, GuestAddress address, void *bytes,
-                                             size_t size, GuestAddress *unreached) {
-    const uint8_t *host = cached(cpu->read_tlb, address, size);
-    if (!host)
-        return transfer(cpu, address, bytes, size, PROTECT_READ, unreached);
-    copy_small(bytes, host, size);
-    return ACCESS_OK;
-}
-
-static ALWAYS_INLINE bool write_cached(Cpu *cpu, GuestAddress address, const void *bytes,
-                                       size_t size) {
-    uint8_t *host = cached(cpu->write_tlb, address, size);
-    if (host)
-        copy_small(host, bytes, size);
-    return host != NULL;
-}
-
 AccessResult mmu_probe(Cpu *cpu, GuestAddress address, size_t size, unsigned needed,
                        GuestAddress *unreached) {
+    if (needed && tlb_holds(needed == PROTECT_READ ? cpu->read_tlb : cpu->write_tlb, address, size))
+        return ACCESS_OK;
     return transfer(cpu, address, NULL, size, needed, unreached);
 }
 
 AccessResult mmu_read(Cpu *cpu, GuestAddress address, void *bytes, size_t size) {
     GuestAddress unreached;
-    return read_bytes(cpu, address, bytes, size, &unreached);
+    return transfer(cpu, address, bytes, size, PROTECT_READ, &unreached);
 }
 
 AccessResult mmu_write(Cpu *cpu, GuestAddress address, const void *bytes, size_t size) {
-    if (write_cached(cpu, address, bytes, size))
-        return ACCESS_OK;
+
     GuestAddress unreached;
     AccessResult result = write_whole(cpu, address, bytes, size, PROTECT_WRITE, &unreached);
     if (result == ACCESS_OK && size && is_watched(cpu, address, size))
@@ -161,13 +127,15 @@ bool mmu_require(Cpu *cpu, GuestAddress address, size_t size, unsigned needed) {
 }
 
 bool mmu_load(Cpu *cpu, GuestAddress address, void *bytes, size_t size) {
+    if (mmu_read_cached(cpu, address, bytes, size))
+        return true;
     GuestAddress unreached = address;
-    AccessResult result = read_bytes(cpu, address, bytes, size, &unreached);
+    AccessResult result = transfer(cpu, address, bytes, size, PROTECT_READ, &unreached);
     return succeeded(cpu, result, unreached, PROTECT_READ);
 }
 
 bool mmu_store(Cpu *cpu, const Op *op, GuestAddress address, const void *bytes, size_t size) {
-    if (write_cached(cpu, address, bytes, size))
+    if (mmu_write_cached(cpu, address, bytes, size))
         return true;
     GuestAddress unreached = address;
     AccessResult result = write_whole(cpu, address, bytes, size, PROTECT_WRITE, &unreached);

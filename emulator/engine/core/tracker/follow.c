@@ -239,7 +239,7 @@ static void follow_float(Cpu *cpu, const Op *op) {
         set_slot_shadow(cpu, op->target, (Shadow){unset ? size_mask(size) : 0, 0});
 }
 
-static void follow_origin(Cpu *cpu, const Op *op) {
+void follow_origin(Cpu *cpu, const Op *op) {
     TrackerClient *client = &cpu->tracker->client;
     cpu_locate(cpu, op->instruction);
     Origin origin = client->origin_at(client->context, op->constant, cpu->slots[op->target]);

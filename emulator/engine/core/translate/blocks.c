@@ -196,6 +196,7 @@ TranslatedCode *generate(const Cpu *cpu, const Translation *translation) {
         [IMPORT_EXECUTE] = (HostImport *)execute_op,
         [IMPORT_HOOK] = (HostImport *)execute_hook,
         [IMPORT_FOLLOW] = (HostImport *)follow_op,
+        [IMPORT_ORIGIN] = (HostImport *)follow_origin,
         [IMPORT_TEST_FLAGS] = (HostImport *)flags_test_slowly,
     };
     Generator generator = {.cpu = cpu, .translation = translation};

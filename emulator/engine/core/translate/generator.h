@@ -22,7 +22,14 @@ typedef enum {
     LOCAL_COUNT,
 } Local;
 
-typedef enum { IMPORT_EXECUTE, IMPORT_HOOK, IMPORT_FOLLOW, IMPORT_TEST_FLAGS, IMPORT_COUNT } Import;
+typedef enum {
+    IMPORT_EXECUTE,
+    IMPORT_HOOK,
+    IMPORT_FOLLOW,
+    IMPORT_ORIGIN,
+    IMPORT_TEST_FLAGS,
+    IMPORT_COUNT
+} Import;
 
 typedef struct {
     Wasm wasm;

@@ -113,7 +113,7 @@ static void require_in_bounds(Generator *generator, const Op *op, WasmLabel slow
     push_known_field(generator, I64_LOAD, offsetof(KnownBounds, bounds.start));
     wasm_byte(wasm, I64_SUB);
     wasm_indexed(wasm, W_LOCAL_TEE, LOCAL_SCRATCH);
-    // Either end may be the one outside, and the sum for the last byte may have wrapped round.
+    // The last byte decides, unless the first lies below the object.
     push_local(generator, LOCAL_SCRATCH);
     wasm_with_i64(wasm, I64_ADD, op->size - 1);
     push_local(generator, LOCAL_SCRATCH);
@@ -302,6 +302,8 @@ void generate_tracking(Generator *generator, const Op *op) {
         copy_shadows(generator, op->target, op->left, op->size);
     else if (op->kind == OP_INSERT)
         track_insert(generator, op);
+    else if (op->kind == OP_ORIGIN)
+        generate_call(generator, IMPORT_ORIGIN, op, EXIT_BEFORE_OP);
     else if (has_common_case(op))
         track_either_way(generator, op);
     else if (op->kind != OP_JUMP && op->kind != OP_HOOK)

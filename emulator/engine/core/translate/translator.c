@@ -9,9 +9,10 @@
 #include "emulator/engine/core/translate/host.h"
 
 enum {
+    // At this heat, cc1 has about 4,000 blocks translated in a first compile of a small program.
     HOT = 2000,
-    WARM_DIVISOR = 16,
-    MAX_OPS = 1000,
+    WARM_DIVISOR = 16,       // Blocks with this fraction of the heat are translated along with it.
+    MAX_OPS = 1000,          // The optimiser's time grows faster than a function's size.
     MAX_TRANSLATIONS = 4000, // Each is a module, and browsers limit those.
 };
 
