@@ -1,5 +1,5 @@
 # `make bench` runs each tools/bench/NAME.bench.js; `make bench BENCH="run compile"` runs just those.
-PACKAGES += valgrind
+PACKAGES += $(call for_goals,bench,valgrind)
 
 .PHONY: bench
 bench: all

@@ -1,7 +1,7 @@
 # `make fuzz` runs each tests/fuzz/NAME_fuzz.c under libFuzzer and the sanitizers, and each
 # NAME.fuzz.js, for FUZZ_SECONDS. `make fuzz-NAME` runs one. Inputs that fail land in build/fuzz/.
 
-PACKAGES += $(if $(filter fuzz%,$(MAKECMDGOALS)),clang libclang-rt-14-dev gcc-multilib)
+PACKAGES += $(call for_goals,fuzz%,clang libclang-rt-14-dev gcc-multilib)
 FUZZ_SECONDS ?= 60
 
 COMPILER_fuzz := $(CCACHE) clang

@@ -1,6 +1,6 @@
 # `lint` checks everything. `format` and `lint-changed` take only what differs from the upstream branch.
 
-PACKAGES += clang-format clang-tidy git
+PACKAGES += $(call for_goals,lint% format build/tidy/%,clang-format clang-tidy git libcmocka-dev)
 
 CODE_FOLDERS := allocator emulator programs tests tools web
 C_FILES := $(call find_files,$(CODE_FOLDERS),*.[ch]) $(call find_files,$(CODE_FOLDERS),*.cpp)

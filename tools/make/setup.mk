@@ -1,16 +1,19 @@
 # What comes from outside: Debian's packages, npm's, and the C libraries built from Debian's source.
 # A rule that runs one of Debian's tools lists $(SETUP) after a `|`; one that needs npm's, $(NODE_MODULES).
 
-PACKAGES += ca-certificates gcc libc6-dev dpkg-dev xz-utils emscripten libunicorn-dev libc6-dbg
+# The packages $2, if one of the goals matches a pattern in $1.
+for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
+
+PACKAGES += ca-certificates ccache gcc libc6-dev dpkg-dev xz-utils emscripten libunicorn-dev
 PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
 
-SETUP := build/packages.stamp
+SETUP := debian-packages
 NODE_MODULES := node_modules/.package-lock.json
 DEPS ?= build/deps
 
-$(SETUP): $(wildcard tools/make/*.mk)
+.PHONY: $(SETUP)
+$(SETUP):
 	@tools/make/install-packages.sh $(sort $(PACKAGES))
-	@mkdir -p $(@D) && touch $@
 
 $(NODE_MODULES): package-lock.json | $(SETUP)
 	npm ci --ignore-scripts --no-audit --no-fund
@@ -21,5 +24,6 @@ $(DEPS)/source/stamp: | $(SETUP)
 	@touch $@
 
 $(DEPS)/%/libraries.a: $(DEPS)/source/stamp
-	+$(MAKE) -s -f tools/make/libraries.make SOURCE=$(DEPS)/source OUT=$(@D) \
+	@echo "build $@"
+	@+$(MAKE) -s -f tools/make/libraries.make SOURCE=$(DEPS)/source OUT=$(@D) \
 		CC='$(COMPILER_$*)' AR=$(if $(filter wasm,$*),emar,ar)

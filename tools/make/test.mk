@@ -1,7 +1,8 @@
 # tests/AREA/NAME_test.c is a cmocka program, built with the sanitizers and linked with the other C
 # files of its folder. tests/AREA/NAME.test.js runs under Node's test runner.
 
-PACKAGES += libcmocka-dev gdb valgrind chromium fonts-dejavu-core
+PACKAGES += $(call for_goals,test% build/sanitized/%,libcmocka-dev gdb git valgrind)
+PACKAGES += $(call for_goals,test% bench,chromium fonts-dejavu-core)
 
 C_TESTS := $(patsubst %.c,build/sanitized/%,$(call find_files,tests,*_test.c))
 JS_TESTS := $(call find_files,tests,*.test.js)
