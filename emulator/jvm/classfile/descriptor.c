@@ -1,0 +1,111 @@
+#include "emulator/jvm/classfile/descriptor.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_DIMENSIONS = 255 };
+
+const Primitive primitives[PRIMITIVE_COUNT] = {
+    {'Z', 1, "boolean", "java/lang/Boolean"}, {'C', 2, "char", "java/lang/Character"},
+    {'F', 4, "float", "java/lang/Float"},     {'D', 8, "double", "java/lang/Double"},
+    {'B', 1, "byte", "java/lang/Byte"},       {'S', 2, "short", "java/lang/Short"},
+    {'I', 4, "int", "java/lang/Integer"},     {'J', 8, "long", "java/lang/Long"},
+    {'V', 0, "void", "java/lang/Void"},
+};
+
+void text_add(Text *text, const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    VECTOR_RESERVE(text, text->count + length + 1);
+    vsnprintf(text->items + text->count, length + 1, format, again);
+    text->count += length;
+    va_end(again);
+    va_end(arguments);
+}
+
+const Primitive *primitive_of(char letter) {
+    for (size_t i = 0; i < PRIMITIVE_COUNT; i++)
+        if (primitives[i].letter == letter)
+            return &primitives[i];
+    return NULL;
+}
+
+const char *descriptor_skip(const char *type) {
+    size_t dimensions = strspn(type, "[");
+    type += dimensions;
+    if (dimensions > MAX_DIMENSIONS || *type == 'V')
+        return NULL;
+    if (*type != 'L')
+        return primitive_of(*type) ? type + 1 : NULL;
+    size_t length = strcspn(type + 1, ";[.)");
+    return length && type[length + 1] == ';' ? type + length + 2 : NULL;
+}
+
+bool descriptor_is_field(const char *descriptor) {
+    const char *end = descriptor_skip(descriptor);
+    return end && !*end;
+}
+
+int descriptor_argument_slots(const char *descriptor) {
+    if (*descriptor != '(')
+        return -1;
+    uint32_t slots = 0;
+    const char *type = descriptor + 1;
+    for (; type && *type != ')'; type = descriptor_skip(type))
+        slots += descriptor_slots(*type);
+    bool valid = type && slots <= 255 && (text_is(type, ")V") || descriptor_is_field(type + 1));
+    return valid ? (int)slots : -1;
+}
+
+const char *descriptor_result(const char *descriptor) {
+    return strchr(descriptor, ')') + 1;
+}
+
+Symbol descriptor_class_name(Metaspace *metaspace, const char *type) {
+    size_t length = (size_t)(descriptor_skip(type) - type);
+    return *type == 'L' ? symbol_of_bytes(metaspace, type + 1, length - 2)
+                        : symbol_of_bytes(metaspace, type, length);
+}
+
+static void add_name(Text *text, const char *name, size_t length, NameStyle style) {
+    const char *slash = style == NAME_SIMPLE ? memrchr(name, '/', length) : NULL;
+    const char *first = slash ? slash + 1 : name;
+    size_t start = text->count;
+    text_add(text, "%.*s", (int)(name + length - first), first);
+    for (size_t i = start; i < text->count; i++)
+        if (text->items[i] == '/')
+            text->items[i] = '.';
+}
+
+void text_add_type(Text *text, const char *type, NameStyle style) {
+    size_t dimensions = strspn(type, "[");
+    type += dimensions;
+    if (primitive_of(*type))
+        text_add(text, "%s", primitive_of(*type)->name);
+    else
+        add_name(text, type + 1, strcspn(type + 1, ";"), style);
+    while (dimensions--)
+        text_add(text, "[]");
+}
+
+void text_add_class(Text *text, const char *class_name, NameStyle style) {
+    if (*class_name == '[')
+        text_add_type(text, class_name, style);
+    else
+        add_name(text, class_name, strlen(class_name), style);
+}
+
+void text_add_binary_name(Text *text, const char *class_name) {
+    add_name(text, class_name, strlen(class_name), NAME_QUALIFIED);
+}
+
+void text_add_parameters(Text *text, const char *descriptor, NameStyle style) {
+    text_add(text, "(");
+    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
+        text_add(text, "%s", type == descriptor + 1 ? "" : ", ");
+        text_add_type(text, type, style);
+    }
+    text_add(text, ")");
+}

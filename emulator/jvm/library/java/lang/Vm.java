@@ -1,0 +1,129 @@
+package java.lang;
+
+import jdk.internal.misc.Unsafe;
+
+/** The part of the JVM that is easier to write in Java: threads' first frames, and initialisation. */
+public final class Vm {
+    /** Like HotSpot, only so many OutOfMemoryErrors get a stack trace of their own. */
+    private static final int TRACED_ERRORS = 4;
+
+    private static int errorCount;
+    private static OutOfMemoryError lastError;
+    static Module module;
+
+    private Vm() {}
+
+    static void runMain() {
+        Thread thread = startLibrary();
+        int status = 0;
+        try {
+            callMain(arguments());
+        } catch (Throwable thrown) {
+            status = 1;
+            report(thread, thrown);
+        }
+        finish(thread);
+        outliveOthers();
+        Shutdown.shutdown();
+        Shutdown.halt(status);
+    }
+
+    static void runThread(Thread thread) {
+        try {
+            thread.run();
+        } catch (Throwable thrown) {
+            report(thread, thrown);
+        }
+        finish(thread);
+    }
+
+    private static Thread startLibrary() {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        Object system = allocate(ThreadGroup.class);
+        unsafe.putReference(system, unsafe.objectFieldOffset(ThreadGroup.class, "name"), "system");
+        unsafe.putInt(system, unsafe.objectFieldOffset(ThreadGroup.class, "maxPriority"), 10);
+        Thread thread = new Thread(new ThreadGroup((ThreadGroup) system, "main"), "main");
+        System_initPhase1();
+        unsafe.putInt(thread, unsafe.objectFieldOffset(Thread.class, "threadStatus"), 5);
+        jdk.internal.misc.VM.initLevel(4);
+        return thread;
+    }
+
+    private static String[] arguments() {
+        int count = 0;
+        while (argument(count) != null) count++;
+        String[] arguments = new String[count];
+        for (int i = 0; i < count; i++) arguments[i] = argument(i);
+        return arguments;
+    }
+
+    private static void report(Thread thread, Throwable thrown) {
+        try {
+            Thread_dispatchUncaughtException(thread, thrown);
+        } catch (Throwable second) {
+            System.err.print("\nException: " + second.getClass().getName()
+                    + " thrown from the UncaughtExceptionHandler in thread \"" + thread.getName() + "\"\n");
+        }
+    }
+
+    private static void finish(Thread thread) {
+        Thread_exit(thread);
+        synchronized (thread) {
+            markEnded();
+            thread.notifyAll();
+        }
+    }
+
+    static void initialize(Class<?> type) throws Throwable {
+        try {
+            initializeSupertypes(type);
+            runInitializer(type);
+        } catch (Throwable thrown) {
+            finishInitializing(type, false);
+            throw thrown instanceof Error ? thrown : new ExceptionInInitializerError(thrown);
+        }
+        finishInitializing(type, true);
+    }
+
+    static void throwOutOfMemory() {
+        if (errorCount < TRACED_ERRORS) {
+            errorCount++;
+            lastError = new OutOfMemoryError("Java heap space");
+        }
+        throw lastError;
+    }
+
+    // These stand for private methods of java.lang: see linker/patches.c.
+    private static native void System_initPhase1();
+    private static native void Thread_exit(Thread thread);
+    private static native void Thread_dispatchUncaughtException(Thread thread, Throwable thrown);
+
+    private static native void callMain(String[] arguments);
+    private static native String argument(int index);
+    static native String directory();
+    /** Ends the run, with a message that names the feature. */
+    public static native void unsupported(String feature);
+
+    private static native void initializeSupertypes(Class<?> type);
+    private static native void runInitializer(Class<?> type);
+    private static native void finishInitializing(Class<?> type, boolean succeeded);
+    static native boolean isInitialized(Class<?> type);
+    /** Initialises the class, and gives the object that holds its static fields. */
+    public static native Object statics(Class<?> type);
+    static native Object allocate(Class<?> type);
+    /** Takes a name with slashes, and gives null if there is no such class. */
+    public static native Class<?> findClass(String name);
+    public static native Class<?> primitiveClass(String letter);
+    static native Class<?> interfaceAt(Class<?> type, int index);
+    static native Class<?> enclosingClass(Class<?> type);
+    /** "flags/name/descriptor" for each field and then each method, and null after them. */
+    public static native String member(Class<?> type, int index);
+    public static native Object invoke(Class<?> type, int member, Object receiver, Object[] arguments);
+
+    private static native void markEnded();
+    private static native void outliveOthers();
+    static native void sleep(long milliseconds);
+    static native void park(long nanoseconds);
+    static native int releaseAndWait(Object lock, long milliseconds);
+    static native void reacquire(Object lock, int count);
+}

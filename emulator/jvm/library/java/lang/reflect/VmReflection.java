@@ -1,0 +1,89 @@
+package java.lang.reflect;
+
+import java.util.ArrayList;
+import jdk.internal.reflect.ConstructorAccessor;
+import jdk.internal.reflect.MethodAccessor;
+
+/** Fields, methods and constructors, without generic types or annotations. An instance calls one. */
+public final class VmReflection implements MethodAccessor, ConstructorAccessor {
+    private final Executable target;
+    private final int slot;
+
+    public VmReflection(Executable target) {
+        this.target = target;
+        jdk.internal.misc.Unsafe unsafe = jdk.internal.misc.Unsafe.getUnsafe();
+        slot = unsafe.getInt(target, unsafe.objectFieldOffset(target.getClass(), "slot"));
+    }
+
+    @Override
+    public Object invoke(Object receiver, Object[] arguments) throws InvocationTargetException {
+        if ((arguments == null ? 0 : arguments.length) != target.getParameterCount())
+            throw new IllegalArgumentException("wrong number of arguments");
+        try {
+            return Vm.invoke(target.getDeclaringClass(), slot, receiver, arguments);
+        } catch (Throwable thrown) {
+            throw new InvocationTargetException(thrown);
+        }
+    }
+
+    @Override
+    public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
+        if (Modifier.isAbstract(target.getDeclaringClass().getModifiers())) throw new InstantiationException();
+        return invoke(null, arguments);
+    }
+
+    public static ArrayList<Member> members(Class<?> owner, boolean onlyPublic, Class<?> kind) {
+        ArrayList<Member> members = new ArrayList<>();
+        String description;
+        for (int slot = 0; (description = Vm.member(owner, slot)) != null; slot++) {
+            String[] parts = description.split("/", 3);
+            int flags = Integer.parseInt(parts[0]);
+            Class<?> actual = parts[2].charAt(0) != '(' ? Field.class
+                    : parts[1].equals("<init>") ? Constructor.class : Method.class;
+            if (actual == kind && !parts[1].equals("<clinit>") && (!onlyPublic || Modifier.isPublic(flags)))
+                members.add(make(owner, kind, slot, flags, parts[1], types(parts[2])));
+        }
+        return members;
+    }
+
+    /** The last of `types` is a field's type or a method's result. */
+    private static Member make(Class<?> owner, Class<?> kind, int slot, int flags, String name, ArrayList<Class<?>> types) {
+        Class<?> last = types.remove(types.size() - 1);
+        Class<?>[] none = new Class<?>[0];
+        if (kind == Field.class) return new Field(owner, name, last, flags, false, slot, null, null);
+        if (kind == Constructor.class) return new Constructor<>(owner, types.toArray(none), none, flags, slot, null, null, null);
+        return new Method(owner, name, types.toArray(none), last, none, flags, slot, null, null, null, null);
+    }
+
+    private static ArrayList<Class<?>> types(String descriptor) {
+        ArrayList<Class<?>> types = new ArrayList<>();
+        for (int start = 0, end; start < descriptor.length(); start = end + 1) {
+            end = start;
+            char first = descriptor.charAt(start);
+            if (first == '(' || first == ')') continue;
+            while (descriptor.charAt(end) == '[') end++;
+            if (descriptor.charAt(end) == 'L') end = descriptor.indexOf(';', end);
+            String name = first == 'L' ? descriptor.substring(start + 1, end) : descriptor.substring(start, end + 1);
+            Class<?> type = first == 'L' || first == '[' ? Vm.findClass(name) : Vm.primitiveClass(name);
+            if (type == null) throw new NoClassDefFoundError(name);
+            types.add(type);
+        }
+        return types;
+    }
+
+    public static long offset(Field field) {
+        return jdk.internal.misc.Unsafe.getUnsafe().objectFieldOffset(field.getDeclaringClass(), field.getName());
+    }
+
+    public static Object element(Object array, int index) {
+        if (array instanceof int[] values) return values[index];
+        if (array instanceof long[] values) return values[index];
+        if (array instanceof double[] values) return values[index];
+        if (array instanceof float[] values) return values[index];
+        if (array instanceof char[] values) return values[index];
+        if (array instanceof short[] values) return values[index];
+        if (array instanceof byte[] values) return values[index];
+        if (array instanceof boolean[] values) return values[index];
+        return ((Object[]) array)[index];
+    }
+}

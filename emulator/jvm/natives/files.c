@@ -1,0 +1,152 @@
+// The console, and files in memory. Paths come from VmFiles, absolute and normalised.
+#include "emulator/jvm/natives/natives.h"
+
+enum { FIRST_DESCRIPTOR = 3, MAX_FILE_BYTES = 32 << 20, MAX_OUTPUT_BYTES = 64 << 20 };
+enum { OPEN_READ, OPEN_REPLACE, OPEN_APPEND };
+
+int files_find(const Vm *vm, const char *path) {
+    for (int i = 0; i < MAX_FILES; i++)
+        if (vm->state.files[i].exists && text_is(vm->state.files[i].path, path))
+            return i;
+    return -1;
+}
+
+bool files_add(Vm *vm, const char *path, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < MAX_FILES && strlen(path) < MAX_PATH; i++) {
+        FileState *file = &vm->state.files[i];
+        if (file->exists)
+            continue;
+        *file = (FileState){.exists = true};
+        memcpy(file->path, path, strlen(path));
+        vm->file_contents[i].count = 0;
+        VECTOR_APPEND(&vm->file_contents[i], bytes, size);
+        return true;
+    }
+    return false;
+}
+
+static int named_file(NativeCall *call, bool create) {
+    char *path = native_text(call, 0, false);
+    if (create && files_find(call->vm, path) < 0)
+        files_add(call->vm, path, NULL, 0);
+    int file = files_find(call->vm, path);
+    free(path);
+    return file;
+}
+
+static uint64_t open_file(NativeCall *call) {
+    Vm *vm = call->vm;
+    int32_t mode = native_int(call, 1);
+    int file = named_file(call, mode != OPEN_READ);
+    for (uint32_t i = FIRST_DESCRIPTOR; file >= 0 && i < MAX_DESCRIPTORS; i++) {
+        if (vm->state.descriptors[i].file)
+            continue;
+        vm->state.descriptors[i] = (Descriptor){(uint32_t)file + 1, 0};
+        vm->state.files[file].written |= mode != OPEN_READ;
+        if (mode == OPEN_REPLACE)
+            vm->file_contents[file].count = 0;
+        return i;
+    }
+    return UINT32_MAX;
+}
+
+static Descriptor *descriptor_of(NativeCall *call) {
+    uint32_t number = (uint32_t)native_int(call, 0);
+    if (number < MAX_DESCRIPTORS && call->vm->state.descriptors[number].file)
+        return &call->vm->state.descriptors[number];
+    vm_throw(call->vm, "java/io/IOException", "Stream Closed");
+    return NULL;
+}
+
+// The part of a byte array that the arguments after the descriptor name, or NULL with a trap set.
+static uint8_t *buffer_of(NativeCall *call) {
+    Vm *vm = call->vm;
+    Ref array = native_object(call, 1);
+    int64_t start = native_int(call, 2), size = native_int(call, 3);
+    if (!array || object_class(vm, array)->element != 'B')
+        vm_throw_plain(vm, "java/lang/NullPointerException");
+    else if (start < 0 || size < 0 || start + size > array_length(vm, array))
+        vm_throw_plain(vm, "java/lang/IndexOutOfBoundsException");
+    return vm->trap.kind ? NULL : vm->memory + array + ELEMENTS_OFFSET + start;
+}
+
+static uint64_t available(NativeCall *call) {
+    if (native_int(call, 0) == 0)
+        return console_available(&call->vm->console, &call->vm->state.console);
+    const Descriptor *descriptor = descriptor_of(call);
+    size_t size = descriptor ? call->vm->file_contents[descriptor->file - 1].count : 0;
+    return descriptor && size > descriptor->position ? size - descriptor->position : 0;
+}
+
+static uint64_t read_bytes(NativeCall *call) {
+    Vm *vm = call->vm;
+    uint8_t *buffer = buffer_of(call);
+    uint32_t size = (uint32_t)native_int(call, 3);
+    if (!buffer || !size)
+        return 0;
+    if (native_int(call, 0) == 0) {
+        int32_t count = console_read(&vm->console, &vm->state.console, buffer, size);
+        return count == CONSOLE_WAITING ? vm_trap(vm, TRAP_NEED_INPUT) : (uint32_t)count;
+    }
+    uint32_t left = (uint32_t)available(call);
+    if (!left)
+        return UINT32_MAX;
+    Descriptor *descriptor = descriptor_of(call);
+    size = size < left ? size : left;
+    memcpy(buffer, vm->file_contents[descriptor->file - 1].items + descriptor->position, size);
+    descriptor->position += size;
+    return size;
+}
+
+static uint64_t write_bytes(NativeCall *call) {
+    Vm *vm = call->vm;
+    const uint8_t *buffer = buffer_of(call);
+    size_t size = (size_t)native_int(call, 3), total = size;
+    if (!buffer)
+        return 0;
+    if (native_int(call, 0) == 1 || native_int(call, 0) == 2) {
+        if (vm->state.console.written + size > vm->console.discarded + MAX_OUTPUT_BYTES)
+            return vm_fatal(vm, "The program wrote more than %d MiB of output.",
+                            MAX_OUTPUT_BYTES >> 20);
+        console_write(&vm->console, &vm->state.console, (uint8_t)native_int(call, 0), buffer, size);
+        return 0;
+    }
+    const Descriptor *descriptor = descriptor_of(call);
+    for (size_t i = 0; i < MAX_FILES; i++)
+        total += vm->file_contents[i].count;
+    if (total > MAX_FILE_BYTES)
+        return vm_throw(vm, "java/io/IOException", "No space left on device");
+    if (descriptor)
+        VECTOR_APPEND(&vm->file_contents[descriptor->file - 1], buffer, size);
+    return 0;
+}
+
+static uint64_t close_file(NativeCall *call) {
+    if ((uint32_t)native_int(call, 0) < MAX_DESCRIPTORS)
+        call->vm->state.descriptors[native_int(call, 0)].file = 0;
+    return 0;
+}
+
+static uint64_t file_size(NativeCall *call) {
+    int file = named_file(call, false);
+    return file < 0 ? UINT32_MAX : call->vm->file_contents[file].count;
+}
+
+static uint64_t delete_file(NativeCall *call) {
+    int file = named_file(call, false);
+    if (file >= 0)
+        call->vm->state.files[file].exists = false;
+    return file >= 0;
+}
+
+const Native natives_of_files[] = {
+    {"java/lang/VmFiles", "open", open_file},
+    {"java/lang/VmFiles", "read", read_bytes},
+    {"java/lang/VmFiles", "write", write_bytes},
+    {"java/lang/VmFiles", "available", available},
+    {"java/lang/VmFiles", "close", close_file},
+    {"java/lang/VmFiles", "size", file_size},
+    {"java/lang/VmFiles", "delete", delete_file},
+    {"java/io/FileDescriptor", "getHandle getAppend sync", native_nothing},
+    {0},
+};
