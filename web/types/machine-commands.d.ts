@@ -20,6 +20,8 @@ export interface StartOptions {
   findings?: boolean;
   /** A seed for the layout of the address space. 0, the default, leaves ASLR off. */
   aslr?: number;
+  /** For the JVM, spelled as HotSpot spells them, such as `-Xmx1k`. */
+  flags?: string[];
   /** Bytes of guest memory, in place of the default limit. */
   memoryLimit?: number;
 }

@@ -1,5 +1,6 @@
 // The public snapshot format. The published JSON Schema is generated from these declarations.
 import type { AllocatorCall, Heap, LeakReport } from './heap.js';
+import type { JavaPicture } from './java.js';
 
 /**
  * Hexadecimal, in lower case, with no leading zeros.
@@ -32,6 +33,8 @@ export interface Snapshot {
   omittedFrames?: { index: number; count: number }[];
   /** Frames that have returned and are not yet built over, from high addresses to low. */
   deadFrames: Frame[];
+  /** Present when `architecture` is `jvm`. Then `heap`, `data` and `registers` are empty. */
+  java?: JavaPicture;
   /** Present while the process has several threads. */
   threads?: ThreadStack[];
   /** Present while several processes run: each one's number, and that of its first thread. */

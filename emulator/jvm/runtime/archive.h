@@ -6,7 +6,7 @@
 
 #include "emulator/jvm/classfile/writer.h"
 
-enum { ARCHIVE_PIECE = 65536 };
+enum { ARCHIVE_PIECE = 4096 };
 
 typedef struct {
     uint32_t id, size;

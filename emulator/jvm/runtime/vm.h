@@ -36,7 +36,7 @@ typedef struct {
     uint32_t stack_bytes; // What HotSpot's stack would hold, up to and with this frame.
     Ref locked;           // By a synchronized method.
     Ref scalars;          // Where its scalar-replaced objects are, or 0.
-    uint32_t step_pc;     // Where the source step that is under way began.
+    uint32_t loop_pc;     // Where the current line was entered.
     uint32_t seen_pc;     // The pc at the last point, plus 1.
     bool quiet;           // It allocates in the library's region.
     bool interjected;     // Pushed by the VM: on return, the caller's instruction is tried again.
@@ -162,7 +162,7 @@ typedef struct {
 
     // Kept for the debugger. A point is wherever it can stop; some points are source steps.
     uint64_t points, steps;
-    bool at_step;
+    bool at_point, at_step, at_line_start;
     Place place, previous_place;
     Event events[MAX_EVENTS];
     uint32_t event_count; // Those past MAX_EVENTS are only counted.

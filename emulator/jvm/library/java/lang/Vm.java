@@ -44,6 +44,7 @@ public final class Vm {
         unsafe.putInt(system, unsafe.objectFieldOffset(ThreadGroup.class, "maxPriority"), 10);
         Thread thread = new Thread(new ThreadGroup((ThreadGroup) system, "main"), "main");
         System_initPhase1();
+        statics(java.lang.reflect.AccessibleObject.class);
         unsafe.putInt(thread, unsafe.objectFieldOffset(Thread.class, "threadStatus"), 5);
         jdk.internal.misc.VM.initLevel(4);
         return thread;

@@ -53,6 +53,11 @@ final class VmPatches {
     static Object ServiceLoader_load(Class<?> service, ClassLoader loader) { return ServiceLoader_loadInstalled(service); }
     static Object ServiceLoader_load(Class<?> service) { return ServiceLoader_loadInstalled(service); }
 
+    static Object TimeZone_setDefaultZone() { return new java.util.SimpleTimeZone(0, "UTC"); }
+    static Object ZoneId_systemDefault() { return java.time.ZoneOffset.UTC; }
+    static void ZoneInfoFile_clinit() { Vm.unsupported("time zones other than UTC"); }
+    static void ZoneRulesProvider_clinit() { ZoneInfoFile_clinit(); }
+
     // Threads
 
     private static void checkWait(long milliseconds, String interruption) throws InterruptedException {

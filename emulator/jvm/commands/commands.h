@@ -1,0 +1,35 @@
+// The JVM's module, which answers the same commands as the x86 one: see web/types/protocol.d.ts.
+#ifndef MEMWALK_JVM_COMMANDS_H
+#define MEMWALK_JVM_COMMANDS_H
+
+#include "emulator/jvm/debug/debugger.h"
+#include "emulator/support/request.h"
+
+typedef struct {
+    char *path;
+    Bytes bytes;
+} StoredFile;
+
+typedef struct {
+    Archive archive;
+    VECTOR(StoredFile) files; // As the host wrote them.
+    Vm *vm;
+    Debugger *debugger;
+} JvmSession;
+
+typedef enum { NEEDS_NOTHING, NEEDS_PROGRAM, NEEDS_DEBUGGER } JvmPrecondition;
+
+typedef struct {
+    const char *name;
+    JvmPrecondition precondition;
+    void (*run)(JvmSession *session, const Request *request, Reply *reply);
+} JvmCommand;
+
+// Each ends with a zeroed entry.
+extern const JvmCommand jvm_file_commands[], jvm_run_commands[], jvm_debug_commands[];
+
+void jvm_session_end_program(JvmSession *session);
+// Adds what the Vm's trap says that it is waiting for.
+void jvm_reply_need(const JvmSession *session, Reply *reply);
+
+#endif

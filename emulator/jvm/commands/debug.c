@@ -1,0 +1,156 @@
+// Stepping and looking.
+#include "emulator/jvm/commands/commands.h"
+#include "emulator/jvm/inspect/inspect.h"
+
+enum { MAX_LINE = UINT16_MAX };
+
+static void report(JvmSession *session, const char *stop, Reply *reply) {
+    cJSON_AddStringToObject(reply->json, "stop", stop);
+    if (text_is(stop, "need"))
+        jvm_reply_need(session, reply);
+    json_add_integer(reply->json, "step", (int64_t)debugger_step(session->vm));
+    inspect_status(session->vm, reply->json);
+}
+
+static void resume(JvmSession *session, const Request *request, Reply *reply) {
+    report(session, debugger_resume(session->debugger, json_unsigned(request->json, "budget", 0)),
+           reply);
+}
+
+static void move(JvmSession *session, const Request *request, Reply *reply) {
+    static const struct {
+        const char *action;
+        MoveKind kind;
+    } moves[] = {{"step", MOVE_STEP},     {"over", MOVE_OVER},         {"out", MOVE_OUT},
+                 {"back", MOVE_BACK},     {"continue", MOVE_CONTINUE}, {"seek", MOVE_SEEK},
+                 {"restart", MOVE_SEEK},  {"finish", MOVE_FINISH},     {"reverse-continue", MOVE_REVERSE}};
+    const char *action = json_string(request->json, "action", "");
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        if (!text_is(moves[i].action, action))
+            continue;
+        debugger_begin(session->debugger, moves[i].kind,
+                       text_is(json_string(request->json, "unit", "line"), "line"),
+                       json_unsigned(request->json, "step", 0));
+        resume(session, request, reply);
+        return;
+    }
+    reply_fail(reply, "Java programs have no \"%s\" move.", action);
+}
+
+static void interrupt(JvmSession *session, const Request *request, Reply *reply) {
+    (void)request;
+    session->debugger->move.kind = MOVE_NONE;
+    report(session, session->vm->state.status == VM_RUNNING ? "done" : "end", reply);
+}
+
+// A flag for each line of the file that has code. The caller frees them.
+static bool *lines_with_code(const Vm *vm, const char *file) {
+    bool *lines = memory_zeroed(MAX_LINE + 1, sizeof(bool));
+    for (size_t i = 0; i < vm->program.count; i++) {
+        const Class *class = vm->program.items[i];
+        for (uint32_t j = 0; text_is(class_source_file(class), file) && j < class->method_count; j++)
+            for (uint32_t k = 0; class->methods[j].steppable && k < class->methods[j].line_count; k++)
+                lines[class->methods[j].lines[k].line] = true;
+    }
+    return lines;
+}
+
+static void breakpoints(JvmSession *session, const Request *request, Reply *reply) {
+    cJSON *placed = cJSON_AddArrayToObject(reply->json, "lines");
+    const cJSON *wanted;
+    session->debugger->breakpoints.count = 0;
+    cJSON_ArrayForEach(wanted, cJSON_GetObjectItem(request->json, "lines")) {
+        Symbol file = symbol_of(&session->vm->metaspace, json_string(wanted, "file", ""));
+        bool *lines = lines_with_code(session->vm, file);
+        uint64_t line = json_unsigned(wanted, "line", 0);
+        while (line <= MAX_LINE && !lines[line])
+            line++;
+        free(lines);
+        if (line > MAX_LINE)
+            continue;
+        VECTOR_PUSH(&session->debugger->breakpoints, (Breakpoint){file, (uint32_t)line});
+        cJSON *json = json_push_object(placed);
+        cJSON_AddStringToObject(json, "file", file);
+        json_add_integer(json, "line", (int64_t)line);
+    }
+}
+
+static void watchpoints(JvmSession *session, const Request *request, Reply *reply) {
+    (void)session;
+    if (cJSON_GetArraySize(cJSON_GetObjectItem(request->json, "ranges")))
+        reply_fail(reply, "Java programs have no watchpoints, since their objects move.");
+}
+
+static void sources(JvmSession *session, const Request *request, Reply *reply) {
+    (void)request;
+    const Vm *vm = session->vm;
+    cJSON *files = cJSON_AddArrayToObject(reply->json, "files");
+    for (size_t i = 0, first; i < vm->program.count; i++) {
+        Symbol file = vm->program.items[i]->source_file;
+        for (first = 0; vm->program.items[first]->source_file != file;)
+            first++;
+        if (!file || first != i)
+            continue;
+        cJSON *json = json_push_object(files);
+        cJSON_AddStringToObject(json, "name", file);
+        cJSON *numbers = cJSON_AddArrayToObject(json, "lines");
+        bool *lines = lines_with_code(vm, file);
+        for (uint32_t line = 1; line <= MAX_LINE; line++)
+            if (lines[line])
+                cJSON_AddItemToArray(numbers, cJSON_CreateNumber(line));
+        free(lines);
+    }
+}
+
+static void timeline(JvmSession *session, const Request *request, Reply *reply) {
+    const Debugger *debugger = session->debugger;
+    uint64_t limit = json_unsigned(request->json, "limit", 0), count = debugger->collections.count;
+    json_add_integer(reply->json, "steps",
+                     debugger->furthest_steps ? (int64_t)debugger->furthest_steps - 1 : 0);
+    cJSON_AddBoolToObject(reply->json, "complete", debugger->complete);
+    json_add_integer(reply->json, "historyBytes", (int64_t)debugger->history.bytes);
+    cJSON *marks = cJSON_AddArrayToObject(reply->json, "marks");
+    for (uint64_t i = 0; i < limit && i < count; i++) {
+        cJSON *mark = json_push_object(marks);
+        json_add_integer(mark, "step",
+                         (int64_t)debugger->collections.items[count > limit ? i * count / limit : i]);
+        cJSON_AddStringToObject(mark, "kind", "gc");
+    }
+}
+
+static void select_thread(JvmSession *session, const Request *request, Reply *reply) {
+    const char *error = debugger_select_thread(session->debugger,
+                                               (uint32_t)json_unsigned(request->json, "thread", 0));
+    if (error)
+        reply_fail(reply, "%s", error);
+}
+
+static void disassemble(JvmSession *session, const Request *request, Reply *reply) {
+    (void)request;
+    inspect_bytecode(session->vm, reply->json);
+}
+
+static void snapshot(JvmSession *session, const Request *request, Reply *reply) {
+    inspect_snapshot(session->vm, cJSON_GetObjectItem(request->json, "view"), reply->json);
+}
+
+static void findings(JvmSession *session, const Request *request, Reply *reply) {
+    (void)session;
+    (void)request;
+    cJSON_AddArrayToObject(reply->json, "findings"); // Java has none of C's memory errors.
+}
+
+const JvmCommand jvm_debug_commands[] = {
+    {"move", NEEDS_DEBUGGER, move},
+    {"resume", NEEDS_DEBUGGER, resume},
+    {"interrupt", NEEDS_DEBUGGER, interrupt},
+    {"breakpoints", NEEDS_DEBUGGER, breakpoints},
+    {"watchpoints", NEEDS_DEBUGGER, watchpoints},
+    {"timeline", NEEDS_DEBUGGER, timeline},
+    {"select-thread", NEEDS_DEBUGGER, select_thread},
+    {"sources", NEEDS_PROGRAM, sources},
+    {"disassemble", NEEDS_PROGRAM, disassemble},
+    {"snapshot", NEEDS_PROGRAM, snapshot},
+    {"findings", NEEDS_PROGRAM, findings},
+    {0},
+};

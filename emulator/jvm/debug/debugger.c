@@ -1,0 +1,233 @@
+#include "emulator/jvm/debug/debugger.h"
+
+#include "emulator/jvm/heap/collector.h"
+#include "emulator/jvm/runtime/threads.h"
+
+// A collection's cost in a budget of instructions, so that a request that is all collections ends.
+enum { COLLECTOR_STEP_COST = 1000 };
+
+Debugger *debugger_create(Vm *vm, bool keeps_history) {
+    Debugger *debugger = memory_zeroed(1, sizeof *debugger);
+    debugger->vm = vm;
+    debugger->keeps_history = keeps_history;
+    vm->watching = true;
+    history_keep(&debugger->history, vm);
+    return debugger;
+}
+
+void debugger_destroy(Debugger *debugger) {
+    if (!debugger)
+        return;
+    history_free(&debugger->history);
+    VECTOR_FREE(&debugger->breakpoints);
+    VECTOR_FREE(&debugger->choices);
+    VECTOR_FREE(&debugger->collections);
+    free(debugger);
+}
+
+// A jump back starts a step only if it repeats code of the same line, as a one-line loop does.
+static bool starts_step(Thread *thread, bool *starts_line) {
+    Frame *frame = &VECTOR_LAST(&thread->frames);
+    uint32_t line = method_line(frame->method, frame->pc);
+    bool jumped_back = frame->pc < frame->seen_pc;
+    *starts_line = !thread->state.exception &&
+                   (!frame->seen_pc || !line ||
+                    line != method_line(frame->method, frame->seen_pc - 1) ||
+                    (jumped_back && frame->pc >= frame->loop_pc));
+    bool starts = *starts_line || thread->state.exception ||
+                  thread->frames.count < thread->state.seen_depth;
+    if (*starts_line || jumped_back)
+        frame->loop_pc = frame->pc;
+    frame->seen_pc = frame->pc + 1;
+    thread->state.seen_depth = (uint32_t)thread->frames.count;
+    return starts;
+}
+
+static void apply_choice(Debugger *debugger) {
+    Vm *vm = debugger->vm;
+    for (size_t i = debugger->choices.count;
+         i-- && debugger->choices.items[i].point >= vm->state.points;)
+        if (debugger->choices.items[i].point == vm->state.points && vm->state.at_point)
+            scheduler_select(vm, thread_with_id(vm, debugger->choices.items[i].thread));
+}
+
+static void arrive(Debugger *debugger, VmStop stop) {
+    Vm *vm = debugger->vm;
+    VmState *state = &vm->state;
+    state->points++;
+    state->at_point = true;
+    state->at_step = stop != STOP_INSTRUCTION || starts_step(vm_thread(vm), &state->at_line_start);
+    if (state->at_step) {
+        state->steps++;
+        state->previous_place = state->place;
+        if (stop == STOP_INSTRUCTION)
+            state->place = (Place){vm_frame(vm)->method,
+                                   method_line(vm_frame(vm)->method, vm_frame(vm)->pc)};
+    }
+    if (state->steps > debugger->furthest_steps) {
+        debugger->furthest_steps = state->steps;
+        if (stop == STOP_COLLECTOR && vm->collector->phase == PHASE_START)
+            VECTOR_PUSH(&debugger->collections, debugger_step(vm));
+    }
+    debugger->complete |= stop == STOP_END;
+    apply_choice(debugger);
+}
+
+static VmStop advance(Debugger *debugger, uint64_t limit) {
+    Vm *vm = debugger->vm;
+    VmState *state = &vm->state;
+    if (!debugger->keeps_history)
+        debugger->next_checkpoint = UINT64_MAX;
+    if (state->instructions >= debugger->next_checkpoint && vm->collector->phase == PHASE_IDLE)
+        debugger->next_checkpoint = history_keep(&debugger->history, vm);
+    if (state->at_step)
+        state->event_count = 0;
+    state->at_point = state->at_step = false;
+    VmStop stop = vm_run(vm, limit < debugger->next_checkpoint ? limit : debugger->next_checkpoint);
+    if (stop != STOP_BUDGET && stop != STOP_NEED)
+        arrive(debugger, stop);
+    return stop;
+}
+
+// Restores the latest checkpoint from before the move's target, unless the present is nearer.
+static void rewind_for(Debugger *debugger, bool by_line, uint64_t target) {
+    const VmState *state = &debugger->vm->state;
+    const Checkpoint *checkpoint = &VECTOR_LAST(&debugger->history.checkpoints);
+    while (checkpoint != debugger->history.checkpoints.items &&
+           (by_line ? checkpoint->steps : checkpoint->points) >= target)
+        checkpoint--;
+    if ((by_line ? state->steps : state->points) < target &&
+        state->instructions >= checkpoint->instructions)
+        return;
+    history_restore(checkpoint, debugger->vm);
+    debugger->next_checkpoint = 0;
+    apply_choice(debugger);
+}
+
+static void seek(Debugger *debugger, bool by_line, uint64_t target, const char *outcome) {
+    debugger->move = (Move){MOVE_SEEK, by_line, target ? target : 1, .outcome = outcome};
+    rewind_for(debugger, by_line, debugger->move.target);
+}
+
+// Looks for breakpoints among the points from the last checkpoint before `end` up to `end`.
+static void search_before(Debugger *debugger, uint64_t end) {
+    if (end <= 1) {
+        seek(debugger, true, 1, "start");
+        return;
+    }
+    rewind_for(debugger, false, end - 1);
+    debugger->move = (Move){MOVE_REVERSE, .target = end - 1,
+                            .search_start = debugger->vm->state.points + 1};
+}
+
+void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step) {
+    Vm *vm = debugger->vm;
+    const VmState *state = &vm->state;
+    uint64_t earlier = by_line ? state->steps - state->at_step : state->points - state->at_point;
+    if (kind == MOVE_SEEK)
+        seek(debugger, true, step < UINT64_MAX ? step + 1 : step, "done");
+    else if (kind == MOVE_BACK)
+        seek(debugger, by_line, earlier, earlier ? "done" : "start");
+    else if (kind == MOVE_REVERSE)
+        search_before(debugger, debugger->breakpoints.count ? state->points + !state->at_point : 0);
+    else
+        debugger->move = (Move){kind, by_line, .thread = vm_thread(vm)->state.id,
+                                .depth = vm_thread(vm)->state.seen_depth, .outcome = "done"};
+}
+
+static bool at_breakpoint(const Debugger *debugger, VmStop stop) {
+    const VmState *state = &debugger->vm->state;
+    for (size_t i = 0; stop == STOP_INSTRUCTION && state->at_step && i < debugger->breakpoints.count;
+         i++) {
+        const Breakpoint *breakpoint = &debugger->breakpoints.items[i];
+        // Coming back from a call into the middle of the line does not count again.
+        if (breakpoint->line == state->place.line &&
+            breakpoint->file == state->place.method->owner->source_file && state->at_line_start)
+            return true;
+    }
+    return false;
+}
+
+static bool has_arrived(const Debugger *debugger, VmStop stop) {
+    const Move *move = &debugger->move;
+    Vm *vm = debugger->vm;
+    const VmState *state = &vm->state;
+    if (move->kind == MOVE_SEEK)
+        return (move->by_line ? state->steps : state->points) == move->target;
+    if (move->kind == MOVE_STEP)
+        return state->at_step || !move->by_line;
+    if ((move->kind != MOVE_OVER && move->kind != MOVE_OUT) || stop != STOP_INSTRUCTION ||
+        (move->by_line && !state->at_step))
+        return false;
+    const Thread *thread = thread_with_id(vm, move->thread);
+    if (thread != vm_thread(vm))
+        return !thread || thread->state.status != THREAD_RUNNABLE;
+    return thread->frames.count + (move->kind == MOVE_OUT) <= move->depth;
+}
+
+static void continue_search(Debugger *debugger, VmStop stop) {
+    Move *move = &debugger->move;
+    if (at_breakpoint(debugger, stop))
+        move->found = debugger->vm->state.points;
+    if (debugger->vm->state.points < move->target)
+        return;
+    if (move->found)
+        seek(debugger, false, move->found, "breakpoint");
+    else
+        search_before(debugger, move->search_start);
+}
+
+static const char *conclude(Debugger *debugger, const char *outcome) {
+    debugger->move.kind = MOVE_NONE;
+    return debugger->vm->state.status == VM_RUNNING ? outcome : "end";
+}
+
+const char *debugger_resume(Debugger *debugger, uint64_t budget) {
+    const VmState *state = &debugger->vm->state;
+    const Move *move = &debugger->move;
+    while (move->kind != MOVE_NONE && state->status == VM_RUNNING) {
+        if (!budget)
+            return "budget";
+        uint64_t before = state->instructions;
+        VmStop stop = advance(debugger, before + budget);
+        uint64_t spent =
+            state->instructions - before + (stop == STOP_COLLECTOR ? COLLECTOR_STEP_COST : 0);
+        budget -= spent < budget ? spent : budget;
+        if (stop == STOP_NEED)
+            return "need";
+        if (stop == STOP_BUDGET)
+            continue;
+        if (move->kind == MOVE_REVERSE)
+            continue_search(debugger, stop);
+        else if (has_arrived(debugger, stop))
+            return conclude(debugger, move->outcome);
+        else if (move->kind >= MOVE_OVER && move->kind <= MOVE_CONTINUE &&
+                 at_breakpoint(debugger, stop))
+            return conclude(debugger, "breakpoint");
+    }
+    return conclude(debugger, "done");
+}
+
+const char *debugger_select_thread(Debugger *debugger, uint32_t id) {
+    Vm *vm = debugger->vm;
+    const Thread *thread = thread_with_id(vm, id);
+    if (!thread || vm->state.status != VM_RUNNING)
+        return "That thread is not running.";
+    if (vm->collector->phase != PHASE_IDLE)
+        return "No thread can step until the collection is over.";
+    if (thread->state.status != THREAD_RUNNABLE)
+        return "That thread is waiting, so it cannot step yet.";
+    if (!vm->state.at_point)
+        return "Step once first: the current thread is inside the library.";
+    while (debugger->choices.count && VECTOR_LAST(&debugger->choices).point >= vm->state.points)
+        debugger->choices.count--;
+    while (debugger->collections.count && VECTOR_LAST(&debugger->collections) > debugger_step(vm))
+        debugger->collections.count--;
+    VECTOR_PUSH(&debugger->choices, (ThreadChoice){vm->state.points, id});
+    history_forget_from(&debugger->history, vm->state.points);
+    console_forget_after(&vm->console, &vm->state.console);
+    debugger->furthest_steps = vm->state.steps;
+    debugger->complete = false;
+    apply_choice(debugger);
+    return NULL;
+}

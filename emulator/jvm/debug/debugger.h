@@ -1,0 +1,67 @@
+// Moving through a run. A point is before one of the program's own bytecodes, after a step of a
+// collection, or at the end. A step is a point that starts a line, follows a return, carries an
+// exception or shows the collector. Going back restores a checkpoint and runs forwards.
+#ifndef MEMWALK_JVM_DEBUGGER_H
+#define MEMWALK_JVM_DEBUGGER_H
+
+#include "emulator/jvm/debug/history.h"
+
+typedef enum {
+    MOVE_NONE,
+    MOVE_STEP,
+    MOVE_OVER,
+    MOVE_OUT,
+    MOVE_CONTINUE,
+    MOVE_FINISH,
+    MOVE_SEEK,
+    MOVE_BACK,
+    MOVE_REVERSE,
+} MoveKind;
+
+typedef struct {
+    MoveKind kind;
+    bool by_line;
+    uint64_t target; // A count of steps, or of points if not `by_line`.
+    uint32_t thread, depth;
+    uint64_t search_start, found; // Points, in a reverse search. It looks below `target`.
+    const char *outcome;          // What to report on arrival.
+} Move;
+
+typedef struct {
+    Symbol file;
+    uint32_t line;
+} Breakpoint;
+
+typedef struct {
+    uint64_t point;
+    uint32_t thread;
+} ThreadChoice;
+
+typedef struct {
+    Vm *vm;
+    History history;
+    bool keeps_history, complete;
+    uint64_t next_checkpoint, furthest_steps;
+    Move move;
+    VECTOR(Breakpoint) breakpoints;
+    VECTOR(ThreadChoice) choices;
+    VECTOR(uint64_t) collections; // The step at which each began.
+} Debugger;
+
+Debugger *debugger_create(Vm *vm, bool keeps_history);
+void debugger_destroy(Debugger *debugger);
+void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step);
+// Goes on with the move, and says why it stopped, in the protocol's words.
+const char *debugger_resume(Debugger *debugger, uint64_t budget);
+// Returns NULL, or why that thread cannot step now.
+const char *debugger_select_thread(Debugger *debugger, uint32_t id);
+
+static inline uint64_t debugger_step(const Vm *vm) {
+    return vm->state.steps ? vm->state.steps - 1 : 0;
+}
+
+static inline Symbol class_source_file(const Class *class) {
+    return class->source_file ? class->source_file : "";
+}
+
+#endif
