@@ -1,13 +1,14 @@
 // Snapshot to scene, in two pure stages: a language's rows in columns, then one of two layouts.
 /** @import { Column, Picture, Scene, SceneOptions } from '../types/diagram.js' */
 import { cColumns } from './c/columns.js';
+import { javaColumns } from './java/columns.js';
 import { boxesScene } from './scene/boxes-view.js';
 import { memoryScene } from './scene/memory-view.js';
 import { markChanges } from './scene/rows.js';
 
 /** @param {Picture} picture @param {SceneOptions} options @returns {Column[]} */
 export function buildColumns(picture, options) {
-  const build = cColumns;
+  const build = picture.snapshot.java ? javaColumns : cColumns;
   const columns = build(picture, options);
   if (picture.previous) markChanges(columns, build({ snapshot: picture.previous }, options));
   return columns;

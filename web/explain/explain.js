@@ -3,6 +3,7 @@
 import { counted, shortAddress } from '../diagram/wording.js';
 import { explainCall } from './allocator.js';
 import { findChanges } from './changes.js';
+import { explainJavaStep } from './java.js';
 
 const MOST_LISTED = 3;
 
@@ -138,12 +139,13 @@ function quietWords({ inLibrary, location, previous: ran, step, frames, outputLe
  */
 export function explainStep(snapshot, shownBefore) {
   const { status, findings, frames } = snapshot;
-  if (status.state !== 'running') return endWords(snapshot);
+  if (status.state !== 'running' && !snapshot.java) return endWords(snapshot);
   const isJustBefore =
     shownBefore &&
     snapshot.step - shownBefore.step <= 1 &&
     Number(shownBefore.instructions) < Number(snapshot.instructions);
   const previous = isJustBefore ? shownBefore : undefined;
+  if (snapshot.java) return explainJavaStep(snapshot, previous);
   // Between two instructions of one step, its events have been told already.
   const events = snapshot.events.slice(
     previous?.step === snapshot.step ? previous.events.length : 0,

@@ -14,7 +14,8 @@ function startWords({ kind, cause, wanted }) {
     'system-gc': 'The program asked for a collection',
     forced: 'A collection is forced before each allocation',
   }[cause];
-  const plan = kind === 'young' ? 'copies what is reachable out of eden' : 'marks all that is reachable';
+  const plan =
+    kind === 'young' ? 'copies what is reachable out of eden' : 'marks all that is reachable';
   return `${reason}. Every thread stops, and a ${kind} collection ${plan}, starting from the stacks and static fields.`;
 }
 
@@ -22,7 +23,10 @@ function startWords({ kind, cause, wanted }) {
 function collectionWords(collection, java) {
   const { phase, count, object: id = '', survivors, survivingBytes, usedBefore } = collection;
   const object = listedObjects(java).get(id);
-  const name = count === 1 && object ? `${objectName(object.class, id)} is` : `${counted(count, 'more object')} ${count === 1 ? 'is' : 'are'}`;
+  const name =
+    count === 1 && object
+      ? `${objectName(object.class, id)} is`
+      : `${counted(count, 'more object')} ${count === 1 ? 'is' : 'are'}`;
   const space = java.spaces.find(({ objects }) => object && objects.includes(object))?.name;
   const freed = usedBefore - java.spaces.reduce((sum, { used }) => sum + used, 0);
   const place = count === 1 && space ? ` to ${space === 'old' ? 'the old generation' : space}` : '';
@@ -39,11 +43,17 @@ function collectionWords(collection, java) {
 function allocationWords(events, isWhole) {
   const made = events.filter(({ kind }) => kind === 'allocate');
   const spared = events.find(({ kind }) => kind === 'eliminate');
-  if (spared) return `The new ${spared.class} cannot escape, so its fields stay in the frame and nothing is allocated.`;
+  if (spared)
+    return `The new ${spared.class} cannot escape, so its fields stay in the frame and nothing is allocated.`;
   if (made.length === 0) return '';
-  const bytes = counted(made.reduce((sum, { size = 0 }) => sum + size, 0), 'byte');
+  const bytes = counted(
+    made.reduce((sum, { size = 0 }) => sum + size, 0),
+    'byte',
+  );
   if (!isWhole) return 'Several objects are allocated in the heap.';
-  const refill = events.some(({ kind }) => kind === 'filler') ? ' The old TLAB was too full: a filler plugs it.' : '';
+  const refill = events.some(({ kind }) => kind === 'filler')
+    ? ' The old TLAB was too full: a filler plugs it.'
+    : '';
   return made.length === 1
     ? `A new ${made[0].class} takes ${bytes} of the heap.${refill}`
     : `${made.length} new objects take ${bytes} of the heap.${refill}`;
@@ -53,10 +63,12 @@ function allocationWords(events, isWhole) {
 function controlWords(events, { step }) {
   const event = events.filter(({ kind }) => /call|return|throw|catch|unwind/.test(kind)).at(-1);
   if (!event || step === 0) return '';
-  if (event.kind === 'call') return `${event.function} gets a new frame, with copies of its arguments in the first slots.`;
+  if (event.kind === 'call')
+    return `${event.function} gets a new frame, with copies of its arguments in the first slots.`;
   if (event.kind === 'return') return `${event.function} returned, and its frame is gone.`;
   if (event.kind === 'catch') return `${event.function} catches the ${event.class}.`;
-  if (event.kind === 'unwind') return `${event.function} does not catch the ${event.class}, so its frame is dropped.`;
+  if (event.kind === 'unwind')
+    return `${event.function} does not catch the ${event.class}, so its frame is dropped.`;
   return `${event.class} is thrown.`;
 }
 
@@ -66,7 +78,10 @@ function namedValues({ globals }, java) {
   const fields = [...listedObjects(java).values()]
     .filter(({ library, id }) => !library && id.startsWith('#'))
     .flatMap((object) =>
-      object.fields.map((field) => ({ ...field, name: `${field.name} of ${objectName(object.class, object.id)}` })),
+      object.fields.map((field) => ({
+        ...field,
+        name: `${field.name} of ${objectName(object.class, object.id)}`,
+      })),
     );
   /** @type {JavaValue[]} */
   const values = [...locals, ...globals, ...fields];
@@ -78,16 +93,23 @@ function changeWords(snapshot, java, previous, before) {
   const old = namedValues(previous, before);
   const changed = [...namedValues(snapshot, java).values()].filter((value) => {
     const was = old.get(value.id);
-    const differs = was && (was.unset || (was.target?.id ?? was.value) !== (value.target?.id ?? value.value));
+    const differs =
+      was && (was.unset || (was.target?.id ?? was.value) !== (value.target?.id ?? value.value));
     return value.name && differs;
   });
   const wasReachable = listedObjects(before);
   const lost = [...listedObjects(java).values()].filter(
     ({ id, reachable, library }) => !reachable && !library && wasReachable.get(id)?.reachable,
   );
-  const subject = lost.length === 1 ? objectName(lost[0].class, lost[0].id) : `${lost.length} objects`;
+  const subject =
+    lost.length === 1 ? objectName(lost[0].class, lost[0].id) : `${lost.length} objects`;
   return [
-    ...changed.slice(0, MOST_CHANGES).map((value) => `${value.name} ${value.target ? 'now refers to' : 'is now'} ${valueWords(value)}.`),
+    ...changed
+      .slice(0, MOST_CHANGES)
+      .map(
+        (value) =>
+          `${value.name} ${value.target ? 'now refers to' : 'is now'} ${valueWords(value)}.`,
+      ),
     lost.length > 0 ? `Nothing reaches ${subject} any more.` : '',
   ].join(' ');
 }
@@ -97,20 +119,24 @@ function quietWords({ step, location, previous }, java, withinLine) {
   const operands = java.threads.find(({ current }) => current)?.frames[0]?.operands ?? [];
   if (operands.length > 0) return `The operand stack holds ${operands.map(valueWords).join(', ')}.`;
   if (step === 0 && !withinLine) return `${location.function} is about to run.`;
-  return withinLine || !previous?.line ? 'The operand stack is empty.' : `Line ${previous.line} ran.`;
+  return withinLine || !previous?.line
+    ? 'The operand stack is empty.'
+    : `Line ${previous.line} ran.`;
 }
 
 /** @param {Snapshot} snapshot of a Java program @param {Snapshot} [previous] from just before it */
 export function explainJavaStep(snapshot, previous) {
   const java = /** @type {JavaPicture} */ (snapshot.java);
   const { status } = snapshot;
-  if (status.state !== 'running') return status.message ?? `The program ended with status ${status.exitStatus}.`;
+  if (status.state !== 'running')
+    return status.message ?? `The program ended with status ${status.exitStatus}.`;
   if (java.collection) return collectionWords(java.collection, java);
   const withinLine = previous?.step === snapshot.step;
   const events = java.events.slice(withinLine ? previous.java?.events.length : 0);
   const isWhole = java.eventCount === java.events.length;
   const thrown = java.threads.find(({ current }) => current)?.thrown[0];
-  const other = previous && previous.thread !== snapshot.thread && java.threads.find(({ current }) => current);
+  const other =
+    previous && previous.thread !== snapshot.thread && java.threads.find(({ current }) => current);
   const parts = [
     other ? `Now ${other.name} runs.` : '',
     allocationWords(events, isWhole),

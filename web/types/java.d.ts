@@ -130,7 +130,16 @@ export interface JavaCollection {
 }
 
 export interface JavaEvent {
-  kind: 'call' | 'return' | 'allocate' | 'eliminate' | 'throw' | 'catch' | 'unwind' | 'filler' | 'tlab';
+  kind:
+    | 'call'
+    | 'return'
+    | 'allocate'
+    | 'eliminate'
+    | 'throw'
+    | 'catch'
+    | 'unwind'
+    | 'filler'
+    | 'tlab';
   function?: string;
   class?: string;
   size?: number;

@@ -105,7 +105,7 @@ struct Method {
     NativeFunction *native;
     Method *replacement; // Runs in its place, with the same arguments.
     Method *replaced;
-    Method *bridge;      // Calls it for reflection.
+    Method *bridge; // Calls it for reflection.
     struct EscapePlan *escape_plan;
 };
 

@@ -14,7 +14,7 @@ typedef struct {
     const char *name, *box;
 } Primitive;
 
-enum { PRIMITIVE_COUNT = 9 };
+enum { BYTE_ARRAY = 4, INT_ARRAY = 6, PRIMITIVE_COUNT = 9 };
 // The first eight are in the order of newarray's codes; the last is void.
 extern const Primitive primitives[PRIMITIVE_COUNT];
 // NULL for a reference type.

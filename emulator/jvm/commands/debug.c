@@ -21,9 +21,10 @@ static void move(JvmSession *session, const Request *request, Reply *reply) {
     static const struct {
         const char *action;
         MoveKind kind;
-    } moves[] = {{"step", MOVE_STEP},     {"over", MOVE_OVER},         {"out", MOVE_OUT},
-                 {"back", MOVE_BACK},     {"continue", MOVE_CONTINUE}, {"seek", MOVE_SEEK},
-                 {"restart", MOVE_SEEK},  {"finish", MOVE_FINISH},     {"reverse-continue", MOVE_REVERSE}};
+    } moves[] = {
+        {"step", MOVE_STEP},    {"over", MOVE_OVER},         {"out", MOVE_OUT},
+        {"back", MOVE_BACK},    {"continue", MOVE_CONTINUE}, {"seek", MOVE_SEEK},
+        {"restart", MOVE_SEEK}, {"finish", MOVE_FINISH},     {"reverse-continue", MOVE_REVERSE}};
     const char *action = json_string(request->json, "action", "");
     for (size_t i = 0; i < COUNT_OF(moves); i++) {
         if (!text_is(moves[i].action, action))
@@ -48,8 +49,10 @@ static bool *lines_with_code(const Vm *vm, const char *file) {
     bool *lines = memory_zeroed(MAX_LINE + 1, sizeof(bool));
     for (size_t i = 0; i < vm->program.count; i++) {
         const Class *class = vm->program.items[i];
-        for (uint32_t j = 0; text_is(class_source_file(class), file) && j < class->method_count; j++)
-            for (uint32_t k = 0; class->methods[j].steppable && k < class->methods[j].line_count; k++)
+        for (uint32_t j = 0; text_is(class_source_file(class), file) && j < class->method_count;
+             j++)
+            for (uint32_t k = 0; class->methods[j].steppable && k < class->methods[j].line_count;
+                 k++)
                 lines[class->methods[j].lines[k].line] = true;
     }
     return lines;
@@ -112,8 +115,9 @@ static void timeline(JvmSession *session, const Request *request, Reply *reply) 
     cJSON *marks = cJSON_AddArrayToObject(reply->json, "marks");
     for (uint64_t i = 0; i < limit && i < count; i++) {
         cJSON *mark = json_push_object(marks);
-        json_add_integer(mark, "step",
-                         (int64_t)debugger->collections.items[count > limit ? i * count / limit : i]);
+        json_add_integer(
+            mark, "step",
+            (int64_t)debugger->collections.items[count > limit ? i * count / limit : i]);
         cJSON_AddStringToObject(mark, "kind", "gc");
     }
 }

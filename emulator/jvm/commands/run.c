@@ -56,7 +56,8 @@ static Class *choose_main_class(const Vm *vm, const char *path) {
     for (size_t i = 0, best_score = 0; i < vm->program.count; i++) {
         Class *class = vm->program.items[i];
         const Method *main = class_method(class, "main", "([Ljava/lang/String;)V");
-        const char *simple = strrchr(class->name, '/') ? strrchr(class->name, '/') + 1 : class->name;
+        const char *simple =
+            strrchr(class->name, '/') ? strrchr(class->name, '/') + 1 : class->name;
         size_t score = 1U + text_is(class_source_file(class), name) +
                        2U * (strlen(simple) == stem && !strncmp(simple, name, stem));
         if (main && main->code && main->flags & ACC_STATIC && score > best_score) {
@@ -82,7 +83,8 @@ static void load_program(JvmSession *session, const Request *request, Reply *rep
         add_file(vm, &session->files.items[i], reply);
     vm->main_class = choose_main_class(vm, json_string(request->json, "path", ""));
     if (!vm->main_class && !reply_failed(reply))
-        reply_fail(reply, "None of the classes has a method public static void main(String[] args).");
+        reply_fail(reply,
+                   "None of the classes has a method public static void main(String[] args).");
 }
 
 static void start(JvmSession *session, const Request *request, Reply *reply) {
@@ -132,7 +134,8 @@ static void input(JvmSession *session, const Request *request, Reply *reply) {
 
 static void output(JvmSession *session, const Request *request, Reply *reply) {
     Console *console = &session->vm->console;
-    uint64_t from = json_unsigned(request->json, "from", 0), end = session->vm->state.console.written;
+    uint64_t from = json_unsigned(request->json, "from", 0),
+             end = session->vm->state.console.written;
     cJSON *spans = cJSON_AddArrayToObject(reply->json, "spans");
     from = from > console->discarded ? from : console->discarded;
     for (size_t i = 0; i < console->spans.count && from < end; i++) {

@@ -30,12 +30,12 @@ static bool starts_step(Thread *thread, bool *starts_line) {
     Frame *frame = &VECTOR_LAST(&thread->frames);
     uint32_t line = method_line(frame->method, frame->pc);
     bool jumped_back = frame->pc < frame->seen_pc;
-    *starts_line = !thread->state.exception &&
-                   (!frame->seen_pc || !line ||
-                    line != method_line(frame->method, frame->seen_pc - 1) ||
-                    (jumped_back && frame->pc >= frame->loop_pc));
-    bool starts = *starts_line || thread->state.exception ||
-                  thread->frames.count < thread->state.seen_depth;
+    *starts_line =
+        !thread->state.exception &&
+        (!frame->seen_pc || !line || line != method_line(frame->method, frame->seen_pc - 1) ||
+         (jumped_back && frame->pc >= frame->loop_pc));
+    bool starts =
+        *starts_line || thread->state.exception || thread->frames.count < thread->state.seen_depth;
     if (*starts_line || jumped_back)
         frame->loop_pc = frame->pc;
     frame->seen_pc = frame->pc + 1;
@@ -61,8 +61,8 @@ static void arrive(Debugger *debugger, VmStop stop) {
         state->steps++;
         state->previous_place = state->place;
         if (stop == STOP_INSTRUCTION)
-            state->place = (Place){vm_frame(vm)->method,
-                                   method_line(vm_frame(vm)->method, vm_frame(vm)->pc)};
+            state->place =
+                (Place){vm_frame(vm)->method, method_line(vm_frame(vm)->method, vm_frame(vm)->pc)};
     }
     if (state->steps > debugger->furthest_steps) {
         debugger->furthest_steps = state->steps;
@@ -116,8 +116,8 @@ static void search_before(Debugger *debugger, uint64_t end) {
         return;
     }
     rewind_for(debugger, false, end - 1);
-    debugger->move = (Move){MOVE_REVERSE, .target = end - 1,
-                            .search_start = debugger->vm->state.points + 1};
+    debugger->move =
+        (Move){MOVE_REVERSE, .target = end - 1, .search_start = debugger->vm->state.points + 1};
 }
 
 void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step) {
@@ -137,8 +137,8 @@ void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t st
 
 static bool at_breakpoint(const Debugger *debugger, VmStop stop) {
     const VmState *state = &debugger->vm->state;
-    for (size_t i = 0; stop == STOP_INSTRUCTION && state->at_step && i < debugger->breakpoints.count;
-         i++) {
+    for (size_t i = 0;
+         stop == STOP_INSTRUCTION && state->at_step && i < debugger->breakpoints.count; i++) {
         const Breakpoint *breakpoint = &debugger->breakpoints.items[i];
         // Coming back from a call into the middle of the line does not count again.
         if (breakpoint->line == state->place.line &&

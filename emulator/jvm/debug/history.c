@@ -53,14 +53,15 @@ static void transfer(Pass *pass, void *memory, size_t size) {
     pass->index++;
     if (!pass->saving) {
         for (size_t i = 0; i < page_count(other->size); i++)
-            memcpy((uint8_t *)memory + i * PAGE_BYTES, other->pages[i]->bytes, other->pages[i]->size);
+            memcpy((uint8_t *)memory + i * PAGE_BYTES, other->pages[i]->bytes,
+                   other->pages[i]->size);
         return;
     }
     Region region = {size, memory_zeroed(page_count(size) + 1, sizeof(Page *))};
     for (size_t i = 0, at = 0; at < size; i++, at += PAGE_BYTES)
-        region.pages[i] = save_page(pass, at < other->size ? other->pages[i] : NULL,
-                                    (uint8_t *)memory + at,
-                                    size - at < PAGE_BYTES ? size - at : PAGE_BYTES);
+        region.pages[i] =
+            save_page(pass, at < other->size ? other->pages[i] : NULL, (uint8_t *)memory + at,
+                      size - at < PAGE_BYTES ? size - at : PAGE_BYTES);
     pass->history->bytes += page_count(size) * sizeof(Page *);
     VECTOR_PUSH(&pass->saving->regions, region);
 }

@@ -1,6 +1,6 @@
 // Mark and compact: mark what is reachable, plan a new address for each marked object, then update
-// every reference and slide the objects down. The library's region is compacted into itself. A sweep
-// of that region alone is the same, with every object of the program's heap as a root.
+// every reference and slide the objects down. The library's region is compacted into itself. A
+// sweep of that region alone is the same, with every object of the program's heap as a root.
 #include "emulator/jvm/heap/collector.h"
 
 static bool is_collected(const Vm *vm, Ref object) {

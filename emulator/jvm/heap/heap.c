@@ -6,10 +6,10 @@ enum {
     // Start-up takes about 100 KiB of it, and every locale class together about 1 MiB.
     LIBRARY_BYTES = 16 << 20,
     FILLER_RESERVE = ELEMENTS_OFFSET, // Kept at a TLAB's end, so that a filler always fits.
-    // A TLAB is given up only when less than this is left: HotSpot's 1/64, with a floor for lessons.
+    // A TLAB is given up only when less than this is left: HotSpot's 1/64, with a floor for
+    // lessons.
     TLAB_WASTE_FRACTION = 64,
     LEAST_TLAB_WASTE = 48,
-    INT_ARRAY = 6,
 };
 
 bool heap_create(Vm *vm) {
@@ -83,7 +83,8 @@ static Ref allocate_after_collecting(Vm *vm, uint64_t size) {
     if (has_tried(vm, COLLECT_FULL))
         vm_trap(vm, TRAP_OUT_OF_MEMORY);
     else
-        collector_request(vm, too_big || has_tried(vm, COLLECT_YOUNG) ? COLLECT_FULL : COLLECT_YOUNG,
+        collector_request(vm,
+                          too_big || has_tried(vm, COLLECT_YOUNG) ? COLLECT_FULL : COLLECT_YOUNG,
                           CAUSE_ALLOCATION, size);
     return 0;
 }
@@ -115,7 +116,8 @@ void heap_format(Vm *vm, Ref object, const Class *class, uint32_t size) {
     // Only the program's objects count, so that its first is number 1.
     bool counts = heap_space_of(vm, object) != SPACE_LIBRARY;
     heap->serial = counts ? heap->serial % MARK_SERIAL_MASK + 1 : heap->serial;
-    store_64(vm, object, (uint64_t)(counts ? heap->serial : 0) << MARK_SERIAL_SHIFT | MARK_UNLOCKED);
+    store_64(vm, object,
+             (uint64_t)(counts ? heap->serial : 0) << MARK_SERIAL_SHIFT | MARK_UNLOCKED);
     store_64(vm, object + CLASS_OFFSET, class->id);
     if (size > 64) // In WebAssembly, memset costs more than a few stores.
         memset(vm->memory + object + 16, 0, size - 16);

@@ -1,6 +1,6 @@
 #include "emulator/jvm/heap/strings.h"
 
-enum { BYTE_ARRAY = 4, FIRST_POOL_SIZE = 1024 };
+enum { FIRST_POOL_SIZE = 1024 };
 
 StringView string_view_of_array(const Vm *vm, Ref array, bool wide, uint32_t length) {
     if (!array || object_class(vm, array)->element != 'B')

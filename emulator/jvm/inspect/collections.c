@@ -28,7 +28,8 @@ static void add(const Walk *walk, Ref key, Ref value) {
 }
 
 static uint32_t length_of(const Walk *walk, Ref array) {
-    return array && object_class(walk->vm, array)->element == 'L' ? array_length(walk->vm, array) : 0;
+    return array && object_class(walk->vm, array)->element == 'L' ? array_length(walk->vm, array)
+                                                                  : 0;
 }
 
 static void add_array(const Walk *walk, Ref array, uint32_t first, uint32_t size) {

@@ -51,7 +51,9 @@ static void add_operands(Text *text, const Method *method, const Bytecode *bytec
         text_add(text, "%s default:", bytecode->target_count > SHOWN_CASES + 1 ? " …," : "");
         // fall through
     case FORMAT_BRANCH:
-    case FORMAT_LONG_BRANCH: text_add(text, " %d", (int)bytecode_target(method, bytecode, 0)); break;
+    case FORMAT_LONG_BRANCH:
+        text_add(text, " %d", (int)bytecode_target(method, bytecode, 0));
+        break;
     default:
         text_add(text, " ");
         add_constant(text, method->owner, &method->owner->constants[bytecode->index]);

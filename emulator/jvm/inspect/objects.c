@@ -20,11 +20,11 @@ static cJSON *add_part(const Subject *subject, cJSON *array, const char *name,
     Ref at = subject->object + offset;
     char id[64];
     snprintf(id, sizeof id, "%s+%u", subject->id, offset);
-    cJSON *value = inspect_value(subject->inspector, array,
-                                 (ValueSource){id, name, descriptor, heap_address(vm, at),
-                                               load_typed(vm, at, *descriptor),
-                                               descriptor_size(*descriptor)},
-                                 subject->follow);
+    cJSON *value =
+        inspect_value(subject->inspector, array,
+                      (ValueSource){id, name, descriptor, heap_address(vm, at),
+                                    load_typed(vm, at, *descriptor), descriptor_size(*descriptor)},
+                      subject->follow);
     json_add_integer(value, "offset", offset);
     return value;
 }
@@ -49,7 +49,8 @@ static void add_fields(const Subject *subject, const Class *class, cJSON *array)
     }
 }
 
-static uint32_t window(const Subject *subject, const char *member, uint32_t fallback, uint32_t most) {
+static uint32_t window(const Subject *subject, const char *member, uint32_t fallback,
+                       uint32_t most) {
     const cJSON *open = cJSON_GetObjectItemCaseSensitive(subject->inspector->view, "open");
     uint64_t value =
         json_unsigned(cJSON_GetObjectItemCaseSensitive(open, subject->id), member, fallback);
@@ -88,9 +89,10 @@ static void add_contents(const Subject *subject) {
         else if (!text_add_summary(&name, vm, element.key))
             text_add_object_id(&name, vm, element.key);
         text_add(&id, "%s[%zu]", subject->id, i);
-        inspect_value(subject->inspector, array,
-                      (ValueSource){id.items, name.items, "Ljava/lang/Object;", 0, element.value, 4},
-                      subject->follow);
+        inspect_value(
+            subject->inspector, array,
+            (ValueSource){id.items, name.items, "Ljava/lang/Object;", 0, element.value, 4},
+            subject->follow);
         VECTOR_FREE(&name);
         VECTOR_FREE(&id);
     }
@@ -128,7 +130,8 @@ cJSON *inspect_object(Inspector *inspector, Ref object) {
     json_add_integer(subject.json, "size", object_size(vm, object));
     json_add_flag(subject.json, "filler", filler);
     json_add_flag(subject.json, "library", !class->from_program && !class->element);
-    json_add_flag(subject.json, "interned", class == vm->known.string && string_is_interned(vm, object));
+    json_add_flag(subject.json, "interned",
+                  class == vm->known.string && string_is_interned(vm, object));
     add_header(&subject);
     bool summarised = text_add_summary(&summary, vm, object);
     if (summarised)

@@ -15,7 +15,8 @@ void inspect_status(const Vm *vm, cJSON *parent) {
 
 static void add_place(cJSON *snapshot, const char *name, Place place) {
     cJSON *location = cJSON_AddObjectToObject(snapshot, name);
-    cJSON_AddStringToObject(location, "file", place.method ? class_source_file(place.method->owner) : "");
+    cJSON_AddStringToObject(location, "file",
+                            place.method ? class_source_file(place.method->owner) : "");
     json_add_integer(location, "line", place.line);
     if (place.method)
         inspect_add_method_name(location, "function", place.method);
@@ -43,11 +44,11 @@ static void add_statics(Inspector *inspector, const Class *class, cJSON *globals
             continue;
         char *id = memory_format("%s.%s", class->name, field->name);
         Ref at = statics + field->offset;
-        cJSON *value = inspect_value(inspector, globals,
-                                     (ValueSource){id, field->name, field->descriptor,
-                                                   heap_address(vm, at), load_typed(vm, at, field->type),
-                                                   descriptor_size(field->type)},
-                                     true);
+        cJSON *value = inspect_value(
+            inspector, globals,
+            (ValueSource){id, field->name, field->descriptor, heap_address(vm, at),
+                          load_typed(vm, at, field->type), descriptor_size(field->type)},
+            true);
         inspect_add_class_name(value, "owner", class);
         cJSON_AddStringToObject(value, "region", "static");
         free(id);

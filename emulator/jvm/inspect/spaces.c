@@ -1,4 +1,5 @@
-// The heap: its spaces, the objects worth listing, which are reachable, and the collection under way.
+// The heap: its spaces, the objects worth listing, which are reachable, and the collection under
+// way.
 #include "emulator/jvm/inspect/inspect.h"
 
 // A heap with no more objects than this is listed whole. In a bigger one the list has what the
@@ -131,9 +132,11 @@ static void add_space(Inspector *inspector, Reach *reach, SpaceIndex index, uint
 }
 
 static void add_collection(const Vm *vm, cJSON *java) {
-    static const char *const phases[] = {
-        [PHASE_START] = "start", [PHASE_COPY] = "copy", [PHASE_MARK] = "mark",
-        [PHASE_PLAN] = "plan",   [PHASE_DONE] = "done"};
+    static const char *const phases[] = {[PHASE_START] = "start",
+                                         [PHASE_COPY] = "copy",
+                                         [PHASE_MARK] = "mark",
+                                         [PHASE_PLAN] = "plan",
+                                         [PHASE_DONE] = "done"};
     static const char *const causes[] = {"allocation", "old-full", "system-gc", "forced"};
     const Collector *collector = vm->collector;
     if (!phases[collector->phase])
@@ -171,7 +174,8 @@ void inspect_heap(Inspector *inspector, cJSON *java) {
     describe_listed(inspector, 0);
     list_others(inspector, counts);
     if (inspector->listed.count)
-        qsort(inspector->listed.items, inspector->listed.count, sizeof(ListedObject), compare_listed);
+        qsort(inspector->listed.items, inspector->listed.count, sizeof(ListedObject),
+              compare_listed);
     add_moves(inspector);
     find_reachable(vm, &reach);
     cJSON *spaces = cJSON_AddArrayToObject(java, "spaces");

@@ -42,8 +42,11 @@ static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame
     ValueSource source = {id,
                           variable ? variable->name : "",
                           variable ? variable->descriptor : types[unset ? TAG_UNSET : slot->tag],
-                          base - (index + 1ULL + wide) * SLOT_BYTES - (is_local ? 0 : FIXED_FRAME_BYTES),
-                          wide ? slots_wide(slot) : unset ? 0 : slot->bits,
+                          base - (index + 1ULL + wide) * SLOT_BYTES -
+                              (is_local ? 0 : FIXED_FRAME_BYTES),
+                          wide    ? slots_wide(slot)
+                          : unset ? 0
+                                  : slot->bits,
                           SLOT_BYTES << wide};
     cJSON *value = inspect_value(inspector, array, source, true);
     json_add_integer(value, "slot", is_local ? index : index - frame->method->max_locals);
@@ -161,7 +164,8 @@ static void add_thread(Inspector *inspector, const Thread *thread, cJSON *json) 
 static void copy_members(cJSON *to, const cJSON *from, const char *const *names) {
     for (; *names; names++)
         if (cJSON_HasObjectItem(from, *names))
-            cJSON_AddItemToObject(to, *names, cJSON_Duplicate(cJSON_GetObjectItem(from, *names), true));
+            cJSON_AddItemToObject(to, *names,
+                                  cJSON_Duplicate(cJSON_GetObjectItem(from, *names), true));
 }
 
 // The fields that every language's snapshot has: frames with their named variables.
@@ -170,7 +174,8 @@ static void add_common_frames(cJSON *to, const cJSON *thread) {
     const cJSON *frame, *local;
     cJSON_ArrayForEach(frame, cJSON_GetObjectItem(thread, "frames")) {
         cJSON *common = json_push_object(frames);
-        copy_members(common, frame, (const char *[]){"function", "file", "line", "base", "size", NULL});
+        copy_members(common, frame,
+                     (const char *[]){"function", "file", "line", "base", "size", NULL});
         cJSON *variables = cJSON_AddArrayToObject(common, "variables");
         cJSON_AddArrayToObject(common, "slots");
         cJSON_ArrayForEach(local, cJSON_GetObjectItem(frame, "locals")) {

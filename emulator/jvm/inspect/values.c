@@ -64,7 +64,8 @@ void text_add_quoted(Text *text, StringView view, char quote) {
     text_add(text, "%c", quote);
     for (uint32_t i = 0; i < view.length && i < LONGEST_STRING; i++) {
         uint16_t code = string_at(view, i);
-        bool pair = code >> 10 == 0x36 && i + 1 < view.length && string_at(view, i + 1) >> 10 == 0x37;
+        bool pair =
+            code >> 10 == 0x36 && i + 1 < view.length && string_at(view, i + 1) >> 10 == 0x37;
         const char *special = code && code < 0x80 ? strchr(plain, code) : NULL;
         if (special || code == quote)
             text_add(text, "\\%c", special ? escaped[special - plain] : quote);
@@ -152,7 +153,9 @@ cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source, boo
     text_add_type(&text, source.descriptor, NAME_SIMPLE);
     inspect_add_text(value, "type", &text);
     cJSON_AddStringToObject(value, "kind",
-                            kind == 'A' ? "pointer" : kind == 'F' || kind == 'D' ? "float" : "integer");
+                            kind == 'A'                  ? "pointer"
+                            : kind == 'F' || kind == 'D' ? "float"
+                                                         : "integer");
     if (source.address)
         json_add_address(value, "address", source.address);
     json_add_integer(value, "size", source.size);

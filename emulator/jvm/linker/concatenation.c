@@ -166,7 +166,10 @@ static void emit_helper(Writer *writer, const char *type, bool compares) {
     snprintf(descriptor, sizeof descriptor, "(%s%s)%c", type, compares ? type : "",
              compares && !primitive ? 'Z' : 'I');
     writer_emit_member(writer, OP_INVOKESTATIC, primitive ? primitive->box : "java/util/Objects",
-                       !compares ? "hashCode" : primitive ? "compare" : "equals", descriptor);
+                       !compares   ? "hashCode"
+                       : primitive ? "compare"
+                                   : "equals",
+                       descriptor);
 }
 
 static void emit_hash_code(CallSite *call_site) {

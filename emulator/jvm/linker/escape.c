@@ -1,8 +1,8 @@
 // Each value's facts say what it may be: one of the method's first allocation sites, one of its
-// first parameters, or something else. An object escapes if it is stored, thrown, returned or locked,
-// if it shares a variable with another object, or if it is passed to a method that cannot be known or
-// that lets it escape. A site has one place per frame, so its object also escapes if it is still used
-// after the site has run again. Calls are followed as deeply as C2 would inline them.
+// first parameters, or something else. An object escapes if it is stored, thrown, returned or
+// locked, if it shares a variable with another object, or if it is passed to a method that cannot
+// be known or that lets it escape. A site has one place per frame, so its object also escapes if it
+// is still used after the site has run again. Calls are followed as deeply as C2 would inline them.
 #include "emulator/jvm/linker/escape.h"
 
 #include "emulator/jvm/classfile/flow.h"
@@ -24,8 +24,8 @@ typedef struct EscapePlan {
 typedef struct {
     Vm *vm;
     uint32_t depth, *methods_left;
-    EscapePlan candidates;          // Only the outermost method has any.
-    Class *exact[MAX_PARAMETERS];   // A parameter's class, where the caller knows it.
+    EscapePlan candidates;        // Only the outermost method has any.
+    Class *exact[MAX_PARAMETERS]; // A parameter's class, where the caller knows it.
     uint64_t escaped, returned;
 } Analysis;
 
@@ -165,9 +165,8 @@ static bool analyse(Analysis *analysis, const Method *method) {
         analysis->depth > MAX_CALL_DEPTH || !*analysis->methods_left)
         return false;
     --*analysis->methods_left;
-    return flow_run(&(Flow){.method = method,
-                            .hooks = {parameter_facts, follow, NULL, OTHER},
-                            .context = analysis});
+    return flow_run(&(Flow){
+        .method = method, .hooks = {parameter_facts, follow, NULL, OTHER}, .context = analysis});
 }
 
 static EscapePlan *make_plan(Vm *vm, const Method *method) {

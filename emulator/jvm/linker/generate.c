@@ -74,7 +74,8 @@ Method *generate_bridge(Vm *vm, Method *method) {
     if (method->bridge)
         return method->bridge;
     Class *owner = method->owner;
-    Writer writer = {.name = numbered_name(vm, owner, "Bridge", (uint32_t)(method - owner->methods))};
+    Writer writer = {.name =
+                         numbered_name(vm, owner, "Bridge", (uint32_t)(method - owner->methods))};
     bool constructs = text_is(method->name, "<init>"), is_static = method->flags & ACC_STATIC;
     if (constructs) {
         writer_emit_u16(&writer, OP_NEW, writer_class_constant(&writer, owner->name));
@@ -115,10 +116,15 @@ Method *resolve_variable_access(Vm *vm, Class *from, uint32_t index) {
     }
     text_add(&descriptor, ")" OBJECT_TYPE);
     const char *name = site->text, *result = descriptor_result(site->descriptor);
-    static const char *const families[][2] = {
-        {"getAndAdd", "add"},        {"getAndSet", "swap"},        {"getAndBitwiseOr", "or"},
-        {"getAndBitwiseAnd", "and"}, {"compareAndSet", "replace"}, {"weakCompareAndSet", "replace"},
-        {"compareAndExchange", "exchange"}, {"get", "read"},       {"set", "write"}};
+    static const char *const families[][2] = {{"getAndAdd", "add"},
+                                              {"getAndSet", "swap"},
+                                              {"getAndBitwiseOr", "or"},
+                                              {"getAndBitwiseAnd", "and"},
+                                              {"compareAndSet", "replace"},
+                                              {"weakCompareAndSet", "replace"},
+                                              {"compareAndExchange", "exchange"},
+                                              {"get", "read"},
+                                              {"set", "write"}};
     for (size_t i = 0; i < COUNT_OF(families) && name == site->text; i++)
         if (text_starts(name, families[i][0]) && !text_starts(name, "getAndBitwiseXor"))
             name = families[i][1];

@@ -143,7 +143,7 @@ static bool link(Vm *vm, Class *class, uint32_t depth) {
 
 static Class *read_from_library(Vm *vm, Symbol name) {
     Bytes file = {0};
-    ArchiveResult result = archive_read_class(vm->archive, name, &file);
+    ArchiveResult result = archive_read(vm->archive, name, &file);
     if (result == ARCHIVE_WANTS_PIECE)
         vm_trap(vm, TRAP_NEED_PIECE);
     if (result != ARCHIVE_FOUND)
@@ -297,8 +297,6 @@ bool loader_load_core(Vm *vm) {
     known->string_coder = class_field(known->string, "coder")->offset;
     known->mirror_id = known->class->instance_size;
     known->class->instance_size += 8;
-    vm_class_state(vm, known->glue)->initializer = CLASS_READY;
-    vm_class_state(vm, known->patches)->initializer = CLASS_READY;
     return true;
 }
 

@@ -1,6 +1,6 @@
 // A library method is replaced by the method of VmPatches that is named Class_method and takes as
-// many slots. The other way round, Vm's native method Class_method stands for that method of a class
-// in java.lang, which Java code could not call because it is private.
+// many slots. The other way round, Vm's native method Class_method stands for that method of a
+// class in java.lang, which Java code could not call because it is private.
 #include "emulator/jvm/linker/loader.h"
 
 static bool is_patch_for(const Method *patch, const char *class_name, const Method *method) {

@@ -27,13 +27,12 @@ Class *resolve_class(Vm *vm, Class *from, uint32_t index) {
 }
 
 static bool may_access(Vm *vm, const Class *from, const Class *owner, uint16_t flags, Symbol name) {
-    bool allowed = flags & ACC_PRIVATE
-                       ? from->nest_host == owner->nest_host && owner->from_program
-                       : flags & ACC_PUBLIC || class_same_package(from, owner) ||
-                             (flags & ACC_PROTECTED && class_extends(from, owner));
+    bool allowed = flags & ACC_PRIVATE ? from->nest_host == owner->nest_host && owner->from_program
+                                       : flags & ACC_PUBLIC || class_same_package(from, owner) ||
+                                             (flags & ACC_PROTECTED && class_extends(from, owner));
     return allowed || is_trusted(from) ||
-           vm_throw(vm, "java/lang/IllegalAccessError", "class %s tried to access %s.%s", from->name,
-                    owner->name, name);
+           vm_throw(vm, "java/lang/IllegalAccessError", "class %s tried to access %s.%s",
+                    from->name, owner->name, name);
 }
 
 static Field *own_field(const Class *class, const Constant *constant) {

@@ -11,10 +11,9 @@ static bool names_include(const char *names, Symbol name) {
 }
 
 NativeFunction *natives_find(const Method *method) {
-    static const Native *const families[] = {natives_of_objects, natives_of_classes,
-                                             natives_of_threads, natives_of_unsafe,
-                                             natives_of_math,    natives_of_files,
-                                             natives_of_system};
+    static const Native *const families[] = {
+        natives_of_objects, natives_of_classes, natives_of_threads, natives_of_unsafe,
+        natives_of_math,    natives_of_files,   natives_of_system};
     // HotSpot replaces some of Math's methods too, with results that differ from their bytecode's.
     if (!(method->flags & ACC_NATIVE) && !text_is(method->owner->name, "java/lang/Math"))
         return NULL;
@@ -23,7 +22,8 @@ NativeFunction *natives_find(const Method *method) {
             if (text_is(native->class_name, method->owner->name) &&
                 names_include(native->names, method->name))
                 return native->function;
-    return names_include("registerNatives initIDs initNative", method->name) ? native_nothing : NULL;
+    return names_include("registerNatives initIDs initNative", method->name) ? native_nothing
+                                                                             : NULL;
 }
 
 uint64_t native_nothing(NativeCall *call) {

@@ -2,7 +2,7 @@
 #include "emulator/jvm/natives/natives.h"
 
 // HotSpot's MaxJavaStackTraceDepth.
-enum { MAX_TRACE_DEPTH = 1024, INT_ARRAY = 6, NATIVE_LINE = -2 };
+enum { MAX_TRACE_DEPTH = 1024, NATIVE_LINE = -2 };
 
 static uint64_t get_class(NativeCall *call) {
     return loader_mirror(call->vm, object_class(call->vm, native_object(call, 0)));
@@ -48,8 +48,8 @@ static bool check_range(Vm *vm, const char *side, Ref array, int32_t start, int3
     if (count < 0)
         return vm_throw(vm, exception, "arraycopy: length %d is negative", count);
     return end <= length ||
-           vm_throw(vm, exception, "arraycopy: last %s index %u out of bounds for %s[%u]", side, end,
-                    word, length);
+           vm_throw(vm, exception, "arraycopy: last %s index %u out of bounds for %s[%u]", side,
+                    end, word, length);
 }
 
 static void copy_references(Vm *vm, Ref source, Ref from, Ref target, Ref to, uint32_t count) {

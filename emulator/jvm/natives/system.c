@@ -64,6 +64,22 @@ static uint64_t directory(NativeCall *call) {
     return string_from_text(call->vm, call->vm->directory, true);
 }
 
+static uint64_t resource(NativeCall *call) {
+    Vm *vm = call->vm;
+    char *name = native_text(call, 0, true);
+    Bytes bytes = {0};
+    if (archive_read(vm->archive, name, &bytes) == ARCHIVE_WANTS_PIECE)
+        vm_trap(vm, TRAP_NEED_PIECE);
+    Ref array = bytes.count
+                    ? heap_new_array(vm, vm->known.arrays[BYTE_ARRAY], (int32_t)bytes.count, true)
+                    : 0;
+    if (array)
+        memcpy(vm->memory + array + ELEMENTS_OFFSET, bytes.items, bytes.count);
+    VECTOR_FREE(&bytes);
+    free(name);
+    return array;
+}
+
 static uint64_t call_main(NativeCall *call) {
     Class *class = loader_require(call->vm, call->vm->main_class->name);
     if (class && class_ensure_initialized(call->vm, class))
@@ -94,6 +110,7 @@ const Native natives_of_system[] = {
     {"java/security/AccessController", "get* ensureMaterializedForStackWalk", native_nothing},
     {"java/lang/Vm", "argument", argument},
     {"java/lang/Vm", "directory", directory},
+    {"java/lang/Vm", "resource", resource},
     {"java/lang/Vm", "callMain", call_main},
     {"java/lang/Vm", "unsupported", unsupported},
     {0},

@@ -44,7 +44,8 @@ static uint64_t yield(NativeCall *call) {
 
 static void pause(Vm *vm, ThreadStatus status, Ref blocker, uint64_t nanoseconds) {
     if (!object_get(vm, vm_thread(vm)->state.object, "interrupted", 'Z'))
-        thread_suspend(vm, status, blocker, nanoseconds < LONGEST_WAIT ? nanoseconds : LONGEST_WAIT);
+        thread_suspend(vm, status, blocker,
+                       nanoseconds < LONGEST_WAIT ? nanoseconds : LONGEST_WAIT);
 }
 
 static uint64_t from_milliseconds(int64_t milliseconds) {
@@ -71,7 +72,8 @@ static uint64_t release_and_wait(NativeCall *call) {
     if (!require_lock(call))
         return 0;
     uint32_t count = monitor_exit(call->vm, native_object(call, 0), UINT32_MAX);
-    pause(call->vm, THREAD_WAITING, native_object(call, 0), from_milliseconds(native_long(call, 1)));
+    pause(call->vm, THREAD_WAITING, native_object(call, 0),
+          from_milliseconds(native_long(call, 1)));
     return count;
 }
 

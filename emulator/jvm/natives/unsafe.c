@@ -5,7 +5,8 @@ static bool keeps_kinds(const Vm *vm, Ref object, uint32_t offset, char type) {
     const Class *class = object_class(vm, object);
     if (class->element)
         return offset >= ELEMENTS_OFFSET && (class->element == 'L') == (type == 'L') &&
-               (type != 'L' || (offset % 4 == 0 && offset < array_at(0, array_length(vm, object), 4)));
+               (type != 'L' ||
+                (offset % 4 == 0 && offset < array_at(0, array_length(vm, object), 4)));
     for (uint32_t i = 0; i < class->reference_count; i++)
         if (offset < class->references[i] + 4 &&
             class->references[i] < offset + descriptor_size(type))
@@ -41,7 +42,8 @@ static uint64_t put(NativeCall *call) {
     char type = value_type(call);
     Ref at = place(call, type);
     if (at)
-        store_typed(call->vm, native_object(call, 1), at, type, slots_get(call->arguments + 4, type));
+        store_typed(call->vm, native_object(call, 1), at, type,
+                    slots_get(call->arguments + 4, type));
     return 0;
 }
 

@@ -32,8 +32,8 @@ bool archive_supply(Archive *archive, uint64_t offset, const uint8_t *bytes, siz
     for (size_t done = 0; done < size; done += ARCHIVE_PIECE) {
         uint8_t **piece = &archive->pieces[(offset + done) / ARCHIVE_PIECE];
         if (!*piece)
-            *piece =
-                memory_copy(bytes + done, size - done < ARCHIVE_PIECE ? size - done : ARCHIVE_PIECE);
+            *piece = memory_copy(bytes + done,
+                                 size - done < ARCHIVE_PIECE ? size - done : ARCHIVE_PIECE);
     }
     return true;
 }
@@ -71,7 +71,7 @@ static ArchiveResult read_index(Archive *archive) {
     return result;
 }
 
-ArchiveResult archive_read_class(Archive *archive, const char *name, Bytes *file) {
+ArchiveResult archive_read(Archive *archive, const char *name, Bytes *file) {
     ArchiveResult result = archive->index.count ? ARCHIVE_FOUND : read_index(archive);
     if (result != ARCHIVE_FOUND)
         return result;

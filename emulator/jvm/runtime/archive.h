@@ -21,6 +21,6 @@ void archive_mount(Archive *archive, uint32_t id, uint32_t size);
 void archive_free(Archive *archive);
 // False if the bytes are not whole pieces of the file.
 bool archive_supply(Archive *archive, uint64_t offset, const uint8_t *bytes, size_t size);
-ArchiveResult archive_read_class(Archive *archive, const char *name, Bytes *file);
+ArchiveResult archive_read(Archive *archive, const char *name, Bytes *file);
 
 #endif

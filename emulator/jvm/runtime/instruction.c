@@ -104,7 +104,8 @@ static Ref new_object(Vm *vm, Class *class) {
     if (!class_ensure_initialized(vm, class))
         return 0;
     const Frame *frame = vm_frame(vm);
-    Ref scalar = vm->options.escape_analysis && frame->method->steppable ? escape_new(vm, class) : 0;
+    Ref scalar =
+        vm->options.escape_analysis && frame->method->steppable ? escape_new(vm, class) : 0;
     return scalar || vm->trap.kind ? scalar : heap_new(vm, class, frame->quiet);
 }
 

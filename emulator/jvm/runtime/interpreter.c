@@ -286,7 +286,7 @@ HOT bool length_of_array(Cursor *c) {
 }
 
 static int64_t saturate(double value, int64_t least, int64_t most) {
-    return isnan(value)            ? 0
+    return isnan(value)             ? 0
            : value <= (double)least ? least
            : value >= (double)most  ? most
                                     : (int64_t)value;
@@ -309,7 +309,7 @@ static uint32_t compare(double left, double right, int unordered) {
 #define SHIFT(opcode, result) BINARY(opcode, uint64_t, pop_long, uint32_t, pop_int, result)
 #define FLOATS(opcode, result) BINARY(opcode, float, pop_float, float, pop_float, result)
 #define DOUBLES(opcode, result) BINARY(opcode, double, pop_double, double, pop_double, result)
-#define FOUR(first) first##_0 ... first##_3
+#define FOUR(first) first##_0... first##_3
 
 HOT bool divide_ints(Cursor *c, bool remainder) {
     if (!c->top[-1].bits)

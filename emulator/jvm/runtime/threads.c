@@ -13,8 +13,8 @@ enum {
 
 // JVMTI's bits, which Thread.getState reads.
 static const uint32_t status_bits[] = {
-    [THREAD_DEAD] = 0x2,       [THREAD_RUNNABLE] = 0x5, [THREAD_BLOCKED] = 0x401,
-    [THREAD_WAITING] = 0x181,  [THREAD_SLEEPING] = 0xc1, [THREAD_PARKED] = 0x281,
+    [THREAD_DEAD] = 0x2,      [THREAD_RUNNABLE] = 0x5,  [THREAD_BLOCKED] = 0x401,
+    [THREAD_WAITING] = 0x181, [THREAD_SLEEPING] = 0xc1, [THREAD_PARKED] = 0x281,
     [THREAD_OUTLIVING] = 0x2,
 };
 
@@ -22,7 +22,9 @@ static void set_status(Vm *vm, Thread *thread, ThreadStatus status) {
     bool waits = status >= THREAD_WAITING && status <= THREAD_PARKED;
     thread->state.status = status;
     object_set(vm, thread->state.object, "threadStatus", 'I',
-               status_bits[status] | (!waits ? 0 : thread->state.deadline ? 0x20 : 0x10));
+               status_bits[status] | (!waits                   ? 0
+                                      : thread->state.deadline ? 0x20
+                                                               : 0x10));
 }
 
 bool thread_start(Vm *vm, Method *entry, Ref object) {

@@ -52,10 +52,10 @@ void vm_destroy(Vm *vm) {
     }
     for (size_t i = 0; i < MAX_FILES; i++)
         VECTOR_FREE(&vm->file_contents[i]);
-    void *blocks[] = {vm->classes.items,    vm->methods.items,      vm->program.items,
-                      vm->arguments.items,  vm->class_states.items, vm->literals.items,
-                      vm->interned.items,   vm->remembered.items,   vm->monitors.items,
-                      vm->trap.message.items, vm->memory};
+    void *blocks[] = {
+        vm->classes.items,      vm->methods.items,      vm->program.items,  vm->arguments.items,
+        vm->class_states.items, vm->literals.items,     vm->interned.items, vm->remembered.items,
+        vm->monitors.items,     vm->trap.message.items, vm->memory};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
     collector_free(vm->collector);
@@ -65,8 +65,14 @@ void vm_destroy(Vm *vm) {
 }
 
 bool vm_boot(Vm *vm) {
-    return loader_load_core(vm) &&
-           thread_start(vm, class_method(vm->known.glue, "runMain", NULL), 0);
+    if (!loader_load_core(vm) ||
+        !thread_start(vm, class_method(vm->known.glue, "runMain", NULL), 0) ||
+        !class_begin_initializing(vm, vm->known.glue))
+        return false;
+    // These two have no initialiser, and must be usable before any other can run.
+    vm_class_state(vm, vm->known.glue)->initializer = CLASS_READY;
+    vm_class_state(vm, vm->known.patches)->initializer = CLASS_READY;
+    return true;
 }
 
 uint64_t vm_nanoseconds(const Vm *vm) {
@@ -125,6 +131,8 @@ static void execute(Vm *vm, uint64_t limit) {
     if (!count) {
         InstructionResult result = instruction_execute(vm);
         count = result == INSTRUCTION_READY ? interpreter_run(vm, 1) : result == INSTRUCTION_DONE;
+        if (!count && !vm->trap.kind)
+            vm_fatal(vm, "The JVM cannot go on in %s.", vm_frame(vm)->method->name);
     }
     if (!count)
         return;

@@ -2,8 +2,9 @@
 //
 // 1. C never calls Java. Whatever needs Java code to run pushes a frame and returns.
 // 2. An instruction, native methods included, either completes or has no effect that matters. One
-//    that needs a class file, input, a lock, an initialised class or a collection sets `trap`, gives
-//    up, and is tried again later, uncounted. So no reference is ever held in C while objects move.
+//    that needs a class file, input, a lock, an initialised class or a collection sets `trap`,
+//    gives up, and is tried again later, uncounted. So no reference is ever held in C while objects
+//    move.
 // 3. All that a run changes is in the regions that history.c lists, and depends only on the count
 //    of instructions and on logged input.
 #ifndef MEMWALK_JVM_VM_H
@@ -31,16 +32,16 @@ typedef union {
 typedef struct {
     Method *method;
     const Method *thrower; // The native method whose exception this frame is making.
-    uint32_t pc;          // During a call, that of the calling instruction.
-    uint32_t locals, top; // Indexes of the first local and the first free slot.
-    uint32_t stack_bytes; // What HotSpot's stack would hold, up to and with this frame.
-    Ref locked;           // By a synchronized method.
-    Ref scalars;          // Where its scalar-replaced objects are, or 0.
-    uint32_t loop_pc;     // Where the current line was entered.
-    uint32_t seen_pc;     // The pc at the last point, plus 1.
-    bool quiet;           // It allocates in the library's region.
-    bool interjected;     // Pushed by the VM: on return, the caller's instruction is tried again.
-    bool announced;       // The debugger has been told of the instruction at `pc`.
+    uint32_t pc;           // During a call, that of the calling instruction.
+    uint32_t locals, top;  // Indexes of the first local and the first free slot.
+    uint32_t stack_bytes;  // What HotSpot's stack would hold, up to and with this frame.
+    Ref locked;            // By a synchronized method.
+    Ref scalars;           // Where its scalar-replaced objects are, or 0.
+    uint32_t loop_pc;      // Where the current line was entered.
+    uint32_t seen_pc;      // The pc at the last point, plus 1.
+    bool quiet;            // It allocates in the library's region.
+    bool interjected;      // Pushed by the VM: on return, the caller's instruction is tried again.
+    bool announced;        // The debugger has been told of the instruction at `pc`.
 } Frame;
 
 typedef enum {

@@ -9,6 +9,7 @@ import { Contents } from '../contents.js';
 const PACKAGE = 'openjdk-17-jre-headless';
 const OWN_SOURCES = 'emulator/jvm/library';
 const STARTUP_CLASSES = 'tools/pack/java-startup.txt';
+const CURRENCIES = 'java/util/currency.data';
 const LEFT_OUT =
   /^(module-info|com\/|javax\/|sun\/(net|launcher|nio\/fs)\/|sun\/security\/(?!action|util\/(Debug|SecurityConstants))|java\/net\/|jdk\/internal\/(org|icu|jimage|jmod|jrtfs|platform)\/)/;
 const HEADER_BYTES = 8;
@@ -16,7 +17,9 @@ const ENTRY_BYTES = 12;
 
 /** @param {string} folder @param {string} ending */
 const filesBelow = (folder, ending) =>
-  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith(ending));
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith(ending),
+  );
 
 /** @param {string} folder to work in @returns {Map<string, Buffer>} by class name */
 function readClasses(folder) {
@@ -24,13 +27,21 @@ function readClasses(folder) {
   const image = listing.split('\n').find((path) => path.endsWith('/lib/modules')) ?? '';
   const tool = (/** @type {string} */ name) => join(image, '../../bin', name);
   const base = join(folder, 'java.base');
-  execFileSync(tool('jimage'), ['extract', '--dir', folder, '--include=regex:/java.base/.*', image]);
+  execFileSync(tool('jimage'), [
+    'extract',
+    '--dir',
+    folder,
+    '--include=regex:/java.base/.*',
+    image,
+  ]);
   execFileSync(tool('javac'), [
     ...['--patch-module', `java.base=${OWN_SOURCES}`, '-XDstringConcat=inline', '-d', base],
     ...filesBelow(OWN_SOURCES, '.java').map((name) => join(OWN_SOURCES, name)),
   ]);
-  const names = filesBelow(base, '.class').filter((name) => !LEFT_OUT.test(name));
-  return new Map(names.map((name) => [name.slice(0, -6), readFileSync(join(base, name))]));
+  const names = [...filesBelow(base, '.class').filter((name) => !LEFT_OUT.test(name)), CURRENCIES];
+  return new Map(
+    names.map((name) => [name.replace(/\.class$/, ''), readFileSync(join(base, name))]),
+  );
 }
 
 /** @param {Map<string, Buffer>} classes */

@@ -20,6 +20,9 @@ export function javaColumns({ snapshot, view = {} }, { mode, toggled = new Set()
   const stacks = java.threads.map((thread) => stackSection(thread, context));
   const ended = { title: 'Stack', blocks: [], empty: 'the program has ended' };
   // Statics come first, where calls do not move them.
-  const roots = [...staticSections(snapshot.globals, context), ...(stacks.length > 0 ? stacks : [ended])];
+  const roots = [
+    ...staticSections(snapshot.globals, context),
+    ...(stacks.length > 0 ? stacks : [ended]),
+  ];
   return [roots, heapSections(context)];
 }

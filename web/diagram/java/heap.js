@@ -7,7 +7,13 @@ import { objectBlock } from './objects.js';
 
 const SMALLEST_REAL_HEAP = 2 ** 21;
 const MORE_OBJECTS = 200;
-const TITLES = { eden: 'Eden', 'survivor 0': 'Survivor 0', 'survivor 1': 'Survivor 1', old: 'Old generation', library: 'Library' };
+const TITLES = {
+  eden: 'Eden',
+  'survivor 0': 'Survivor 0',
+  'survivor 1': 'Survivor 1',
+  old: 'Old generation',
+  library: 'Library',
+};
 
 /** @param {number} bytes */
 export function sizeWords(bytes) {
@@ -19,9 +25,13 @@ export function sizeWords(bytes) {
 function tlabBlocks({ tlab, name, thread }) {
   if (!tlab) return [];
   const value = `${sizeWords(Number(tlab.end) - Number(tlab.top))} left`;
-  const details = [`${name} allocates from ${tlab.start} to ${tlab.end}, by moving this line down.`];
+  const details = [
+    `${name} allocates from ${tlab.start} to ${tlab.end}, by moving this line down.`,
+  ];
   const label = `top of ${name}'s TLAB`;
-  return [{ rows: [{ key: `tlab/${thread}`, label, value, style: 'open', address: tlab.top, details }] }];
+  return [
+    { rows: [{ key: `tlab/${thread}`, label, value, style: 'open', address: tlab.top, details }] },
+  ];
 }
 
 /** @param {JavaSpace} space @param {Context} context @returns {Block[]} */
@@ -54,14 +64,17 @@ function overview({ java: { spaces, totals, escapeAnalysis, collection } }) {
   const capacity = spaces.reduce((sum, space) => sum + space.capacity, 0);
   const facts = [
     `${sizeWords(totals.allocatedBytes)} allocated so far.`,
-    escapeAnalysis && `${sizeWords(totals.eliminatedBytes)} saved by escape analysis, a model of C2's.`,
+    escapeAnalysis &&
+      `${sizeWords(totals.eliminatedBytes)} saved by escape analysis, a model of C2's.`,
     totals.youngCollections + totals.fullCollections > 0 &&
       `Collections: ${totals.youngCollections} young, ${totals.fullCollections} full.`,
     capacity < SMALLEST_REAL_HEAP && 'Capacities are scaled down to fit the screen.',
   ];
   /** @type {Row} */
   const caption = { key: 'heap/totals', label: facts.filter(Boolean).join(' '), style: 'caption' };
-  const subtitle = collection ? `${collection.kind} collection: ${collection.phase}` : sizeWords(capacity);
+  const subtitle = collection
+    ? `${collection.kind} collection: ${collection.phase}`
+    : sizeWords(capacity);
   return { title: 'Heap', subtitle, blocks: [{ rows: [caption] }] };
 }
 
@@ -83,11 +96,17 @@ export function heapSections(context) {
   const { spaces, library, totals, collection } = context.java;
   if (context.boxes) {
     const objects = [...spaces, library].flatMap((space) => space.objects);
-    const blocks = objects.filter(({ filler }) => !filler).map((each) => objectBlock(each, context));
+    const blocks = objects
+      .filter(({ filler }) => !filler)
+      .map((each) => objectBlock(each, context));
     return [{ title: 'Heap', blocks }];
   }
   // Until the collector first runs, the other spaces would be empty headings.
   const hasCollected = collection || totals.youngCollections + totals.fullCollections > 0;
   const shown = spaces.filter(({ name, used }) => hasCollected || name === 'eden' || used > 0);
-  return [overview(context), ...shown.map((space) => spaceSection(space, context)), librarySection(context)];
+  return [
+    overview(context),
+    ...shown.map((space) => spaceSection(space, context)),
+    librarySection(context),
+  ];
 }

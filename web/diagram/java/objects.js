@@ -48,10 +48,22 @@ function headerRows({ id, mark, forwardedTo, length, class: type }) {
     `The class pointer (4 bytes) says that this is a ${type}.`,
   ];
   /** @type {Row[]} */
-  const rows = [{ key: `${id}/header`, label: 'header', value: `${word}, class`, margin: '+0', style: 'muted', details }];
+  const rows = [
+    {
+      key: `${id}/header`,
+      label: 'header',
+      value: `${word}, class`,
+      margin: '+0',
+      style: 'muted',
+      details,
+    },
+  ];
   if (length === undefined) return rows;
   const margin = `+${HEADER_BYTES}`;
-  return [...rows, { key: `${id}/length`, label: 'length', value: `${length}`, margin, style: 'muted' }];
+  return [
+    ...rows,
+    { key: `${id}/length`, label: 'length', value: `${length}`, margin, style: 'muted' },
+  ];
 }
 
 /** @param {JavaObject} object @param {number} shown @param {number} total @returns {Row[]} */
@@ -60,7 +72,9 @@ function foldRows({ id }, shown, total) {
   const view = { open: { [id]: { from: 0, count: shown + MORE_ELEMENTS } } };
   /** @type {Row['choices']} */
   const choices = [{ label: 'Show more', action: { kind: 'view', view } }];
-  return [{ key: `${id}/more`, label: `… ${total - shown} more`, style: 'fold', choices, direct: true }];
+  return [
+    { key: `${id}/more`, label: `… ${total - shown} more`, style: 'fold', choices, direct: true },
+  ];
 }
 
 /** @param {JavaObject} object @param {Context} context @returns {Row[]} */
@@ -79,7 +93,9 @@ function paddingRows({ id, fields, size, length }) {
   const start = length === undefined ? HEADER_BYTES : ELEMENTS_OFFSET;
   const spare = fields.reduce((left, field) => left - field.size, size - start);
   if (spare === 0) return [];
-  return [{ key: `${id}/padding`, label: `${counted(spare, 'byte')} of padding`, style: 'padding' }];
+  return [
+    { key: `${id}/padding`, label: `${counted(spare, 'byte')} of padding`, style: 'padding' },
+  ];
 }
 
 /** A library object shows what it holds, and its own fields on demand. @param {JavaObject} object @param {Context} context */
@@ -97,8 +113,12 @@ function bodyRows(object, context) {
 export function objectBlock(object, context) {
   const { id, address, size } = object;
   if (object.filler) {
-    const details = ['A dummy int array, which plugs what was left of a TLAB when it was given up.'];
-    return { rows: [{ key: id, label: 'filler', value: `${size} B`, style: 'dead', address, details }] };
+    const details = [
+      'A dummy int array, which plugs what was left of a TLAB when it was given up.',
+    ];
+    return {
+      rows: [{ key: id, label: 'filler', value: `${size} B`, style: 'dead', address, details }],
+    };
   }
   const top = heading(object, context);
   if (object.library && object.fields.length > 0) {
@@ -107,6 +127,7 @@ export function objectBlock(object, context) {
   }
   const body = bodyRows(object, context);
   /** @type {(row: Row) => Row} */
-  const fade = (row) => (row.style === 'fold' || row.style === 'padding' ? row : { ...row, style: 'dead' });
+  const fade = (row) =>
+    row.style === 'fold' || row.style === 'padding' ? row : { ...row, style: 'dead' };
   return { type: object.class, rows: [top, ...(isDead(object) ? body.map(fade) : body)] };
 }

@@ -46,7 +46,13 @@ function frameBlock(frame, thread, context) {
     }));
   return {
     rows: [
-      { key, label: frame.function, note: frame.line ? `line ${frame.line}` : undefined, style: 'frame', details },
+      {
+        key,
+        label: frame.function,
+        note: frame.line ? `line ${frame.line}` : undefined,
+        style: 'frame',
+        details,
+      },
       ...locals,
       ...frame.scalars.flatMap((object) => scalarRows(object, context)),
       ...operandRows(frame, key, context),
@@ -60,7 +66,9 @@ function gapBlock({ thread }, { index, count }) {
   /** @type {Row['choices']} */
   const choices = [{ label: 'Show more', action: { kind: 'view', view } }];
   const label = `… ${counted(count, 'more frame')}`;
-  return { rows: [{ key: `frames/${thread}/${index}`, label, style: 'fold', choices, direct: true }] };
+  return {
+    rows: [{ key: `frames/${thread}/${index}`, label, style: 'fold', choices, direct: true }],
+  };
 }
 
 /** Shown for a stack that is scaled down or nearly full. @param {JavaThread} thread @returns {Block[]} */
@@ -70,9 +78,26 @@ function guardBlocks({ thread, stack: { size, used, yellow, red } }) {
   return [
     {
       rows: [
-        { key: `${key}/free`, label: 'room left', value: sizeWords(size - used - yellow - red), style: 'open' },
-        { key: `${key}/yellow`, label: 'yellow zone', value: sizeWords(yellow), style: 'free', details: ['A call that would reach this zone throws StackOverflowError.'] },
-        { key: `${key}/red`, label: 'red zone', value: sizeWords(red), style: 'leaked-heading', details: ['Reaching this zone would end the JVM.'] },
+        {
+          key: `${key}/free`,
+          label: 'room left',
+          value: sizeWords(size - used - yellow - red),
+          style: 'open',
+        },
+        {
+          key: `${key}/yellow`,
+          label: 'yellow zone',
+          value: sizeWords(yellow),
+          style: 'free',
+          details: ['A call that would reach this zone throws StackOverflowError.'],
+        },
+        {
+          key: `${key}/red`,
+          label: 'red zone',
+          value: sizeWords(red),
+          style: 'leaked-heading',
+          details: ['Reaching this zone would end the JVM.'],
+        },
       ],
     },
   ];

@@ -2,7 +2,9 @@ package java.lang;
 
 import jdk.internal.misc.Unsafe;
 
-/** The part of the JVM that is easier to write in Java: threads' first frames, and initialisation. */
+/**
+ * The part of the JVM that is easier to write in Java: threads' first frames, and initialisation.
+ */
 public final class Vm {
     /** Like HotSpot, only so many OutOfMemoryErrors get a stack trace of their own. */
     private static final int TRACED_ERRORS = 4;
@@ -63,7 +65,8 @@ public final class Vm {
             Thread_dispatchUncaughtException(thread, thrown);
         } catch (Throwable second) {
             System.err.print("\nException: " + second.getClass().getName()
-                    + " thrown from the UncaughtExceptionHandler in thread \"" + thread.getName() + "\"\n");
+                + " thrown from the UncaughtExceptionHandler in thread \"" + thread.getName()
+                + "\"\n");
         }
     }
 
@@ -102,6 +105,7 @@ public final class Vm {
     private static native void callMain(String[] arguments);
     private static native String argument(int index);
     static native String directory();
+    static native byte[] resource(String name);
     /** Ends the run, with a message that names the feature. */
     public static native void unsupported(String feature);
 
@@ -119,7 +123,8 @@ public final class Vm {
     static native Class<?> enclosingClass(Class<?> type);
     /** "flags/name/descriptor" for each field and then each method, and null after them. */
     public static native String member(Class<?> type, int index);
-    public static native Object invoke(Class<?> type, int member, Object receiver, Object[] arguments);
+    public static native Object invoke(
+        Class<?> type, int member, Object receiver, Object[] arguments);
 
     private static native void markEnded();
     private static native void outliveOthers();

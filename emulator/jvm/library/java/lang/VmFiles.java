@@ -17,8 +17,10 @@ final class VmFiles {
     static String resolve(String path) {
         ArrayList<String> parts = new ArrayList<>();
         for (String part : (path.startsWith("/") ? path : Vm.directory() + "/" + path).split("/")) {
-            if (part.equals("..") && !parts.isEmpty()) parts.remove(parts.size() - 1);
-            else if (!part.isEmpty() && !part.equals(".") && !part.equals("..")) parts.add(part);
+            if (part.equals("..") && !parts.isEmpty())
+                parts.remove(parts.size() - 1);
+            else if (!part.isEmpty() && !part.equals(".") && !part.equals(".."))
+                parts.add(part);
         }
         return "/" + String.join("/", parts);
     }
@@ -37,7 +39,7 @@ final class VmFiles {
         if (number >= 0) return number;
         boolean missing = mode == READ && size(path) < 0;
         throw new FileNotFoundException(
-                name + (missing ? " (No such file or directory)" : " (Too many open files)"));
+            name + (missing ? " (No such file or directory)" : " (Too many open files)"));
     }
 
     static native int open(String path, int mode);

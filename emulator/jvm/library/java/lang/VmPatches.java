@@ -28,12 +28,44 @@ final class VmPatches {
 
     static Map<String, String> SystemProps_initProperties() {
         String[] pairs = {
-            "java.home", "/jdk", "java.vm.name", "memwalk", "java.class.path", ".",
-            "java.io.tmpdir", "/tmp", "os.name", "Linux", "os.arch", "amd64", "os.version", "6",
-            "user.name", "student", "user.home", Vm.directory(), "user.dir", Vm.directory(),
-            "user.language", "en", "user.country", "US", "user.timezone", "UTC",
-            "file.encoding", "UTF-8", "native.encoding", "UTF-8", "sun.jnu.encoding", "UTF-8",
-            "file.separator", "/", "path.separator", ":", "line.separator", "\n",
+            "java.home",
+            "/jdk",
+            "java.vm.name",
+            "memwalk",
+            "java.class.path",
+            ".",
+            "java.io.tmpdir",
+            "/tmp",
+            "os.name",
+            "Linux",
+            "os.arch",
+            "amd64",
+            "os.version",
+            "6",
+            "user.name",
+            "student",
+            "user.home",
+            Vm.directory(),
+            "user.dir",
+            Vm.directory(),
+            "user.language",
+            "en",
+            "user.country",
+            "US",
+            "user.timezone",
+            "UTC",
+            "file.encoding",
+            "UTF-8",
+            "native.encoding",
+            "UTF-8",
+            "sun.jnu.encoding",
+            "UTF-8",
+            "file.separator",
+            "/",
+            "path.separator",
+            ":",
+            "line.separator",
+            "\n",
         };
         Map<String, String> properties = new HashMap<>();
         for (int i = 0; i < pairs.length; i += 2) properties.put(pairs[i], pairs[i + 1]);
@@ -44,23 +76,52 @@ final class VmPatches {
     static void Reference_clinit() {}
     static void FileCleanable_register(FileDescriptor descriptor) {}
     static void StackTraceElement_computeFormat(Object element) {}
-    static String System_getenv(String name) { return null; }
-    static Map<String, String> System_getenv() { return Collections.emptyMap(); }
-    static Iterator<?> ServiceLoader_iterator(Object loader) { return Collections.emptyIterator(); }
-    static ClassLoader ClassLoader_getPlatformClassLoader() { return null; }
-    static ClassLoader ClassLoader_getSystemClassLoader() { return null; }
-    static Object ServiceLoader_loadInstalled(Class<?> service) { return Vm.allocate(java.util.ServiceLoader.class); }
-    static Object ServiceLoader_load(Class<?> service, ClassLoader loader) { return ServiceLoader_loadInstalled(service); }
-    static Object ServiceLoader_load(Class<?> service) { return ServiceLoader_loadInstalled(service); }
+    static String System_getenv(String name) {
+        return null;
+    }
+    static Map<String, String> System_getenv() {
+        return Collections.emptyMap();
+    }
+    static Iterator<?> ServiceLoader_iterator(Object loader) {
+        return Collections.emptyIterator();
+    }
+    static ClassLoader ClassLoader_getPlatformClassLoader() {
+        return null;
+    }
+    static ClassLoader ClassLoader_getSystemClassLoader() {
+        return null;
+    }
+    static Object ServiceLoader_loadInstalled(Class<?> service) {
+        return Vm.allocate(java.util.ServiceLoader.class);
+    }
+    static Object ServiceLoader_load(Class<?> service, ClassLoader loader) {
+        return ServiceLoader_loadInstalled(service);
+    }
+    static Object ServiceLoader_load(Class<?> service) {
+        return ServiceLoader_loadInstalled(service);
+    }
 
-    static Object TimeZone_setDefaultZone() { return new java.util.SimpleTimeZone(0, "UTC"); }
-    static Object ZoneId_systemDefault() { return java.time.ZoneOffset.UTC; }
-    static void ZoneInfoFile_clinit() { Vm.unsupported("time zones other than UTC"); }
-    static void ZoneRulesProvider_clinit() { ZoneInfoFile_clinit(); }
+    static Object TimeZone_setDefaultZone() {
+        return new java.util.SimpleTimeZone(0, "UTC");
+    }
+    static Object ZoneId_systemDefault() {
+        return java.time.ZoneOffset.UTC;
+    }
+    static String TimeZone_getDisplayName(
+        java.util.TimeZone zone, boolean daylight, int style, Object locale) {
+        return zone.getID();
+    }
+    static void ZoneInfoFile_clinit() {
+        Vm.unsupported("time zones other than UTC");
+    }
+    static void ZoneRulesProvider_clinit() {
+        ZoneInfoFile_clinit();
+    }
 
     // Threads
 
-    private static void checkWait(long milliseconds, String interruption) throws InterruptedException {
+    private static void checkWait(long milliseconds, String interruption)
+        throws InterruptedException {
         if (milliseconds < 0) throw new IllegalArgumentException("timeout value is negative");
         if (Thread.interrupted()) throw new InterruptedException(interruption);
     }
@@ -93,18 +154,24 @@ final class VmPatches {
         return Vm.findClass(name.replace('.', '/'));
     }
 
-    static Class<?> Class_forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller)
-            throws ClassNotFoundException {
+    static Class<?> Class_forName0(String name, boolean initialize, ClassLoader loader,
+        Class<?> caller) throws ClassNotFoundException {
         Class<?> type = name.indexOf('/') < 0 ? Class_forName(null, name) : null;
         if (type == null) throw new ClassNotFoundException(name);
         if (initialize) Vm.statics(type);
         return type;
     }
 
+    static Object Class_getResourceAsStream(Class<?> type, String name) {
+        String folder = type.getPackageName().replace('.', '/');
+        byte[] bytes = Vm.resource(name.startsWith("/") ? name.substring(1) : folder + "/" + name);
+        return bytes == null ? null : new java.io.ByteArrayInputStream(bytes);
+    }
+
     static Class<?>[] Class_getInterfaces0(Class<?> type) {
         int count = 0;
         while (Vm.interfaceAt(type, count) != null) count++;
-        Class<?>[] interfaces = new Class<?>[count];
+        Class<?>[] interfaces = new Class<?>[ count ];
         for (int i = 0; i < count; i++) interfaces[i] = Vm.interfaceAt(type, i);
         return interfaces;
     }
@@ -123,46 +190,87 @@ final class VmPatches {
     }
 
     static Constructor<?>[] Class_getDeclaredConstructors0(Class<?> type, boolean onlyPublic) {
-        return VmReflection.members(type, onlyPublic, Constructor.class).toArray(new Constructor<?>[0]);
+        return VmReflection.members(type, onlyPublic, Constructor.class).toArray(new Constructor<?>[
+            0
+        ]);
     }
 
     /** The library asks this only to see whether a key is comparable with itself. */
     static Class<?> HashMap_comparableClassFor(Object key) {
-        return key instanceof Comparable && (key instanceof String || key instanceof Number) ? key.getClass() : null;
+        return key instanceof Comparable && (key instanceof String || key instanceof Number)
+            ? key.getClass()
+            : null;
     }
 
-    static Class<?> ConcurrentHashMap_comparableClassFor(Object key) { return HashMap_comparableClassFor(key); }
+    static Class<?> ConcurrentHashMap_comparableClassFor(Object key) {
+        return HashMap_comparableClassFor(key);
+    }
 
-    static Object ReflectionFactory_newMethodAccessor(Object factory, Method method) { return new VmReflection(method); }
-    static Object ReflectionFactory_newConstructorAccessor(Object factory, Constructor<?> constructor) { return new VmReflection(constructor); }
-    static Object Array_get(Object array, int index) { return VmReflection.element(array, index); }
-    static long Unsafe_objectFieldOffset0(Object unsafe, Field field) { return VmReflection.offset(field); }
-    static long Unsafe_staticFieldOffset0(Object unsafe, Field field) { return VmReflection.offset(field); }
-    static Object Unsafe_staticFieldBase0(Object unsafe, Field field) { return Vm.statics(field.getDeclaringClass()); }
-    static void Unsafe_ensureClassInitialized0(Object unsafe, Class<?> type) { Vm.statics(type); }
-    static boolean Unsafe_shouldBeInitialized0(Object unsafe, Class<?> type) { return !Vm.isInitialized(type); }
-    static Object Unsafe_allocateInstance(Object unsafe, Class<?> type) { return Vm.allocate(type); }
+    static Object ReflectionFactory_newMethodAccessor(Object factory, Method method) {
+        return new VmReflection(method);
+    }
+    static Object ReflectionFactory_newConstructorAccessor(
+        Object factory, Constructor<?> constructor) {
+        return new VmReflection(constructor);
+    }
+    static Object Array_get(Object array, int index) {
+        return VmReflection.element(array, index);
+    }
+    static long Unsafe_objectFieldOffset0(Object unsafe, Field field) {
+        return VmReflection.offset(field);
+    }
+    static long Unsafe_staticFieldOffset0(Object unsafe, Field field) {
+        return VmReflection.offset(field);
+    }
+    static Object Unsafe_staticFieldBase0(Object unsafe, Field field) {
+        return Vm.statics(field.getDeclaringClass());
+    }
+    static void Unsafe_ensureClassInitialized0(Object unsafe, Class<?> type) {
+        Vm.statics(type);
+    }
+    static boolean Unsafe_shouldBeInitialized0(Object unsafe, Class<?> type) {
+        return !Vm.isInitialized(type);
+    }
+    static Object Unsafe_allocateInstance(Object unsafe, Class<?> type) {
+        return Vm.allocate(type);
+    }
 
     static void VarHandle_clinit() {}
-    static void MethodHandleStatics_clinit() { Vm.unsupported("method handles"); }
+    static void MethodHandleStatics_clinit() {
+        Vm.unsupported("method handles");
+    }
     static void VarHandle_fullFence() {}
     static void VarHandle_acquireFence() {}
     static void VarHandle_releaseFence() {}
     static void VarHandle_loadLoadFence() {}
     static void VarHandle_storeStoreFence() {}
-    static Object MethodHandles_lookup() { return VmVarHandle.lookup(); }
+    static Object MethodHandles_lookup() {
+        return VmVarHandle.lookup();
+    }
     static void MethodHandles_clinit() {}
-    static Object MethodHandles_privateLookupIn(Class<?> type, Object lookup) { return lookup; }
-    static VarHandle MethodHandles_arrayElementVarHandle(Class<?> array) { return VmVarHandle.of(null, null, array.getComponentType()); }
+    static Object MethodHandles_privateLookupIn(Class<?> type, Object lookup) {
+        return lookup;
+    }
+    static VarHandle MethodHandles_arrayElementVarHandle(Class<?> array) {
+        return VmVarHandle.of(null, null, array.getComponentType());
+    }
     static void MethodHandles$Lookup_clinit() {}
-    static VarHandle MethodHandles$Lookup_findVarHandle(Object lookup, Class<?> owner, String name, Class<?> type) {
+    static VarHandle MethodHandles$Lookup_findVarHandle(
+        Object lookup, Class<?> owner, String name, Class<?> type) {
         return VmVarHandle.of(owner, name, type);
+    }
+
+    static VarHandle MethodHandles$Lookup_findStaticVarHandle(
+        Object lookup, Class<?> owner, String name, Class<?> type) {
+        return VmVarHandle.ofStatic(owner, name, type);
     }
 
     // Files
 
     /** Scanner would read a File through a channel, which needs the whole of java.nio. */
-    static Object FileInputStream_getChannel(FileInputStream stream) { return java.nio.channels.Channels.newChannel(new java.io.BufferedInputStream(stream)); }
+    static Object FileInputStream_getChannel(FileInputStream stream) {
+        return java.nio.channels.Channels.newChannel(new java.io.BufferedInputStream(stream));
+    }
 
     static void FileSystems$DefaultFileSystemHolder_clinit() {
         Vm.unsupported("java.nio.file. Read and write files with java.io");
@@ -172,7 +280,8 @@ final class VmPatches {
         VmFiles.attach(stream.getFD(), VmFiles.openOrThrow(name, VmFiles.READ));
     }
 
-    static int FileInputStream_readBytes(FileInputStream stream, byte[] bytes, int start, int count) throws IOException {
+    static int FileInputStream_readBytes(FileInputStream stream, byte[] bytes, int start, int count)
+        throws IOException {
         return VmFiles.read(VmFiles.number(stream.getFD()), bytes, start, count);
     }
 
@@ -192,19 +301,26 @@ final class VmPatches {
     }
 
     // With these two, readAllBytes takes its general path.
-    static long FileInputStream_length0(FileInputStream stream) { return 0; }
-    static long FileInputStream_position0(FileInputStream stream) { return 0; }
-
-    static void FileOutputStream_open0(FileOutputStream stream, String name, boolean append) throws IOException {
-        VmFiles.attach(stream.getFD(), VmFiles.openOrThrow(name, append ? VmFiles.APPEND : VmFiles.REPLACE));
+    static long FileInputStream_length0(FileInputStream stream) {
+        return 0;
+    }
+    static long FileInputStream_position0(FileInputStream stream) {
+        return 0;
     }
 
-    static void FileOutputStream_writeBytes(FileOutputStream stream, byte[] bytes, int start, int count, boolean append)
-            throws IOException {
+    static void FileOutputStream_open0(FileOutputStream stream, String name, boolean append)
+        throws IOException {
+        VmFiles.attach(
+            stream.getFD(), VmFiles.openOrThrow(name, append ? VmFiles.APPEND : VmFiles.REPLACE));
+    }
+
+    static void FileOutputStream_writeBytes(FileOutputStream stream, byte[] bytes, int start,
+        int count, boolean append) throws IOException {
         VmFiles.write(VmFiles.number(stream.getFD()), bytes, start, count);
     }
 
-    static void FileOutputStream_write(FileOutputStream stream, int value, boolean append) throws IOException {
+    static void FileOutputStream_write(FileOutputStream stream, int value, boolean append)
+        throws IOException {
         FileOutputStream_writeBytes(stream, new byte[] {(byte) value}, 0, 1, append);
     }
 
@@ -213,14 +329,27 @@ final class VmPatches {
         VmFiles.attach(descriptor, -1);
     }
 
-    private static int sizeOf(File file) { return VmFiles.size(VmFiles.resolve(file.getPath())); }
-    static int UnixFileSystem_getBooleanAttributes0(Object system, File file) { return sizeOf(file) < 0 ? 0 : 3; }
-    static boolean UnixFileSystem_checkAccess(Object system, File file, int access) { return sizeOf(file) >= 0; }
-    static long UnixFileSystem_getLength(Object system, File file) { return Math.max(sizeOf(file), 0); }
-    static String UnixFileSystem_canonicalize0(Object system, String path) { return VmFiles.resolve(path); }
-    static boolean UnixFileSystem_delete0(Object system, File file) { return VmFiles.delete(VmFiles.resolve(file.getPath())); }
+    private static int sizeOf(File file) {
+        return VmFiles.size(VmFiles.resolve(file.getPath()));
+    }
+    static int UnixFileSystem_getBooleanAttributes0(Object system, File file) {
+        return sizeOf(file) < 0 ? 0 : 3;
+    }
+    static boolean UnixFileSystem_checkAccess(Object system, File file, int access) {
+        return sizeOf(file) >= 0;
+    }
+    static long UnixFileSystem_getLength(Object system, File file) {
+        return Math.max(sizeOf(file), 0);
+    }
+    static String UnixFileSystem_canonicalize0(Object system, String path) {
+        return VmFiles.resolve(path);
+    }
+    static boolean UnixFileSystem_delete0(Object system, File file) {
+        return VmFiles.delete(VmFiles.resolve(file.getPath()));
+    }
 
-    static boolean UnixFileSystem_createFileExclusively(Object system, String path) throws IOException {
+    static boolean UnixFileSystem_createFileExclusively(Object system, String path)
+        throws IOException {
         if (sizeOf(new File(path)) >= 0) return false;
         VmFiles.close(VmFiles.openOrThrow(path, VmFiles.REPLACE));
         return true;

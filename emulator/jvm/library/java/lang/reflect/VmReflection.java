@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import jdk.internal.reflect.ConstructorAccessor;
 import jdk.internal.reflect.MethodAccessor;
 
-/** Fields, methods and constructors, without generic types or annotations. An instance calls one. */
+/**
+ * Fields, methods and constructors, without generic types or annotations. An instance calls one.
+ */
 public final class VmReflection implements MethodAccessor, ConstructorAccessor {
     private final Executable target;
     private final int slot;
@@ -27,8 +29,10 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
     }
 
     @Override
-    public Object newInstance(Object[] arguments) throws InstantiationException, InvocationTargetException {
-        if (Modifier.isAbstract(target.getDeclaringClass().getModifiers())) throw new InstantiationException();
+    public Object newInstance(Object[] arguments)
+        throws InstantiationException, InvocationTargetException {
+        if (Modifier.isAbstract(target.getDeclaringClass().getModifiers()))
+            throw new InstantiationException();
         return invoke(null, arguments);
     }
 
@@ -39,20 +43,27 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
             String[] parts = description.split("/", 3);
             int flags = Integer.parseInt(parts[0]);
             Class<?> actual = parts[2].charAt(0) != '(' ? Field.class
-                    : parts[1].equals("<init>") ? Constructor.class : Method.class;
-            if (actual == kind && !parts[1].equals("<clinit>") && (!onlyPublic || Modifier.isPublic(flags)))
+                : parts[1].equals("<init>")             ? Constructor.class
+                                                        : Method.class;
+            if (actual == kind && !parts[1].equals("<clinit>")
+                && (!onlyPublic || Modifier.isPublic(flags)))
                 members.add(make(owner, kind, slot, flags, parts[1], types(parts[2])));
         }
         return members;
     }
 
     /** The last of `types` is a field's type or a method's result. */
-    private static Member make(Class<?> owner, Class<?> kind, int slot, int flags, String name, ArrayList<Class<?>> types) {
+    private static Member make(Class<?> owner, Class<?> kind, int slot, int flags, String name,
+        ArrayList<Class<?>> types) {
         Class<?> last = types.remove(types.size() - 1);
-        Class<?>[] none = new Class<?>[0];
-        if (kind == Field.class) return new Field(owner, name, last, flags, false, slot, null, null);
-        if (kind == Constructor.class) return new Constructor<>(owner, types.toArray(none), none, flags, slot, null, null, null);
-        return new Method(owner, name, types.toArray(none), last, none, flags, slot, null, null, null, null);
+        Class<?>[] none = new Class<?>[ 0 ];
+        if (kind == Field.class)
+            return new Field(owner, name, last, flags, false, slot, null, null);
+        if (kind == Constructor.class)
+            return new Constructor<>(
+                owner, types.toArray(none), none, flags, slot, null, null, null);
+        return new Method(
+            owner, name, types.toArray(none), last, none, flags, slot, null, null, null, null);
     }
 
     private static ArrayList<Class<?>> types(String descriptor) {
@@ -63,8 +74,10 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
             if (first == '(' || first == ')') continue;
             while (descriptor.charAt(end) == '[') end++;
             if (descriptor.charAt(end) == 'L') end = descriptor.indexOf(';', end);
-            String name = first == 'L' ? descriptor.substring(start + 1, end) : descriptor.substring(start, end + 1);
-            Class<?> type = first == 'L' || first == '[' ? Vm.findClass(name) : Vm.primitiveClass(name);
+            String name = first == 'L' ? descriptor.substring(start + 1, end)
+                                       : descriptor.substring(start, end + 1);
+            Class<?> type =
+                first == 'L' || first == '[' ? Vm.findClass(name) : Vm.primitiveClass(name);
             if (type == null) throw new NoClassDefFoundError(name);
             types.add(type);
         }
@@ -72,7 +85,8 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
     }
 
     public static long offset(Field field) {
-        return jdk.internal.misc.Unsafe.getUnsafe().objectFieldOffset(field.getDeclaringClass(), field.getName());
+        return jdk.internal.misc.Unsafe.getUnsafe().objectFieldOffset(
+            field.getDeclaringClass(), field.getName());
     }
 
     public static Object element(Object array, int index) {

@@ -1,0 +1,16 @@
+public class Hoard {
+    static class Node {
+        long a, b, c, d, e;
+        Node next;
+    }
+
+    static Node kept;
+
+    public static void main(String[] args) {
+        while (true) {
+            Node node = new Node();
+            node.next = kept;
+            kept = node;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+// The Java chapter, and dropped class files, in Chromium.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { openPage, serve } from '../support/browser.js';
+import { ROOT } from '../support/guests.js';
+import { buildJava } from './support.js';
+
+const SITE = process.env.MEMWALK_SITE ?? join(ROOT, 'build/site');
+
+async function openLesson(page, name) {
+  const widget = page.locator(`mem-walk[src$="java-${name}.json"]`);
+  await widget.scrollIntoViewIfNeeded();
+  await widget.evaluate((element) => element.ready.then(() => {}));
+  return widget;
+}
+
+/** Steps until `condition`, which is source text about the snapshot `s`. Gives all that is shown. */
+async function stepUntil(widget, condition) {
+  await widget.evaluate(async (element, text) => {
+    const holds = new Function('s', `return ${text}`);
+    while (!holds(element.snapshot)) {
+      if (element.snapshot.status.state !== 'running') throw new Error(`never: ${text}`);
+      await element.step();
+    }
+  }, condition);
+  return widget.evaluate(async (element) => {
+    const words = (await element.toSVG()).replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
+    return `${words} ${element.output}`;
+  });
+}
+
+const at = (line) => `s.location.line === ${line}`;
+const END = "s.status.state !== 'running'";
+const SHOWN = {
+  references: [
+    ['s.java.threads[0].frames[0].pc === 1', /operand stack: 1 of \d.* 5 /],
+    [at(7), /int a 5 .*Point p Point #1 .*Slots.twice.*int n 5 .*24 B/],
+  ],
+  'pass-by-value': [[at(15), /Point #1.*int x 9 .*Point #2.*unreachable.*int x 100 /]],
+  'objects-stay': [
+    [at(20), /^(?!.*unreachable)(.*Node #\d+ .*24 B){3}/],
+    [at(21), /(unreachable.*){3}/],
+    [at(22), /^(?!.*Node #).*Eden 0 B/],
+  ],
+  'out-of-memory': [
+    ["s.java.collection?.phase === 'copy'", /copied to.*Survivor 1.*moved from/],
+    ['s.java.collection?.promoted', /Old generation.*moved from/],
+    ["s.java.collection?.kind === 'full' && s.java.collection.phase === 'done'", /672 B of 672 B/],
+    [END, /OutOfMemoryError: Java heap space/],
+  ],
+  'integer-cache': [
+    [at(7), /#1 128 .*16 B.*#2 128 .*16 B(?!.*Integer 127.*Integer 127).*Integer 127/],
+  ],
+  'escape-analysis': [[END, /72 B allocated/]],
+  'stack-overflow': [
+    ['s.java.threads[0].thrown.length', /(Deep.dive.*){7}being thrown.*yellow zone.*red zone/],
+    [END, /caught at depth 7/],
+  ],
+};
+
+test('the eight demos step to their figures', async (t) => {
+  const { url } = await serve(t, SITE);
+  const page = await openPage(t, `${url}/java.html`);
+  for (const [name, moments] of Object.entries(SHOWN)) {
+    const widget = await openLesson(page, name);
+    for (const [condition, expected] of moments)
+      assert.match(await stepUntil(widget, condition), expected, `${name}: ${condition}`);
+  }
+
+  const escaping = await openLesson(page, 'escape-analysis');
+  await escaping.getByLabel('Escape analysis').check();
+  await page.waitForFunction(
+    (w) => w.snapshot?.java.escapeAnalysis,
+    await escaping.elementHandle(),
+  );
+  assert.match(await stepUntil(escaping, END), / 0 B allocated so far. 72 B saved/);
+
+  const threads = await openLesson(page, 'two-threads');
+  await stepUntil(threads, `${at(8)} && s.java.threads[1].frames[0].operands[1]?.value === '0'`);
+  await threads.getByRole('button', { name: 'b', exact: true }).click();
+  await page.waitForFunction((w) => w.snapshot.thread === 3, await threads.elementHandle());
+  assert.match(await stepUntil(threads, at(9)), /top of a's TLAB.*top of b's TLAB/);
+  await threads.evaluate((element) => element.finish());
+  assert.equal(await threads.evaluate((element) => element.output), '1\n');
+});
+
+test('dropped class files run, and source alone is explained', async (t) => {
+  const { Mine } = await buildJava({
+    Mine: 'public class Mine { public static void main(String[] a) { System.out.print("<b>"); } }',
+  });
+  const { url } = await serve(t, SITE);
+  const page = await openPage(t, `${url}/java.html`);
+  const widget = await openLesson(page, 'references');
+  const drop = (files) =>
+    widget.evaluate(
+      (element, list) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of list)
+          dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        const options = { dataTransfer, bubbles: true, composed: true, cancelable: true };
+        element.shadowRoot.querySelector('button').dispatchEvent(new DragEvent('drop', options));
+      },
+      files.map(({ name, bytes }) => [name, [...bytes]]),
+    );
+  await drop(Mine.files);
+  await widget.getByText('Java source is not compiled in the browser').first().waitFor();
+  await drop([...Mine.files, ...Mine.built]);
+  await page.waitForFunction(
+    (w) => w.snapshot?.location.file === 'Mine.java',
+    await widget.elementHandle(),
+  );
+  assert.match(await stepUntil(widget, END), /<b>$/);
+});
