@@ -25,7 +25,7 @@ $(addprefix fuzz-,$(C_FUZZERS)): fuzz-%: build/fuzz/%_fuzz $$(SEEDS_$$*)
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=build/fuzz/$*- $(FUZZ_OPTIONS_$*) build/fuzz/corpus/$*
 
-$(addprefix fuzz-,$(JS_FUZZERS)): fuzz-%: web sanitized
+$(addprefix fuzz-,$(JS_FUZZERS)): fuzz-%: site sanitized build/sanitized/memwalk-jvm
 	node tests/fuzz/$*.fuzz.js $(FUZZ_SECONDS)
 
 FUZZ_OPTIONS_decoder := -max_len=256
