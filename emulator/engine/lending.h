@@ -1,0 +1,12 @@
+// A short cut for clients that make millions of small accesses. Only the core has it.
+#ifndef MEMWALK_ENGINE_LENDING_H
+#define MEMWALK_ENGINE_LENDING_H
+
+#include "emulator/engine/engine.h"
+
+bool lending_is_offered(const Engine *engine);
+// Where the host keeps the 8 bytes at `address`, to be used at once. NULL if the access has to go
+// through engine_read or engine_write, which mostly makes the next one succeed.
+uint8_t *lending_word(Engine *engine, GuestAddress address, bool writing);
+
+#endif
