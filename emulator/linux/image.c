@@ -22,13 +22,13 @@ struct MachineImage {
 static KernelState copy_state(const KernelState *state) {
     KernelState copy = *state;
     copy.open_files = ordered_map_copy(&state->open_files);
-    copy.segments = ordered_map_copy(&state->segments);
+    copy.ipc_objects = ordered_map_copy(&state->ipc_objects);
     return copy;
 }
 
 static void clear_state(KernelState *state) {
     ordered_map_clear(&state->open_files);
-    ordered_map_clear(&state->segments);
+    ordered_map_clear(&state->ipc_objects);
 }
 
 MachineImage *machine_save(Machine *machine) {

@@ -52,6 +52,7 @@ typedef enum {
     WAIT_SIGNAL,
     WAIT_FUTEX,
     WAIT_FILE_LOCK,
+    WAIT_IPC,
 } WaitKind;
 
 typedef struct {
@@ -148,10 +149,13 @@ struct Process {
     Timer timers[TIMER_COUNT];
 };
 
+typedef enum { IPC_MEMORY, IPC_SEMAPHORES, IPC_QUEUE } IpcKind;
+
+// A System V object. Its id is the number of the inode that holds its contents.
 typedef struct {
+    IpcKind kind;
     int32_t key;
-    InodeNumber inode;
-} SharedSegment;
+} IpcObject;
 
 typedef struct {
     uint64_t count;
@@ -171,7 +175,7 @@ typedef struct {
     bool ended;
     ConsolePosition console;
     OrderedMap open_files;
-    OrderedMap segments; // System V shared memory, by id.
+    OrderedMap ipc_objects;
 } KernelState;
 
 typedef VECTOR(Process *) ProcessList;

@@ -76,7 +76,7 @@ static Machine *create_empty(FileSystem *files, const MachineOptions *options,
         .layout_random = options->layout_seed * 0xd1342543de82ef95, // Odd, so only 0 gives 0.
         .console = console_start(),
         .open_files.record_size = sizeof(OpenFile),
-        .segments.record_size = sizeof(SharedSegment),
+        .ipc_objects.record_size = sizeof(IpcObject),
     };
     dispatch_index_calls(machine);
     file_system_begin_machine(files);
@@ -137,7 +137,7 @@ void machine_destroy(Machine *machine) {
     VECTOR_FREE(&machine->spaces);
     VECTOR_FREE(&machine->choices);
     ordered_map_clear(&machine->state.open_files);
-    ordered_map_clear(&machine->state.segments);
+    ordered_map_clear(&machine->state.ipc_objects);
     console_free(&machine->console);
     if (machine->owns_backend)
         engine_backend_destroy(machine->backend);

@@ -35,6 +35,7 @@ const char *thread_waits_for(const Thread *thread) {
         [WAIT_SLEEP] = "time to pass",
         [WAIT_SIGNAL] = "a signal",
         [WAIT_FUTEX] = "a condition, semaphore or barrier",
+        [WAIT_IPC] = "a semaphore or a message queue",
         [WAIT_FILE_LOCK] = "a lock on a file",
     };
     if (thread->process->stopped)

@@ -32,6 +32,7 @@ typedef struct SystemCallEntry {
 extern const SystemCallEntry descriptor_calls[];
 extern const SystemCallEntry futex_calls[];
 extern const SystemCallEntry io_calls[];
+extern const SystemCallEntry ipc_calls[];
 extern const SystemCallEntry memory_calls[];
 extern const SystemCallEntry name_calls[];
 extern const SystemCallEntry open_calls[];

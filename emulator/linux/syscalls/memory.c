@@ -1,12 +1,9 @@
-// Calls that change the address space, System V shared memory among them.
+// Calls that change the address space.
 #include "emulator/linux/files/open_files.h"
 #include "emulator/linux/loader/loader.h"
 #include "emulator/linux/memory/mappings.h"
 #include "emulator/linux/memory/shared.h"
 #include "emulator/linux/syscalls/call.h"
-
-enum { SEGMENT_CREATE = 01000, SEGMENT_EXCLUSIVE = 02000, SEGMENT_READ_ONLY = 010000 };
-enum { SEGMENT_REMOVE = 0, MAX_SEGMENTS = 4096 };
 
 static int64_t map_file(Call *call, MapRequest request) {
     OpenFile file;
@@ -47,84 +44,6 @@ static int64_t sys_msync(Call *call) {
     return process_mapping_at(call->process, call->arguments[0]) ? 0 : -LINUX_ENOMEM;
 }
 
-static int64_t create_segment(Call *call, int32_t key, uint64_t size) {
-    if (!size || size > QUOTA_FILE_BYTES)
-        return -LINUX_EINVAL;
-    if (call->machine->state.segments.count >= MAX_SEGMENTS)
-        return -LINUX_ENOSPC;
-    InodeNumber inode = inode_create(call->files, INODE_FILE, 0600);
-    inode_resize(call->files, inode, page_ceiling(size));
-    inode_change(call->files, inode)->holds = 1;
-    *(SharedSegment *)ordered_map_put(&call->machine->state.segments, inode) =
-        (SharedSegment){key, inode};
-    return inode;
-}
-
-static int64_t sys_shmget(Call *call) {
-    int32_t key = call_int(call, 0);
-    int flags = call_int(call, 2);
-    const SharedSegment *segment;
-    for (uint64_t id = 0;
-         key && (segment = ordered_map_at_or_above(&call->machine->state.segments, id, &id)); id++)
-        if (segment->key == key)
-            return flags & SEGMENT_CREATE && flags & SEGMENT_EXCLUSIVE ? -LINUX_EEXIST
-                                                                       : (int64_t)id;
-    return !key || flags & SEGMENT_CREATE ? create_segment(call, key, call->arguments[1])
-                                          : -LINUX_ENOENT;
-}
-
-static int64_t sys_shmat(Call *call) {
-    const SharedSegment *segment =
-        ordered_map_get(&call->machine->state.segments, call_int(call, 0));
-    if (!segment)
-        return -LINUX_EINVAL;
-    MapRequest request = {
-        .address = call->arguments[1],
-        .size = inode_get(call->files, segment->inode)->size,
-        .protection = PROTECT_READ | (call_int(call, 2) & SEGMENT_READ_ONLY ? 0 : PROTECT_WRITE),
-        .flags = LINUX_MAP_SHARED | (call->arguments[1] ? LINUX_MAP_FIXED_NOREPLACE : 0),
-        .inode = segment->inode,
-    };
-    return memory_map(call->process, &request);
-}
-
-static int64_t sys_shmdt(Call *call) {
-    const Mapping *mapping = process_mapping_at(call->process, call->arguments[0]);
-    if (!mapping || !mapping->shared || mapping->start != call->arguments[0])
-        return -LINUX_EINVAL;
-    return process_munmap(call->process, mapping->start, mapping->end - mapping->start);
-}
-
-static int64_t sys_shmctl(Call *call) {
-    OrderedMap *segments = &call->machine->state.segments;
-    const SharedSegment *segment = ordered_map_get(segments, call_int(call, 0));
-    if (!segment || (call_int(call, 1) & 0xff) != SEGMENT_REMOVE)
-        return -LINUX_EINVAL;
-    inode_change(call->files, segment->inode)->holds--;
-    inode_collect(call->files, segment->inode);
-    ordered_map_remove(segments, call_int(call, 0));
-    return 0;
-}
-
-// i386 reaches the four calls above through one, with their arguments in another order.
-static int64_t sys_ipc(Call *call) {
-    enum { ATTACH = 21, DETACH, GET, CONTROL };
-    const uint64_t *given = call->arguments;
-    Call inner = *call;
-    memcpy(inner.arguments, given + 1, 3 * sizeof *given);
-    switch (given[0] & 0xffff) {
-    case GET: return sys_shmget(&inner);
-    case CONTROL: return sys_shmctl(&inner);
-    case DETACH: inner.arguments[0] = given[4]; return sys_shmdt(&inner);
-    case ATTACH: break;
-    default: return -LINUX_ENOSYS;
-    }
-    inner.arguments[1] = given[4];
-    inner.arguments[2] = given[2];
-    int64_t address = sys_shmat(&inner);
-    return address < 0 ? address : call_reply(call, given[3], &address, call->word);
-}
-
 static int64_t sys_brk(Call *call) {
     return (int64_t)process_brk(call->process, call->arguments[0]);
 }
@@ -156,10 +75,6 @@ const SystemCallEntry memory_calls[] = {
     {"mprotect", sys_mprotect, {10, 125}, 0},
     {"madvise", sys_madvise, {28, 219}, 0},
     {"msync", sys_msync, {26, 144}, 0},
-    {"shmget", sys_shmget, {29, 395}, 0},
-    {"shmat", sys_shmat, {30, 397}, 0},
-    {"shmctl", sys_shmctl, {31, 396}, 0},
-    {"shmdt", sys_shmdt, {67, 398}, 0},
-    {"ipc", sys_ipc, {NO_NUMBER, 117}, 0},
+
     {0},
 };

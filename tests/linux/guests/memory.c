@@ -2,7 +2,6 @@
 #include <semaphore.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/shm.h>
 
 enum { PAGE = 4096, READ_WRITE = PROT_READ | PROT_WRITE, FRESH = MAP_PRIVATE | MAP_ANONYMOUS };
 
@@ -69,15 +68,6 @@ static void shared_counter(void) {
     SHOW(shared->count);
 }
 
-static void system_v_segment(void) {
-    int segment = shmget(IPC_PRIVATE, 100, IPC_CREAT | 0600);
-    if (fork() == 0)
-        _exit(shmdt(strcpy(shmat(segment, NULL, 0), "from the child")));
-    wait(NULL);
-    puts(shmat(segment, NULL, SHM_RDONLY));
-    SHOW(shmctl(segment, IPC_RMID, NULL));
-}
-
 static void read_into_new_stack(void) {
     char large[4 << 20];
     SHOW(read(open("/dev/zero", O_RDONLY), large, 100));
@@ -89,6 +79,5 @@ int main(void) {
     IN_CHILD(the_break);
     IN_CHILD(mapped_file);
     IN_CHILD(shared_counter);
-    IN_CHILD(system_v_segment);
     IN_CHILD(read_into_new_stack);
 }
