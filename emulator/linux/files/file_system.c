@@ -1,5 +1,7 @@
 #include "emulator/linux/files/file_system.h"
 
+#include <assert.h>
+
 #include "emulator/linux/files/paths.h"
 #include "emulator/linux/quotas.h"
 
@@ -50,17 +52,17 @@ static const char *put_inode(FileSystem *files, const char *path, Inode inode,
 }
 
 static const char *apply_mount(FileSystem *files, const Mount *mount) {
-    Inode inode = {.kind = INODE_LINK, .mode = 0777, .system = true};
-    if (!mount->target) {
-        inode.kind = INODE_FILE;
-        inode.mode = mount->executable ? 0755 : 0644;
-        inode.mounted = mount->blob;
-    }
-    inode.size = mount->target ? strlen(mount->target) : mount->blob->size;
     InodeNumber number;
-    const char *error = put_inode(files, mount->path, inode, &number);
-    if (!error && mount->target)
-        inode_store(files, number, 0, mount->target, inode.size);
+    if (mount->blob) {
+        Inode file = {INODE_FILE, mount->executable ? 0755 : 0644, .size = mount->blob->size,
+                      .system = true, .mounted = mount->blob};
+        return put_inode(files, mount->path, file, &number);
+    }
+    assert(mount->target);
+    Inode link = {INODE_LINK, 0777, .size = strlen(mount->target), .system = true};
+    const char *error = put_inode(files, mount->path, link, &number);
+    if (!error)
+        inode_store(files, number, 0, mount->target, link.size);
     return error;
 }
 

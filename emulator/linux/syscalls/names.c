@@ -62,7 +62,7 @@ static int64_t read_link(Call *call, PathArgument path, GuestAddress buffer, int
     const char *program = proc_program_path(call->process, target);
     size_t size = program ? strlen(program) : 0;
     if (program)
-        memcpy(target, program, size);
+        memcpy(target, program, size + 1);
     else if (!call_find(call, path, &place))
         return call->failure;
     else if (inode_get(call->files, place.inode)->kind != INODE_LINK)
