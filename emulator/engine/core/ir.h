@@ -222,7 +222,7 @@ static inline bool op_ends_block(const Op *op) {
 
 // How far a value of `size` bytes lies from the top of a slot.
 static inline unsigned spare_bits(unsigned size) {
-    return 64 - 8 * size;
+    return (64 - 8 * size) & 63;
 }
 
 static inline uint64_t size_mask(unsigned size) {

@@ -10,7 +10,7 @@
 #include "emulator/engine/tracker.h"
 #include "tests/engine/trial.h"
 
-enum { PASSES = 3, ORIGINS = 4, SEQUENCE = 8 };
+enum { PASSES = 3, ORIGINS = 4, SEQUENCE = 8, RING_PAGES = 5 };
 
 typedef struct {
     EngineBackend *backend;
@@ -117,7 +117,7 @@ static void absorb_registers(Side *side) {
     absorb(side, registers->mxcsr * 2 + registers->hook_called);
     for (unsigned i = 0; i < 8; i++)
         absorb(side, registers->x87.data[i].significand + registers->x87.data[i].sign_exponent);
-    for (Slot slot = SLOT_GENERAL; slot < SLOT_COUNT; slot++) {
+    for (unsigned slot = SLOT_GENERAL; slot < SLOT_COUNT; slot++) {
         absorb(side, registers->shadows.unset[slot]);
         absorb(side, registers->shadows.origins[slot]);
     }
@@ -164,10 +164,49 @@ static void run_trial(Side *side, const Trial *trial, uint64_t seed, bool tracke
     engine_destroy(side->engine);
 }
 
+// Page `page` of a ring: add $amount, %eax; push %rax; pop %rdx; jmp to the next page.
+static void write_ring_page(Engine *engine, unsigned page, uint8_t amount) {
+    uint8_t code[12] = {0x05, amount, 0, 0, 0, 0x50, 0x5a, 0xe9};
+    int32_t distance = ((page + 1) % RING_PAGES - page) * GUEST_PAGE_SIZE - sizeof code;
+    memcpy(code + 8, &distance, sizeof distance);
+    engine_patch(engine, TRIAL_CODE_PAGE + page * GUEST_PAGE_SIZE, code, sizeof code);
+}
+
+// Engines that share only some of their code take short turns, as processes that share libc do.
+static void take_turns(Side *side) {
+    side->seed = side->digest = 0;
+    open_side(side, MODE_64, false);
+    engine_map(side->engine, TRIAL_CODE_PAGE, RING_PAGES * GUEST_PAGE_SIZE, PROTECT_EXECUTE, NULL,
+               0);
+    for (unsigned page = 0; page < RING_PAGES; page++)
+        write_ring_page(side->engine, page, 0);
+    engine_registers(side->engine)->rip = TRIAL_CODE_PAGE;
+    engine_registers(side->engine)->general[RSP] = TRIAL_DATA + TRIAL_DATA_SIZE;
+    Engine *engines[] = {side->engine, engine_fork(side->engine), engine_fork(side->engine)};
+    for (unsigned turn = 0; turn < 1500; turn++) {
+        side->engine = engines[random_below(&side->seed, 3)];
+        unsigned page = random_below(&side->seed, 4 * RING_PAGES);
+        if (page < RING_PAGES)
+            write_ring_page(side->engine, page, random_below(&side->seed, 2));
+        if (random_below(&side->seed, 2)) // Empties the write TLB, so translated code gives up.
+            engine_image_destroy(engine_save(side->engine));
+        absorb(side, engine_run(side->engine, random_below(&side->seed, 24)).reason);
+        absorb_registers(side);
+    }
+    for (unsigned i = 0; i < 3; i++)
+        engine_destroy(engines[i]);
+}
+
 int main(int count, char **arguments) {
     Side interpreted = {.backend = engine_backend_create("core-interpreter")};
     Side translated = {.backend = engine_backend_create("core-translator")};
     unsigned trials = count > 1 ? strtoul(arguments[1], NULL, 10) : 0, failures = 0;
+    take_turns(&interpreted);
+    take_turns(&translated);
+    if (interpreted.digest != translated.digest) {
+        printf("engines that take turns differ\n");
+        failures++;
+    }
     for (uint64_t seed = 0; seed < trials; seed++) {
         Trial trial;
         InstructionGroup group = seed % 5 == 3    ? GROUP_SSE

@@ -50,7 +50,7 @@ void call_hook_handler(Cpu *cpu, unsigned tags) {
         cpu_stop_at_instruction(cpu, STOP_HOOK);
 }
 
-void execute_hook(Cpu *cpu, const Op *op) {
+static void execute_hook(Cpu *cpu, const Op *op) {
     cpu_locate(cpu, op->instruction);
     call_hook_handler(cpu, op->constant);
 }

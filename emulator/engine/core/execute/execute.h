@@ -11,7 +11,6 @@ void execute_op(Cpu *cpu, const Op *op);
 void call_hook_handler(Cpu *cpu, unsigned tags);
 
 // The parts of execute_op.
-void execute_hook(Cpu *cpu, const Op *op);
 void execute_with_carry(Cpu *cpu, const Op *op);
 void execute_increment(Cpu *cpu, const Op *op);
 void execute_rotate(Cpu *cpu, const Op *op);

@@ -27,7 +27,7 @@ static int bias(unsigned size) {
 }
 
 static uint64_t signed_zero(bool negative, unsigned size) {
-    return (uint64_t)negative << (8 * size - 1);
+    return negative ? TOP_BIT >> spare_bits(size) : 0;
 }
 
 static uint64_t infinity(bool negative, unsigned size) {

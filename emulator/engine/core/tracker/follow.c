@@ -294,7 +294,7 @@ void follow_op(Cpu *cpu, const Op *op) {
     case OP_RESTORE_STATE: follow_state(cpu, op); break;
     case OP_MASKED_STORE: follow_masked_store(cpu, op); break;
     case OP_CPUID:
-        for (Slot slot = SLOT_RAX; slot <= SLOT_RBX; slot++)
+        for (unsigned slot = SLOT_RAX; slot <= SLOT_RBX; slot++)
             set_slot_shadow(cpu, slot, (Shadow){0});
         break;
     case OP_ORIGIN: follow_origin(cpu, op); break;

@@ -53,8 +53,8 @@ Shadow shadow_load(Cpu *cpu, GuestAddress address, unsigned size) {
     Shadow shadow = {read_word(at, part), read_word(at + SHADOW_ORIGINS, part)};
     if (part < size) {
         Shadow rest = shadow_load(cpu, address + part, size - part);
-        shadow.unset |= rest.unset << 8 * part;
-        shadow.codes |= rest.codes << 8 * part;
+        shadow.unset |= rest.unset << 8 * (part % 8);
+        shadow.codes |= rest.codes << 8 * (part % 8);
     }
     shadow.codes = holds_codes(address, size) ? shadow.codes : 0;
     return shadow;

@@ -26,6 +26,12 @@ void finish_exit(Generator *generator) {
     wasm_byte(&generator->wasm, W_DROP);
 }
 
+void exit_if_interrupted(Generator *generator, const Op *op, ExitKind kind) {
+    begin_exit_at(generator, op, kind);
+    push_field(generator, I32_LOAD, offsetof(Cpu, interruption));
+    finish_exit(generator);
+}
+
 static void store_fuel(Generator *generator) {
     push_local(generator, LOCAL_CPU);
     push_local(generator, LOCAL_FUEL);
@@ -44,9 +50,7 @@ void generate_call(Generator *generator, Import import, const Op *op, ExitKind k
     push_local(generator, LOCAL_CPU);
     wasm_i32(wasm, (uintptr_t)op);
     wasm_indexed(wasm, W_CALL, import);
-    begin_exit_at(generator, op, kind);
-    push_field(generator, I32_LOAD, offsetof(Cpu, interruption));
-    finish_exit(generator);
+    exit_if_interrupted(generator, op, kind);
 }
 
 // Returns the block count if no block of the translation starts there.
@@ -194,7 +198,7 @@ static void generate_function(Generator *generator) {
 TranslatedCode *generate(const Cpu *cpu, const Translation *translation) {
     static HostImport *const IMPORTS[IMPORT_COUNT] = {
         [IMPORT_EXECUTE] = (HostImport *)execute_op,
-        [IMPORT_HOOK] = (HostImport *)execute_hook,
+        [IMPORT_HOOK] = (HostImport *)call_hook_handler,
         [IMPORT_FOLLOW] = (HostImport *)follow_op,
         [IMPORT_ORIGIN] = (HostImport *)follow_origin,
         [IMPORT_TEST_FLAGS] = (HostImport *)flags_test_slowly,

@@ -13,6 +13,7 @@ typedef enum {
     LOCAL_FUEL,
     LOCAL_POINTER,
     LOCAL_HOST,
+    LOCAL_REACHED, // The host address of the present access.
     LOCAL_TRACKER,
     LOCAL_ADDRESS, // From here on they are i64.
     LOCAL_RESULT,
@@ -50,14 +51,17 @@ TranslatedCode *generate(const Cpu *cpu, const Translation *translation);
 // Between these two, push an i32. If it is not 0, the function returns.
 void begin_exit_at(Generator *generator, const Op *op, ExitKind kind);
 void finish_exit(Generator *generator);
+void exit_if_interrupted(Generator *generator, const Op *op, ExitKind kind);
 // Calls an import that takes the op, and leaves the function if that interrupts the block.
 void generate_call(Generator *generator, Import import, const Op *op, ExitKind kind);
 
 // ops.c
 void generate_op(Generator *generator, const Op *op);
+// Sets LOCAL_REACHED for an access, or leaves the function.
+void reach_memory(Generator *generator, const Op *op);
 void push_condition(Generator *generator, Condition condition);
 
-// tracking.c
+// tracking.c. It also does reach_memory for an access.
 void generate_tracking(Generator *generator, const Op *op);
 
 // values.c
@@ -86,7 +90,8 @@ void push_tlb_miss(Generator *generator, Local owner, size_t offset, unsigned en
 void push_host_address(Generator *generator, size_t offset);
 // Whether the op's access, once located, must take the slow path.
 void push_access_miss(Generator *generator, const Op *op);
-size_t access_tlb(const Op *op);
+// Sets LOCAL_REACHED, after that has given 0.
+void note_access_hit(Generator *generator, const Op *op);
 WasmOpcode load_of(unsigned size);
 WasmOpcode store_of(unsigned size);
 

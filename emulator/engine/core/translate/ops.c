@@ -2,17 +2,18 @@
 #include "emulator/engine/core/execute/common.h"
 #include "emulator/engine/core/translate/generator.h"
 
-static void begin_access(Generator *generator, const Op *op) {
+void reach_memory(Generator *generator, const Op *op) {
     locate_access(generator, op);
     begin_exit_at(generator, op, EXIT_BEFORE_OP);
     push_access_miss(generator, op);
     finish_exit(generator);
+    note_access_hit(generator, op);
 }
 
 static void generate_load(Generator *generator, const Op *op) {
     for (unsigned i = 0; 8 * i < op->size; i++) {
         push_local(generator, LOCAL_CPU);
-        push_host_address(generator, access_tlb(op));
+        push_local(generator, LOCAL_REACHED);
         wasm_access(&generator->wasm, load_of(op->size), 8 * i);
         finish_slot(generator, op->target + i);
     }
@@ -20,7 +21,7 @@ static void generate_load(Generator *generator, const Op *op) {
 
 static void generate_store(Generator *generator, const Op *op, Slot value, uint64_t constant) {
     for (unsigned i = 0; 8 * i < op->size; i++) {
-        push_host_address(generator, access_tlb(op));
+        push_local(generator, LOCAL_REACHED);
         push_sum(generator, value + i, constant);
         wasm_access(&generator->wasm, store_of(op->size), 8 * i);
     }
@@ -38,7 +39,8 @@ static void move_stack_pointer(Generator *generator, uint64_t offset) {
 }
 
 static void generate_access(Generator *generator, const Op *op) {
-    begin_access(generator, op);
+    if (!generator->cpu->tracker)
+        reach_memory(generator, op);
     if (op->kind == OP_POP)
         move_stack_pointer(generator, op->size + op->constant);
     if (op->kind == OP_LOAD || op->kind == OP_POP)
@@ -262,6 +264,23 @@ static void push_value(Generator *generator, const Op *op) {
     keep_low_bytes(generator, op->size);
 }
 
+static void generate_hook(Generator *generator, const Op *op) {
+    Wasm *wasm = &generator->wasm;
+    set_field(generator, slot_offset(SLOT_RIP),
+              block_instruction_address(generator->block, op->instruction));
+    push_local(generator, LOCAL_CPU);
+    push_field(generator, I64_LOAD, offsetof(Cpu, count_when_empty));
+    push_local(generator, LOCAL_FUEL);
+    wasm_with_i32(wasm, I32_SUB, op->instruction);
+    wasm_byte(wasm, I64_EXTEND_I32_U);
+    wasm_byte(wasm, I64_SUB);
+    wasm_access(wasm, I64_STORE, offsetof(Cpu, engine.instruction_count));
+    push_local(generator, LOCAL_CPU);
+    wasm_i32(wasm, op->constant);
+    wasm_indexed(wasm, W_CALL, IMPORT_HOOK);
+    exit_if_interrupted(generator, op, EXIT_AFTER_OP);
+}
+
 void generate_op(Generator *generator, const Op *op) {
     switch (op->kind) {
     case OP_CONSTANT ... OP_ADDRESS:
@@ -280,7 +299,7 @@ void generate_op(Generator *generator, const Op *op) {
     case OP_OR: generate_logic(generator, op, I64_OR); break;
     case OP_XOR: generate_logic(generator, op, I64_XOR); break;
     case OP_SHIFT_LEFT ... OP_SHIFT_SIGNED: generate_shift(generator, op); break;
-    case OP_HOOK: generate_call(generator, IMPORT_HOOK, op, EXIT_AFTER_OP); break;
+    case OP_HOOK: generate_hook(generator, op); break;
     case OP_ORIGIN: break;
     default:
         generate_call(generator, IMPORT_EXECUTE, op, EXIT_AFTER_OP);

@@ -225,6 +225,7 @@ static void track_access(Generator *generator, const Op *op, WasmLabel slow) {
     locate_access(generator, op);
     push_access_miss(generator, op);
     wasm_branch(&generator->wasm, W_BR_IF, slow);
+    note_access_hit(generator, op);
     require_aligned(generator, op->size, slow);
     if (op->kind == OP_LOAD || op->kind == OP_STORE)
         require_sound_pointer(generator, op, slow);
@@ -283,6 +284,8 @@ static void track_either_way(Generator *generator, const Op *op) {
     bool located = generator->located;
     generate_call(generator, IMPORT_FOLLOW, op, EXIT_BEFORE_OP);
     generator->located = located;
+    if (op->kind >= OP_LOAD && op->kind <= OP_POP)
+        reach_memory(generator, op);
     wasm_close(wasm);
 }
 

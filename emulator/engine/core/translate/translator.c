@@ -120,6 +120,7 @@ static bool prepare(Cpu *cpu, Block *block) {
         return false;
     if (!has_usable_translation(cpu, block)) { // It must earn another.
         block->translation = NULL;
+        block->code_epoch = 0; // It may be another engine's.
         block->heat = 0;
         return false;
     }

@@ -115,7 +115,7 @@ void push_host_address(Generator *generator, size_t offset) {
     wasm_byte(&generator->wasm, I32_ADD);
 }
 
-size_t access_tlb(const Op *op) {
+static size_t access_tlb(const Op *op) {
     bool writes = op->kind == OP_STORE || op->kind == OP_PUSH || op->detail & ADDRESS_FOR_WRITE;
     return writes ? offsetof(Cpu, write_tlb) : offsetof(Cpu, read_tlb);
 }
@@ -128,6 +128,11 @@ void push_access_miss(Generator *generator, const Op *op) {
         wasm_with_i32(&generator->wasm, I32_AND, 15);
         wasm_byte(&generator->wasm, I32_OR);
     }
+}
+
+void note_access_hit(Generator *generator, const Op *op) {
+    push_host_address(generator, access_tlb(op));
+    wasm_indexed(&generator->wasm, W_LOCAL_SET, LOCAL_REACHED);
 }
 
 WasmOpcode load_of(unsigned size) {
