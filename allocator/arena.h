@@ -31,7 +31,8 @@ void subheap_trim(Run *run);
 uint64_t mapped_chunk_create(Run *run, uint64_t size);
 uint64_t mapped_chunk_resize(Run *run, uint64_t chunk, uint64_t size);
 void mapped_chunk_destroy(Run *run, uint64_t chunk);
-// A program that frees a mapping is likely to want that size again, so the heap serves it next time.
+// A program that frees a mapping is likely to want that size again, so the heap serves it next
+// time.
 void mapped_chunk_raise_threshold(Run *run, uint64_t chunk);
 
 static inline uint64_t arena_get(Run *run, unsigned offset) {

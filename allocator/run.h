@@ -1,8 +1,8 @@
 // One call in progress, and its access to guest memory.
 //
-// A call ends early at the first fault or failed check. From then on it is stopped: loads give zero,
-// and stores, system calls and decisions are dropped. So the code reads as if nothing could go
-// wrong, and only loops have to ask, through run_proceeds.
+// A call ends early at the first fault or failed check. From then on it is stopped: loads give
+// zero, and stores, system calls and decisions are dropped. So the code reads as if nothing could
+// go wrong, and only loops have to ask, through run_proceeds.
 #ifndef MEMWALK_ALLOCATOR_RUN_H
 #define MEMWALK_ALLOCATOR_RUN_H
 

@@ -1,4 +1,5 @@
-// The tcache: each thread's own small store of freed chunks. Its links point at data, not at chunks.
+// The tcache: each thread's own small store of freed chunks. Its links point at data, not at
+// chunks.
 #include "allocator/bins.h"
 
 enum { TCACHE_BYTES = TCACHE_HEADS_OFFSET + TCACHE_BIN_COUNT * WORD };

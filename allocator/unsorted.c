@@ -1,4 +1,5 @@
-// The unsorted bin, where freed chunks and remainders get one chance to be used before being sorted.
+// The unsorted bin, where freed chunks and remainders get one chance to be used before being
+// sorted.
 #include "allocator/bins.h"
 
 enum { MOST_SORTED_PER_CALL = 10000 };

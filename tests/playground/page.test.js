@@ -45,13 +45,10 @@ const OUTCOMES = {
     assert.equal(end.heap.chunks[1].leak, 'definitely');
     await says(/definitely lost: 16 bytes in 1 blocks.*still reachable: 32 bytes in 1 blocks/);
   },
-  'Free twice': async (end, { page }) => {
+  'Free twice': async (end, { says }) => {
     assert.equal(end.status.exitStatus, 134);
     assert.equal(lastDecision(end).message, 'free(): double free detected in tcache 2');
-    await page
-      .locator('.sentences')
-      .filter({ hasText: 'double free detected in tcache 2' })
-      .waitFor();
+    await says('free(): double free detected in tcache 2');
   },
   'Write after freeing': (end) => {
     assert.equal(end.status.signal, 'SIGSEGV');

@@ -27,6 +27,12 @@ const WELCOME =
   'Choose a variable and press a button. Each press adds a line to the program, and runs it.';
 const AFTER_DEATH = 'The program has been killed, so no more lines can run. Undo brings you back.';
 
+/** @param {Snapshot} snapshot */
+const abortMessages = ({ events }) =>
+  events
+    .flatMap((event) => (event.kind === 'allocator' ? event.call.decisions : []))
+    .flatMap((decision) => (decision.kind === 'check-failed' ? [decision.message] : []));
+
 class Playground {
   #host;
   /** @type {Frame | undefined} */
@@ -57,7 +63,7 @@ class Playground {
     (title) => this.#inTurn(() => this.#begin(title)),
   );
   #message = element('p');
-  #leaks = element('ul', { class: 'leaks code-text' });
+  #printed = element('ul', { class: 'printed code-text' });
 
   /** @param {Host} host */
   constructor(host) {
@@ -73,7 +79,7 @@ class Playground {
           cluster([this.#undo, this.#reset]),
         ]),
         element('div', { class: 'row' }, [...this.#buttons.more, cluster([this.#guides, copyOut])]),
-        element('div', { class: 'guide', role: 'status' }, [this.#message, this.#leaks]),
+        element('div', { class: 'guide', role: 'status' }, [this.#message, this.#printed]),
       ],
     );
     this.#draw();
@@ -129,7 +135,7 @@ class Playground {
     const snapshot = await this.#host.run(program, stepAfter(draft.statements));
     this.#isDead = snapshot?.status.state === 'killed';
     this.#hasChecked = false;
-    this.#leaks.replaceChildren();
+    this.#print(snapshot ? abortMessages(snapshot) : []);
     this.#draw();
   }
 
@@ -137,8 +143,13 @@ class Playground {
     const report = await this.#host.checkLeaks();
     if (!report) return;
     this.#hasChecked = true;
-    this.#leaks.replaceChildren(...leakSummary(report).map((line) => element('li', {}, [line])));
+    this.#print(leakSummary(report));
     this.#draw();
+  }
+
+  /** What glibc or Valgrind would print. @param {string[]} lines */
+  #print(lines) {
+    this.#printed.replaceChildren(...lines.map((line) => element('li', {}, [line])));
   }
 
   #draw() {
