@@ -183,14 +183,16 @@ static void take_turns(Side *side) {
     engine_registers(side->engine)->rip = TRIAL_CODE_PAGE;
     engine_registers(side->engine)->general[RSP] = TRIAL_DATA + TRIAL_DATA_SIZE;
     Engine *engines[] = {side->engine, engine_fork(side->engine), engine_fork(side->engine)};
+    // This keeps the stack's page out of the write TLB, so translated code gives up at each push.
+    for (unsigned i = 0; i < 2; i++)
+        engine_add_watch(engines[i], TRIAL_DATA + GUEST_PAGE_SIZE, 1);
     for (unsigned turn = 0; turn < 1500; turn++) {
         side->engine = engines[random_below(&side->seed, 3)];
         unsigned page = random_below(&side->seed, 4 * RING_PAGES);
         if (page < RING_PAGES)
             write_ring_page(side->engine, page, random_below(&side->seed, 2));
-        if (random_below(&side->seed, 2)) // Empties the write TLB, so translated code gives up.
-            engine_image_destroy(engine_save(side->engine));
-        absorb(side, engine_run(side->engine, random_below(&side->seed, 24)).reason);
+        unsigned longest = random_below(&side->seed, 8) ? 24 : 100000;
+        absorb(side, engine_run(side->engine, random_below(&side->seed, longest)).reason);
         absorb_registers(side);
     }
     for (unsigned i = 0; i < 3; i++)
@@ -202,8 +204,10 @@ int main(int count, char **arguments) {
     Side translated = {.backend = engine_backend_create("core-translator")};
     unsigned trials = count > 1 ? strtoul(arguments[1], NULL, 10) : 0, failures = 0;
     take_turns(&interpreted);
-    take_turns(&translated);
-    if (interpreted.digest != translated.digest) {
+    // Only blocks that were interpreted first have links, and so get translated together.
+    Side mixed = {.backend = engine_backend_create("core")};
+    take_turns(&mixed);
+    if (interpreted.digest != mixed.digest) {
         printf("engines that take turns differ\n");
         failures++;
     }
