@@ -1,6 +1,6 @@
 public class Hoard {
     static class Node {
-        long a, b, c, d, e;
+        long payload;
         Node next;
     }
 

@@ -46,7 +46,7 @@ const SHOWN = {
   'out-of-memory': [
     ["s.java.collection?.phase === 'copy'", /copied to.*Survivor 1.*moved from/],
     ['s.java.collection?.promoted', /Old generation.*moved from/],
-    ["s.java.collection?.kind === 'full' && s.java.collection.phase === 'done'", /672 B of 672 B/],
+    ["s.java.collection?.kind === 'full' && s.java.collection.phase === 'done'", /288 B of 288 B/],
     [END, /OutOfMemoryError: Java heap space/],
   ],
   'integer-cache': [

@@ -72,6 +72,10 @@ Symbol descriptor_class_name(Metaspace *metaspace, const char *type) {
 static void add_name(Text *text, const char *name, size_t length, NameStyle style) {
     const char *slash = style == NAME_SIMPLE ? memrchr(name, '/', length) : NULL;
     const char *first = slash ? slash + 1 : name;
+    // A nested class goes by its own name, unless that is only a number.
+    const char *dollar = memrchr(first, '$', (size_t)(name + length - first));
+    if (style == NAME_SIMPLE && dollar && dollar + 1 < name + length && (uint8_t)dollar[1] > '9')
+        first = dollar + 1;
     size_t start = text->count;
     text_add(text, "%.*s", (int)(name + length - first), first);
     for (size_t i = start; i < text->count; i++)

@@ -100,9 +100,10 @@ static void keep_room_in_pool(Vm *vm) {
     size_t count = vm->interned.count;
     if (2 * (size_t)vm->state.interned_count < count)
         return;
-    Ref *old = vm->interned.items;
-    vm->interned.count = vm->interned.capacity = count ? 2 * count : FIRST_POOL_SIZE;
-    vm->interned.items = memory_zeroed(vm->interned.count, sizeof(Ref));
+    Ref *old = count ? memory_copy(vm->interned.items, count * sizeof(Ref)) : NULL;
+    vm->interned.count = count ? 2 * count : FIRST_POOL_SIZE;
+    VECTOR_RESERVE(&vm->interned, vm->interned.count);
+    memset(vm->interned.items, 0, vm->interned.count * sizeof(Ref));
     for (size_t i = 0; i < count; i++)
         if (old[i])
             *pool_place(vm, string_view(vm, old[i])) = old[i];

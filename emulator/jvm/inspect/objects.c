@@ -129,7 +129,8 @@ cJSON *inspect_object(Inspector *inspector, Ref object) {
     json_add_address(subject.json, "address", heap_address(vm, object));
     json_add_integer(subject.json, "size", object_size(vm, object));
     json_add_flag(subject.json, "filler", filler);
-    json_add_flag(subject.json, "library", !class->from_program && !class->element);
+    json_add_flag(subject.json, "library",
+                  (!class->from_program || class->hidden) && !class->element);
     json_add_flag(subject.json, "interned",
                   class == vm->known.string && string_is_interned(vm, object));
     add_header(&subject);

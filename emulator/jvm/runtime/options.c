@@ -11,6 +11,7 @@ enum {
     // A small young generation stays in the processor's cache, and keeps checkpoints cheap.
     LARGEST_DEFAULT_YOUNG = 10 * MIB,
     SMALLEST_TLAB = 64,
+    UNUSABLE_TLAB = 8, // No object fits, so each goes straight into eden.
     SMALLEST_GENERATION = 128,
 };
 
@@ -71,6 +72,10 @@ char *options_apply(Options *options, const char *flag) {
             *((bool *)options + switches[i].offset) = text_is(flag, switches[i].on);
             return NULL;
         }
+    if (text_is(flag, "-XX:-UseTLAB")) {
+        options->tlab = UNUSABLE_TLAB;
+        return NULL;
+    }
     if (text_is(flag, "-Xint") || text_is(flag, "-XX:+UseSerialGC")) // Both always hold here.
         return NULL;
     return memory_format("memwalk's JVM does not know the flag %s. It takes -Xmx, -Xmn, -Xss, -ea, "

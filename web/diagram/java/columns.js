@@ -5,7 +5,7 @@
 /** @import { Context } from './values.js' */
 import { heapSections } from './heap.js';
 import { stackSection } from './stack.js';
-import { listedObjects, valueRow } from './values.js';
+import { libraryParts, listedObjects, valueRow } from './values.js';
 
 /** @param {Value[]} globals @param {Context} context @returns {Section[]} */
 function staticSections(globals, context) {
@@ -16,7 +16,15 @@ function staticSections(globals, context) {
 /** @param {Picture} picture of a Java program @param {SceneOptions} options @returns {Column[]} */
 export function javaColumns({ snapshot, view = {} }, { mode, toggled = new Set() }) {
   const java = /** @type {JavaPicture} */ (snapshot.java);
-  const context = { java, view, toggled, boxes: mode === 'boxes', objects: listedObjects(java) };
+  const parts = libraryParts(java, snapshot.globals, toggled);
+  const context = {
+    java,
+    parts,
+    view,
+    toggled,
+    boxes: mode === 'boxes',
+    objects: listedObjects(java),
+  };
   const stacks = java.threads.map((thread) => stackSection(thread, context));
   const ended = { title: 'Stack', blocks: [], empty: 'the program has ended' };
   // Statics come first, where calls do not move them.

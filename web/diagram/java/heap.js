@@ -1,6 +1,6 @@
 // The heap's spaces, with their objects and TLABs in address order.
 /** @import { Block, Row, Section } from '../../types/diagram.js' */
-/** @import { JavaSpace, JavaThread } from '../../types/java.js' */
+/** @import { JavaObject, JavaSpace, JavaThread } from '../../types/java.js' */
 /** @import { Context } from './values.js' */
 import { counted, grouped } from '../wording.js';
 import { objectBlock } from './objects.js';
@@ -44,11 +44,33 @@ function omittedBlocks({ name, omitted }, { objects }) {
   return [{ rows: [{ key: `${name}/more`, label, style: 'fold', choices, direct: true }] }];
 }
 
+/** Each run of the library's parts is one row, until it is opened. @param {JavaObject[]} objects @param {Context} context @returns {Block[]} */
+function foldedBlocks(objects, context) {
+  /** @type {JavaObject[][]} */
+  const runs = [];
+  for (const object of objects) {
+    const run = runs.at(-1);
+    if (run && context.parts.has(object.id) && context.parts.has(run[0].id)) run.push(object);
+    else runs.push([object]);
+  }
+  return runs.flatMap((run) => {
+    const [{ id, address }] = run;
+    const key = `parts/${id}`;
+    if (!context.parts.has(id) || context.toggled.has(key))
+      return run.map((object) => objectBlock(object, context));
+    const value = sizeWords(run.reduce((sum, { size }) => sum + size, 0));
+    const label = `… ${counted(run.length, 'library object')}`;
+    /** @type {Row['choices']} */
+    const choices = [{ label: 'Show them', action: { kind: 'toggle', key } }];
+    return [{ rows: [{ key, label, value, address, style: 'fold', choices, direct: true }] }];
+  });
+}
+
 /** @param {JavaSpace} space @param {Context} context @returns {Section} */
 function spaceSection(space, context) {
   const { name, used, capacity, objects } = space;
   const blocks = [
-    ...objects.map((object) => objectBlock(object, context)),
+    ...foldedBlocks(objects, context),
     ...(name === 'eden' ? context.java.threads.flatMap(tlabBlocks) : []),
   ].sort((a, b) => Number(a.rows[0].address) - Number(b.rows[0].address));
   return {
@@ -97,7 +119,7 @@ export function heapSections(context) {
   if (context.boxes) {
     const objects = [...spaces, library].flatMap((space) => space.objects);
     const blocks = objects
-      .filter(({ filler }) => !filler)
+      .filter(({ filler, id }) => !filler && !context.parts.has(id))
       .map((each) => objectBlock(each, context));
     return [{ title: 'Heap', blocks }];
   }

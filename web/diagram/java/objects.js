@@ -28,11 +28,12 @@ const isDead = (object) => !object.reachable || Boolean(object.forwardedTo);
 function heading(object, context) {
   const { id, address, size, length, text, age } = object;
   const type = length === undefined ? object.class : object.class.replace('[]', `[${length}]`);
+  const note = stateWords(object, context);
   return {
     key: id,
-    label: [objectName(type, id), text].filter(Boolean).join(' '),
-    value: context.boxes ? undefined : `${size} B${age ? `, age ${age}` : ''}`,
-    note: stateWords(object, context),
+    label: [objectName(type, id.split(' ')[0]), text].filter(Boolean).join(' '),
+    value: context.boxes || note ? undefined : `${size} B${age ? `, age ${age}` : ''}`,
+    note,
     style: isDead(object) ? 'dead-heading' : 'used-heading',
     address,
     mark: context.java.collection?.object === id ? 'chosen' : undefined,
@@ -41,8 +42,7 @@ function heading(object, context) {
 }
 
 /** @param {JavaObject} object @returns {Row[]} */
-function headerRows({ id, mark, forwardedTo, length, class: type }) {
-  const word = forwardedTo ? `forwards to ${shortAddress(forwardedTo)}` : `mark ${mark}`;
+function headerRows({ id, mark, length, class: type }) {
   const details = [
     'The mark word (8 bytes) holds the lock bits, the age and the identity hash.',
     `The class pointer (4 bytes) says that this is a ${type}.`,
@@ -52,7 +52,7 @@ function headerRows({ id, mark, forwardedTo, length, class: type }) {
     {
       key: `${id}/header`,
       label: 'header',
-      value: `${word}, class`,
+      value: `mark ${mark}, class`,
       margin: '+0',
       style: 'muted',
       details,
@@ -103,7 +103,10 @@ function bodyRows(object, context) {
   const { contents = [], count = 0, library, fields, forwardedTo, id } = object;
   const held = contents.map((element) => valueRow(element, element.name, context));
   const summary = [...held, ...foldRows(object, held.length, count)];
-  if (forwardedTo) return context.boxes ? [] : headerRows(object).slice(0, 1);
+  if (forwardedTo || (object.length === 0 && !id.startsWith('#'))) return [];
+  // While objects move, only their references are drawn, so that the spaces fit on the screen.
+  if (context.java.collection && !library)
+    return fieldRows(object, context).filter(({ pointer }) => pointer);
   if (library && (fields.length === 0 || !context.toggled.has(id))) return summary;
   if (context.boxes) return [...fieldRows(object, context), ...summary];
   return [...headerRows(object), ...fieldRows(object, context), ...paddingRows(object), ...summary];

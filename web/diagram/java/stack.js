@@ -17,10 +17,10 @@ function scalarRows(object, context) {
   return [{ key: object.id, label, note: 'not allocated', style: 'group' }, ...fields];
 }
 
-/** @param {JavaFrame} frame @param {string} key @param {Context} context @returns {Row[]} */
-function operandRows({ operands, maxStack }, key, context) {
+/** @param {JavaFrame} frame @param {string} key @param {boolean} isTop @param {Context} context @returns {Row[]} */
+function operandRows({ operands, maxStack }, key, isTop, context) {
   const used = operands.reduce((sum, { size }) => sum + size / 8, 0);
-  if (context.boxes && used === 0) return [];
+  if (used === 0 && (context.boxes || !isTop)) return [];
   const label = `operand stack: ${used} of ${maxStack}`;
   const rows = operands.map((value) => ({
     ...valueRow(value, value.kind === 'pointer' ? 'reference' : value.type, context),
@@ -55,7 +55,7 @@ function frameBlock(frame, thread, context) {
       },
       ...locals,
       ...frame.scalars.flatMap((object) => scalarRows(object, context)),
-      ...operandRows(frame, key, context),
+      ...operandRows(frame, key, frame === thread.frames[0], context),
     ],
   };
 }
