@@ -41,11 +41,11 @@ const SHOWN = {
   'objects-stay': [
     [at(20), /^(?!.*unreachable)(.*Node #\d+ .*24 B){3}/],
     [at(21), /(unreachable.*){3}/],
-    [at(22), /^(?!.*Node #).*Eden 0 B/],
+    [at(22), /^(?!.*Node #).*EDEN 0 B/],
   ],
   'out-of-memory': [
-    ["s.java.collection?.phase === 'copy'", /copied to.*Survivor 1.*moved from/],
-    ['s.java.collection?.promoted', /Old generation.*moved from/],
+    ["s.java.collection?.phase === 'copy'", /SURVIVOR 1 24 B.*copied to.*moved from/],
+    ['s.java.collection?.promoted', /OLD GENERATION 24 B.*moved from/],
     ["s.java.collection?.kind === 'full' && s.java.collection.phase === 'done'", /288 B of 288 B/],
     [END, /OutOfMemoryError: Java heap space/],
   ],

@@ -247,7 +247,7 @@ Class *loader_define_hidden(Vm *vm, Writer *writer, const Class *host) {
     VECTOR_FREE(&file);
     if (class)
         error = class_verify(class);
-    if (error || *symbol_class(class->name)) {
+    if (!class || error || *symbol_class(class->name)) {
         vm_throw(vm, "java/lang/BootstrapMethodError", "%s %s", writer->name,
                  error ? error : "exists already");
         free(error);
