@@ -1,5 +1,5 @@
 // What a guest may use. Each is far above what a course's programs need, and low enough for a
-// browser tab. docs/linux.md lists them.
+// browser tab. docs/limits.md lists them.
 #ifndef MEMWALK_LINUX_QUOTAS_H
 #define MEMWALK_LINUX_QUOTAS_H
 

@@ -3,7 +3,8 @@
 # Debian's Emscripten finds its own Node modules here when Node is not Debian's.
 export NODE_PATH := /usr/share/nodejs
 
-CCACHE := $(shell command -v ccache)
+# ccache lets the test of installing from git reuse this build, which saves minutes.
+CCACHE := ccache
 COMPILER_native := $(CCACHE) gcc
 COMPILER_sanitized := $(CCACHE) gcc
 COMPILER_wasm := $(CCACHE) emcc
