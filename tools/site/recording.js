@@ -15,14 +15,17 @@ const MOST_STEPS = 300;
 
 /** @param {import('./documents.js').Lesson} lesson @returns {Program} */
 export function programOf({ title, files, settings }) {
-  const { flags, args, input, allocator } = settings;
+  const { flags, args, input, allocator, findings } = settings;
   return {
     title,
     files,
     flags,
     arguments: args === undefined ? undefined : splitWords(args),
     input: input?.replaceAll('\\n', '\n'),
-    options: allocator === 'glibc' ? { allocator } : undefined,
+    options: {
+      ...(allocator === 'glibc' && { allocator }),
+      ...(findings === 'off' && { findings: false }),
+    },
   };
 }
 

@@ -74,6 +74,19 @@ const SWITCHES = [
       options: { ...program.options, aslr: Number(value) || undefined },
     }),
   },
+  {
+    label: 'Findings',
+    choices: [
+      ['on', 'on'],
+      ['off', 'off, for a third of the memory'],
+    ],
+    appliesTo: inLanguage('c'),
+    read: ({ options }) => (options?.findings === false ? 'off' : 'on'),
+    write: (program, value) => ({
+      ...program,
+      options: { ...program.options, findings: value === 'on' },
+    }),
+  },
   flagSwitch(
     'Escape analysis',
     /^-XX:[+-]DoEscapeAnalysis$/,
