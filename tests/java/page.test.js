@@ -69,7 +69,7 @@ test('the eight demos step to their figures', async (t) => {
   }
 
   const escaping = await openLesson(page, 'escape-analysis');
-  await escaping.getByLabel('Escape analysis').check();
+  await escaping.getByLabel('Escape analysis').selectOption({ index: 1 });
   await page.waitForFunction(
     (w) => w.snapshot?.java.escapeAnalysis,
     await escaping.elementHandle(),

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { debugGuest, runGuest, traceSteps } from '../support/sessions.js';
-import { buildJava, objectsOf } from './support.js';
+import { buildJava, objectsOf, runOnHotSpot } from './support.js';
 
 const programs = await buildJava({
   Walk: `import java.util.*;
@@ -56,6 +56,8 @@ public class Values {
     synchronized (args) { other.start(); other.join(); }
   }
 }`,
+  Deep: `public class Deep { static int depth; static void dive() { depth++; dive(); }
+    public static void main(String[] args) { try { dive(); } catch (Error e) { System.out.print(depth); } } }`,
   Window: 'public class Window { public static void main(String[] a) { new java.awt.Point(); } }',
   Chatty: `public class Chatty { public static void main(String[] args) {
     int[] kept = {7};
@@ -140,4 +142,9 @@ test('a deadlock, and what is not supported, are named', async (t) => {
 test("printing does not use up a lesson's heap", async () => {
   const { stdout } = await runGuest({ ...programs.Chatty, flags: '-Xmx1k -XX:+VerifyAfterGC' });
   assert.deepEqual([stdout.length, stdout.slice(-4)], [120_002, '9\n7\n']);
+});
+
+test("the stack holds as many frames as HotSpot's interpreter's, within 2%", async () => {
+  const ratio = (await runGuest(programs.Deep)).stdout / runOnHotSpot(programs.Deep).stdout;
+  assert.ok(Math.abs(ratio - 1) < 0.02, String(ratio));
 });

@@ -12,7 +12,8 @@ export async function compileJava(sources) {
   try {
     for (const { name, bytes } of sources) {
       mkdirSync(dirname(join(cwd, name)), { recursive: true });
-      writeFileSync(join(cwd, name), bytes);
+      // Decoding drops a byte-order mark, which javac would refuse.
+      writeFileSync(join(cwd, name), new TextDecoder().decode(bytes));
     }
     const flags = ['-g', '--release', '17', '-encoding', 'UTF-8', '-d', '.'];
     const javac = spawnSync('javac', [...flags, ...sources.map(({ name }) => `./${name}`)], {

@@ -72,6 +72,9 @@ final class VmPatches {
         return properties;
     }
 
+    static Object System_console() {
+        return null;
+    }
     static void Terminator_setup() {}
     static void Reference_clinit() {}
     static void FileCleanable_register(FileDescriptor descriptor) {}
@@ -255,6 +258,10 @@ final class VmPatches {
         return VmVarHandle.of(null, null, array.getComponentType());
     }
     static void MethodHandles$Lookup_clinit() {}
+    static Class<?> MethodHandles$Lookup_ensureInitialized(Object lookup, Class<?> type) {
+        Vm.statics(type);
+        return type;
+    }
     static VarHandle MethodHandles$Lookup_findVarHandle(
         Object lookup, Class<?> owner, String name, Class<?> type) {
         return VmVarHandle.of(owner, name, type);
