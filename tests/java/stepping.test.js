@@ -1,6 +1,7 @@
 // Stepping, going back, threads, input and snapshots, on the sanitized build.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { assertValid } from '../inspect/pictures.js';
 import { debugGuest, runGuest, traceSteps } from '../support/sessions.js';
 import { buildJava, objectsOf, runOnHotSpot } from './support.js';
 
@@ -72,6 +73,7 @@ const lineOf = async (session) => (await session.snapshot()).location.line;
 test('going back gives the snapshots that going forwards gave', async (t) => {
   const session = await debugGuest(t, walk);
   const steps = await traceSteps(session);
+  for (const step of steps) assertValid(step);
   const phases = new Set(steps.map(({ java }) => java.collection?.phase));
   assert.equal(phases.size, 6, 'every phase of both collectors shows');
   assert.equal(steps.at(-1).status.exitStatus, 1);

@@ -19,7 +19,7 @@ export interface JavaPicture {
     youngCollections: number;
     fullCollections: number;
   };
-  escapeAnalysis: boolean;
+  escapeAnalysis?: boolean;
   /** The first of what happened since the previous source step. `eventCount` counts all of it. */
   events: JavaEvent[];
   eventCount: number;
