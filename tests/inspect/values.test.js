@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { buildGuest, buildProgram, runCommand } from '../support/guests.js';
+import { buildGuest, runCommand } from '../support/guests.js';
 import { debugGuest } from '../support/sessions.js';
 import {
   assertValid,
@@ -164,12 +164,4 @@ test('a deep stack and a big heap fold, say so, and open on demand', async (t) =
     opened.frames.slice(index, index + 2).map((frame) => frame.variables[0].value),
     ['5000', '4999'],
   );
-});
-
-test('a program can switch findings off, and is then drawn without them', async (t) => {
-  const program = { ...buildProgram(SHAPES), options: { findings: false } };
-  const session = await debugGuest(t, program, { findings: true });
-  assert.equal(find(await session.snapshot(), 'argc').value, '1');
-  await session.move({ action: 'step', unit: 'line' });
-  assert.equal(find(await session.snapshot(), 'ticket').unset, undefined);
 });

@@ -78,6 +78,9 @@ export function compilerInputs(files) {
   return [...(roots.length > 0 ? roots : sources), ...libraries].map(({ name }) => name);
 }
 
+/** So that gcc takes no file's name for an option. @param {string} name */
+const asInput = (name) => (/^[-@]/.test(name) ? `./${name}` : name);
+
 /** @param {string[]} inputs @param {string[]} flags @param {boolean} warnings */
 function commandFor(inputs, flags, warnings) {
   const hasCpp = inputs.some((name) => CPP_SOURCE.test(name));
@@ -86,7 +89,7 @@ function commandFor(inputs, flags, warnings) {
   return [
     hasCpp && !isMixed ? 'g++' : 'gcc',
     ...['-g', '-O0', '-fdiagnostics-column-unit=byte', ...(warnings ? ['-Wall'] : [])],
-    ...inputs.map((name) => (/^[-@]/.test(name) ? `./${name}` : name)),
+    ...inputs.map(asInput),
     ...flags,
     ...(isMixed ? ['-lstdc++'] : []),
     ...['-lm', '-o', OUTPUT],
@@ -141,4 +144,19 @@ export async function compile(session, { files, flags = [], warnings = false }, 
     messages,
     diagnostics: parseDiagnostics(messages, files),
   };
+}
+
+/**
+ * The output of `gcc -S` for one source, without -g and the unwinding tables, which would bury the
+ * instructions. Throws gcc's messages if it fails.
+ * @param {Session} session
+ * @param {{files: ProgramFile[], flags: string[], name: string}} job
+ */
+export async function compileToAssembly(session, { files, flags, name }) {
+  await placeFiles(session, files);
+  const command = ['gcc', '-S', '-fno-asynchronous-unwind-tables', asInput(name), ...flags];
+  await startCompiler(session, [...command, '-o', OUTPUT], { directory: PROGRAM_FOLDER });
+  const { succeeded, messages } = await runCompiler(session);
+  if (!succeeded) throw new Error(messages);
+  return toText(await session.readFile(OUTPUT));
 }

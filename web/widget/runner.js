@@ -9,6 +9,7 @@ import { languageOf } from '../runtime/languages/index.js';
 import { unlessAborted } from '../runtime/session.js';
 import { ModuleCrash } from '../runtime/wasm-connection.js';
 import { Engine } from './engine.js';
+import { GccListing } from './gcc-listing.js';
 import { observe } from './observe.js';
 import { freshRun, initialState, isSameFile } from './state.js';
 
@@ -29,6 +30,7 @@ const LOOK_AHEAD_SLICES = 3;
 
 export class Runner {
   state = initialState();
+  gccListing;
   #engine;
   #onChange;
   /** @type {Session | undefined} Set while a program is loaded. */
@@ -48,6 +50,7 @@ export class Runner {
   /** @param {import('../types/packs.js').Assets} assets @param {() => void} onChange */
   constructor(assets, onChange) {
     this.#engine = new Engine(assets);
+    this.gccListing = new GccListing(assets);
     this.#onChange = onChange;
   }
 
@@ -168,6 +171,7 @@ export class Runner {
     this.#isDestroyed = true;
     this.#onChange = () => {};
     this.stop();
+    this.gccListing.close();
     this.#engine.close();
   }
 

@@ -3,8 +3,12 @@
 import { element } from '../../diagram/dom.js';
 import { shortAddress } from '../../diagram/wording.js';
 import { toText } from '../../runtime/bytes.js';
+import { compilerInputs } from '../../runtime/toolchain.js';
 import { reveal, scroller, select } from '../controls.js';
 import { isSameFile } from '../state.js';
+
+// More would hold up the page; C++ with its templates gets there.
+const MOST_LISTING_LINES = 2000;
 
 export class AssemblyPanel {
   name = 'assembly';
@@ -15,6 +19,7 @@ export class AssemblyPanel {
     [
       ['intel', 'Intel'],
       ['att', 'AT&T'],
+      ['gcc', 'gcc -S'],
     ],
     () => this.#draw(),
   );
@@ -43,9 +48,46 @@ export class AssemblyPanel {
     this.#draw();
   }
 
-  async #draw() {
+  #draw() {
+    const isListing = this.#syntax.value === 'gcc' && this.#snapshot?.architecture !== 'jvm';
+    return isListing ? this.#drawListing() : this.#drawDisassembly();
+  }
+
+  async #drawListing() {
     const snapshot = this.#snapshot;
-    const syntax = /** @type {'intel' | 'att'} */ (this.#syntax.value);
+    const { program } = this.#runner.state;
+    const sources = compilerInputs(program.files);
+    const name =
+      sources.find((each) => isSameFile(each, snapshot?.location.file ?? '')) ?? sources[0];
+    this.#function.textContent = name ? `Compiling ${name}…` : 'There is no source to compile.';
+    const text = name
+      ? await this.#runner.gccListing.of(program, name).catch((error) => error.message)
+      : '';
+    if (snapshot !== this.#snapshot || this.#syntax.value !== 'gcc') return;
+    const lines = String(text).split('\n');
+    const isCut = lines.length > MOST_LISTING_LINES;
+    if (name) this.#function.textContent = isCut ? `The start of ${name}` : name;
+    const label = `${snapshot?.location.function}:`;
+    const rows = lines
+      .slice(0, MOST_LISTING_LINES)
+      .map((line) =>
+        element('div', { class: line === label ? 'line current' : 'line' }, [
+          element('code', {}, [line]),
+        ]),
+      );
+    this.#show(rows);
+  }
+
+  /** @param {HTMLElement[]} rows */
+  #show(rows) {
+    this.#rows.replaceChildren(element('div', { class: 'lines' }, rows));
+    const current = this.#rows.querySelector('.current');
+    if (current) reveal(this.#rows, current);
+  }
+
+  async #drawDisassembly() {
+    const snapshot = this.#snapshot;
+    const syntax = this.#syntax.value === 'att' ? 'att' : 'intel';
     const hasEnded = snapshot?.status.state === 'exited';
     const code = hasEnded
       ? undefined
@@ -65,9 +107,7 @@ export class AssemblyPanel {
         row,
       ];
     });
-    this.#rows.replaceChildren(element('div', { class: 'lines' }, rows));
-    const current = this.#rows.querySelector('.current');
-    if (current) reveal(this.#rows, current);
+    this.#show(rows);
   }
 }
 
