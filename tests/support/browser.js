@@ -43,7 +43,10 @@ export async function serve(t, folder = 'build/dist', { pages = {}, headers = {}
     if (path.endsWith('.js')) response.setHeader('Content-Type', 'text/javascript; charset=utf-8');
     return response.end(page);
   }, 0);
-  onEnd(t, () => server.close().closeAllConnections());
+  onEnd(t, () => {
+    server.close();
+    server.closeAllConnections();
+  });
   return { url, sent };
 }
 

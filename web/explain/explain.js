@@ -114,7 +114,8 @@ function registerWords({ registers }, previous) {
 /** @param {Snapshot} snapshot */
 function endWords({ status, events, findings }) {
   if (status.state === 'exited') return `The program ended with exit status ${status.exitStatus}.`;
-  const why = findings[0]?.message ?? (status.signal === 'SIGABRT' && allocatorWords(events));
+  const causes = [findings[0]?.message, status.signal === 'SIGABRT' && allocatorWords(events)];
+  const why = causes.filter(Boolean).join(' ');
   const death = `The program was killed by ${status.signal} (status ${status.exitStatus}).`;
   return `${sentence(why || status.message || '')} ${death}`.replace(/^\. /, '');
 }
