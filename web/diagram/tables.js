@@ -26,7 +26,9 @@ function tableRows(row) {
   const cells = small
     ? [element('td', { colspan: '4' }, [`${label} ${notesOf(row)}`])]
     : [
-        element('th', { scope: heading ? 'rowgroup' : 'row' }, [label]),
+        label
+          ? element('th', { scope: heading ? 'rowgroup' : 'row' }, [label])
+          : element('td', {}, []),
         element('td', {}, [value ?? '']),
         element('td', {}, [row.origin ?? row.address ?? '']),
         element('td', {}, [notesOf(row)]),
