@@ -184,7 +184,7 @@ test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse'
   await waitForLine(page, 'widget', 20);
   const picture = page.getByRole('application', { name: /Memory diagram/ });
   const card = page.getByRole('group', { name: 'Details', exact: true });
-  // Where the row lies depends on the fonts at hand, so the mouse moves down the frame until it is there.
+  // The mouse moves down the frame until it is on the row.
   for (let y = 100; y < 260; y += 10) {
     await picture.hover({ position: { x: 150, y } });
     if (await card.filter({ hasText: 'node *head' }).isVisible()) break;
