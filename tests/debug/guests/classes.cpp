@@ -5,8 +5,7 @@ namespace shapes {
 
 struct Shape {
     int id;
-    explicit Shape(int number) : id(number) {
-    }
+    explicit Shape(int number) : id(number) {}
     virtual ~Shape() {
         id = 0;
     }
@@ -18,8 +17,7 @@ class Square : public Shape {
 
   public:
     enum class Kind { small, large };
-    Square(int length) : Shape(1), side(length) {
-    }
+    Square(int length) : Shape(1), side(length) {}
     int area() const override {
         Kind kind = side > 2 ? Kind::large : Kind::small;
         return kind == Kind::large ? side * side : 0;

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// One-line loops and functions, and a statement over two lines, are what is being stepped.
+// clang-format off
 static int square(int x) { return x * x; }
 
 static int on_compare(const void *a, const void *b) {

@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
-struct node { int value; struct node *next; };
-
+// clang-format off
+struct node { int value; struct node *next; }; // clang-format on
 struct node *make(int value) {
     struct node *n = malloc(sizeof *n);
     n->value = value;
