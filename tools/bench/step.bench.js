@@ -8,14 +8,14 @@ import { printTable } from './measure.js';
 const LOOP = 'for (int turn = 0; turn < 1000; turn++)\n total += turn;';
 const SAMPLES = 200;
 
-/** Each stops on its line with "total = 0". */
+/** Each ends with the loop, in which the steps are timed. */
 const PROGRAMS = {
   'a small list': list(3),
   '10,000 live blocks': list(10_000),
   '10,000 frames': `static int descend(int depth) {
     if (depth < 10000) return descend(depth + 1);
     int total = 0;\n${LOOP}
-    return total;
+    __builtin_exit(0);
 }
 int main(void) { return descend(1); }`,
 };
@@ -36,7 +36,7 @@ int main(void) {
 }
 
 /** Runs in the page. Drawing waits for a frame, so its time is measured there and added. */
-async function timeSteps({ text, elf, line, samples }) {
+async function timeSteps({ text, elf, samples }) {
   let drawing = 0;
   const requestFrame = requestAnimationFrame;
   window.requestAnimationFrame = (draw) =>
@@ -47,15 +47,14 @@ async function timeSteps({ text, elf, line, samples }) {
       drawing += performance.now() - start;
     });
   const widget = document.createElement('mem-walk');
-  widget.setAttribute('breakpoints', `main.c:${line}`);
   document.body.append(widget);
   const files = [
     { name: 'main.c', text },
     { name: 'main', bytes: Uint8Array.from(elf) },
   ];
   await widget.load({ files });
-  const { location } = await widget.run();
-  if (location.line !== line) throw new Error(`stopped at line ${location.line}`);
+  const end = await widget.finish();
+  await widget.seek(end.step - 2 * samples);
   const times = [];
   for (let i = 0; i < samples; i++) {
     drawing = 0;
@@ -70,11 +69,8 @@ async function timeSteps({ text, elf, line, samples }) {
 
 const rows = [['step and drawing, ms', 'median', '95th percentile', 'of a 16 ms frame']];
 for (const [name, text] of Object.entries(PROGRAMS)) {
-  const line = 1 + text.split('\n').findIndex((each) => each.includes('total = 0'));
   const elf = [...readFileSync(buildSource(text))];
-  const times = await withPage((page) =>
-    page.evaluate(timeSteps, { text, elf, line, samples: SAMPLES }),
-  );
+  const times = await withPage((page) => page.evaluate(timeSteps, { text, elf, samples: SAMPLES }));
   const [median, high] = [times[SAMPLES / 2], times[SAMPLES * 0.95]];
   rows.push([name, median.toFixed(1), high.toFixed(1), (median / 16).toFixed(2)]);
 }
