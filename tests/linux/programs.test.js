@@ -29,6 +29,13 @@ for (const source of CORPUS) {
     ]));
 }
 
+for (const flag of ['-m32', '-O2']) {
+  for (const source of CORPUS) {
+    test(`${basename(source)} has its native output and status with ${flag}`, () =>
+      assertNative(buildGuest(source, [flag]), inputFor(source), [{ build: 'wasm' }]));
+  }
+}
+
 const PLACES = `#include <stdio.h>
 #include <stdlib.h>
 int global;
