@@ -37,3 +37,21 @@ test("the gcc -S listing is the host's, and the run goes on beside it", async (t
   await widget.evaluate((element) => element.step());
   await widget.locator('.current', { hasText: 'two:' }).waitFor();
 });
+
+test('the switches rebuild the program as 32-bit code, with a canary, and optimised', async (t) => {
+  const widget = await openLesson(t, 'square', 'options');
+  const text = `int puts(const char *);
+    int main(void) { char word[16] = "word"; int unused = puts(word); return 0; }`;
+  await widget.evaluate((element, text) => element.load({ files: [{ name: 'a.c', text }] }), text);
+  const choose = async (label, value, holds) => {
+    await widget.getByLabel(label).selectOption(value);
+    await widget.page().waitForFunction(holds, await widget.elementHandle());
+  };
+  await choose('Machine', '-m32', ({ snapshot }) => snapshot?.architecture === 'i386');
+  await choose('Stack canary', '-fstack-protector', ({ snapshot }) =>
+    snapshot?.frames[0].slots.some(({ kind }) => kind === 'canary'),
+  );
+  await choose('Optimisation', '-O2', ({ snapshot }) =>
+    snapshot?.frames[0].variables.some(({ value }) => value === '<optimized out>'),
+  );
+});

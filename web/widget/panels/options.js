@@ -78,7 +78,7 @@ const SWITCHES = [
     label: 'Findings',
     choices: [
       ['on', 'on'],
-      ['off', 'off, for a third of the memory'],
+      ['off', 'off'],
     ],
     appliesTo: inLanguage('c'),
     read: ({ options }) => (options?.findings === false ? 'off' : 'on'),
