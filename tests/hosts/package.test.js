@@ -19,7 +19,7 @@ int main(void) {
 const env = {
   ...process.env,
   MAKEFLAGS: '',
-  DEPS: join(ROOT, 'build/deps'),
+  MEMWALK_DEPS: join(ROOT, 'build/deps'),
   MEMWALK_CACHE: join(ROOT, 'build/cache'),
 };
 

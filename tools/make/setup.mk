@@ -9,7 +9,10 @@ PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),
 
 SETUP := debian-packages
 NODE_MODULES := node_modules/.package-lock.json
-DEPS ?= build/deps
+DEPS := build/deps
+
+# MEMWALK_DEPS borrows another checkout's libraries. A link keeps the paths, so that ccache hits.
+$(if $(MEMWALK_DEPS),$(shell [ -e $(DEPS) ] || { mkdir -p build && ln -s '$(MEMWALK_DEPS)' $(DEPS); }))
 
 .PHONY: $(SETUP)
 $(SETUP):

@@ -1,7 +1,7 @@
 // Lists what the site ships that others wrote, and copies the licences that the packs lack.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { escapeHtml } from './html.js';
 
 /** @param {string[]} headings @param {string[][]} rows Markup. */
@@ -38,7 +38,7 @@ function guestRows(site) {
 
 /** The libraries in the WebAssembly, from Debian's source packages. @param {string} root @param {string} site */
 function libraryRows(root, site) {
-  const sources = resolve(root, process.env.DEPS ?? 'build/deps', 'source');
+  const sources = join(root, 'build/deps/source');
   const folders = readdirSync(sources).filter((name) =>
     existsSync(join(sources, name, 'debian/changelog')),
   );
