@@ -43,7 +43,7 @@ export interface MachineCommands {
   };
   /** With bytes. `offset` is a multiple of 4096, and so is the length unless the file ends. */
   supply: { request: { id: number; offset: number }; reply: Empty };
-  /** With bytes: those of each range in turn. Id 0 skips a range. The first bytes supplied stay. */
+  /** x86 only. With each range's bytes in turn. Id 0 skips a range. The first bytes supplied stay. */
   'supply-ranges': {
     request: { ranges: { id: number; offset: number; size: number }[] };
     reply: Empty;

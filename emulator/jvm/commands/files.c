@@ -13,31 +13,12 @@ static void mount(JvmSession *session, const Request *request, Reply *reply) {
     }
 }
 
-static void supply_range(JvmSession *session, const cJSON *range, const uint8_t *bytes, size_t size,
-                         Reply *reply) {
-    Archive *archive = &session->archive;
-    if (!archive->pieces || json_unsigned(range, "id", 0) != archive->id ||
-        !archive_supply(archive, json_unsigned(range, "offset", 0), bytes, size))
-        reply_fail(reply, "Those bytes are not a piece of the class library.");
-}
-
 static void supply(JvmSession *session, const Request *request, Reply *reply) {
-    supply_range(session, request->json, request->bytes, request->size, reply);
-}
-
-static void supply_ranges(JvmSession *session, const Request *request, Reply *reply) {
-    size_t done = 0;
-    const cJSON *range;
-    cJSON_ArrayForEach(range, cJSON_GetObjectItem(request->json, "ranges")) {
-        uint64_t size = json_unsigned(range, "size", 0);
-        if (size > request->size - done) {
-            reply_fail(reply, "The ranges are longer than the bytes.");
-            return;
-        }
-        if (json_unsigned(range, "id", 0))
-            supply_range(session, range, request->bytes + done, (size_t)size, reply);
-        done += (size_t)size;
-    }
+    Archive *archive = &session->archive;
+    if (!archive->pieces || json_unsigned(request->json, "id", 0) != archive->id ||
+        !archive_supply(archive, json_unsigned(request->json, "offset", 0), request->bytes,
+                        request->size))
+        reply_fail(reply, "Those bytes are not a piece of the class library.");
 }
 
 static bool is_within(const char *path, const char *folder) {
@@ -91,7 +72,6 @@ static void list_files(JvmSession *session, const Request *request, Reply *reply
 const JvmCommand jvm_file_commands[] = {
     {"mount", NEEDS_NOTHING, mount},
     {"supply", NEEDS_NOTHING, supply},
-    {"supply-ranges", NEEDS_NOTHING, supply_ranges},
     {"write-file", NEEDS_NOTHING, write_file},
     {"remove-file", NEEDS_NOTHING, remove_file},
     {"read-file", NEEDS_PROGRAM, read_file},
