@@ -112,6 +112,23 @@ test('sources find their headers and data, with no compiler on the PATH', () => 
   assert.deepEqual(result, { stdout: '42', stderr: '', status: 0 });
 });
 
+test('headers come from the folders that --cflags names, wherever those are', () => {
+  const root = temporaryFolder({
+    'lab/main.c': `#include <near.h>
+#include "far.h"
+int printf(const char *, ...);
+int main(void) { printf("%s %d", __FILE__, NEAR + far() + FORCED + DEEP); }`,
+    'lab/include/near.h': '#define NEAR 1',
+    'lab/forced.h': '#define FORCED 300',
+    'course kit/include/far.h': '#include <sub/deep.h>\n#include "far.inl"',
+    'course kit/include/far.inl': 'static int far(void) { return 20; }',
+    'course kit/include/sub/deep.h': '#define DEEP 4000',
+  });
+  const flags = '-Iinclude -I "../course kit/include" -I/usr/include -Inowhere -include forced.h';
+  const result = memwalk(['run', '--cflags', flags, 'main.c'], { cwd: join(root, 'lab') });
+  assert.deepEqual(result, { stdout: 'main.c 4321', stderr: '', status: 0 });
+});
+
 test('bad input gets a clear message and status 2', () => {
   const elsewhere = temporaryFolder({ 'private.h': 'int main(void) {}' });
   const cwd = temporaryFolder({

@@ -1,30 +1,41 @@
 // Reads the files that a command line names, and gives each its name in the guest.
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { toText } from '../../web/runtime/bytes.js';
+import { readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isBuilt, programFromFiles } from '../../web/runtime/program.js';
+import { joinWords, splitWords } from '../../web/runtime/words.js';
+import { FOLDER_OPTIONS, findOptions, includedFiles, statusOf } from './includes.js';
 
 /** @typedef {import('../../web/types/program.js').Program} Program */
 
-const MAY_INCLUDE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|inc|def)$/i;
-const QUOTED_INCLUDE = /^\s*#\s*include\s*"([^"\n]+)"/gm;
+const CODE = /\.(c|cc|cpp|cxx|c\+\+|s|h|hh|hpp|hxx|h\+\+|tpp|tcc|ipp|inl|inc|def)$/i;
+// The guest has these itself.
+const SYSTEM_FOLDERS = ['/usr/include', '/usr/lib/gcc'];
 /** @type {Record<string, string>} */
 const REASONS = { ENOENT: 'no such file', EISDIR: 'it is a folder', EACCES: 'permission denied' };
 
-/** Headers that the sources include by a relative path come along. @param {string[]} paths */
-export async function readProgram(paths) {
-  const contents = new Map(paths.map((path) => [resolve(path), readNamedFile(path)]));
-  for (const [path, bytes] of contents) {
-    for (const header of localHeaders(path, bytes)) {
-      if (!contents.has(header)) contents.set(header, readNamedFile(header));
-    }
-  }
-  const nameOf = guestNamer([...contents.keys()]);
-  const files = [...contents].map(([path, bytes]) => {
+/**
+ * The code that the sources include comes along. The result's flags name it as the guest sees it.
+ * @param {string[]} paths
+ * @param {string} [flags] for gcc
+ * @returns {Promise<Program>}
+ */
+export async function readProgram(paths, flags) {
+  const words = splitWords(flags ?? '');
+  const folders = hostOptions(words, FOLDER_OPTIONS);
+  const forced = hostOptions(words, ['-include']);
+  const searched = folders.map(({ path }) => path);
+  const named = [...paths, ...forced.map(({ value }) => value)];
+  const nameOf = guestNamer([...readWithIncludes(named, []).keys()], searched);
+  const files = [...readWithIncludes(named, searched)].map(([path, bytes]) => {
     const file = { name: nameOf(path), bytes };
     return isBuilt(file) ? { name: basename(path), bytes } : file;
   });
-  return withJavaCompiled(programFromFiles(files));
+  const options = [...folders, ...forced];
+  for (const { index, prefix, path } of options) words[index] = prefix + nameOf(path);
+  return withJavaCompiled({
+    ...programFromFiles(files),
+    flags: options.length > 0 ? joinWords(words) : flags,
+  });
 }
 
 /** @param {string} path */
@@ -37,43 +48,75 @@ export function readNamedFile(path) {
   }
 }
 
-/**
- * The source may be a stranger's, so it reaches nothing outside its folder and the working one.
- * @param {string} path
- * @param {Uint8Array} bytes
- */
-function localHeaders(path, bytes) {
-  if (!MAY_INCLUDE.test(path)) return [];
-  return [...toText(bytes).matchAll(QUOTED_INCLUDE)]
-    .filter(([, name]) => /\.(h|hh|hpp|inc|def)$/i.test(name) && !isAbsolute(name))
-    .map(([, name]) => resolve(dirname(path), name))
-    .filter((header) => existsSync(header) && statSync(header).isFile())
-    .filter((header) =>
-      ['.', dirname(path)].some((root) => isBelow(realpathSync(root), realpathSync(header))),
-    );
+/** Those that name something which only the host has. @param {string[]} words @param {string[]} options */
+function hostOptions(words, options) {
+  return findOptions(words, options)
+    .filter(({ value }) => statusOf(value))
+    .map((option) => ({ ...option, path: resolve(option.value) }))
+    .filter(({ path }) => !SYSTEM_FOLDERS.some((folder) => isBelow(folder, path)));
 }
 
 /**
- * Files below the working directory keep their relative names. The rest are named from the folder
- * that they share, so that they still find each other.
- * @param {string[]} paths absolute
+ * A source may be a stranger's, so it reaches only code, and only below its own folder, the working
+ * one and those that the flags name.
+ * @param {string[]} paths
+ * @param {string[]} folders
  */
-function guestNamer(paths) {
+function readWithIncludes(paths, folders) {
+  const contents = new Map(paths.map((path) => [resolve(path), readNamedFile(path)]));
+  for (const [path, bytes] of contents) {
+    if (!CODE.test(path)) continue;
+    const roots = ['.', dirname(path), ...folders].map((root) => realpathSync(root));
+    for (const file of includedFiles(path, bytes, folders)) {
+      const isAllowed = CODE.test(file) && roots.some((root) => isBelow(root, realpathSync(file)));
+      if (isAllowed && !contents.has(file)) contents.set(file, readNamedFile(file));
+    }
+  }
+  return contents;
+}
+
+/**
+ * Files below the working directory keep their relative names. Other code is named from the folder
+ * that it shares, so that it still finds its parts.
+ * @param {string[]} paths absolute: the files that need no flag to be found
+ * @param {string[]} folders absolute
+ * @returns {(path: string) => string}
+ */
+function guestNamer(paths, folders) {
   const here = process.cwd();
-  const sharedFolder = (/** @type {string[]} */ group) => {
-    let folder = dirname(group[0] ?? here);
-    while (!group.every((path) => isBelow(folder, path))) folder = dirname(folder);
-    return folder;
-  };
-  const code = paths.filter((path) => MAY_INCLUDE.test(path));
+  const code = paths.filter((path) => CODE.test(path));
   const codeRoot = code.every((path) => isBelow(here, path)) ? here : sharedFolder(code);
-  return (/** @type {string} */ path) => {
-    const roots = code.includes(path) ? [codeRoot] : [here, codeRoot];
-    return relative(roots.find((root) => isBelow(root, path)) ?? dirname(path), path).replaceAll(
-      sep,
-      '/',
-    );
+  const places = placeFolders(codeRoot, folders);
+  return (path) => {
+    const isData = paths.includes(path) && !code.includes(path);
+    const roots = [...(isData ? [here] : []), ...places.keys(), here];
+    const root = roots.find((each) => isBelow(each, path)) ?? dirname(path);
+    return join(places.get(root) ?? '.', relative(root, path)).replaceAll(sep, '/');
   };
+}
+
+/**
+ * Where each folder is in the guest. One that lies outside the code's root is put inside it, so
+ * that naming it changes no source's name.
+ * @param {string} root
+ * @param {string[]} folders
+ */
+function placeFolders(root, folders) {
+  const places = new Map([[root, '.']]);
+  for (const folder of [...folders].sort((a, b) => a.length - b.length)) {
+    if ([...places.keys()].some((placed) => isBelow(placed, folder))) continue;
+    let name = basename(folder);
+    while ([...places.values()].includes(name) || statusOf(join(root, name))) name += '_';
+    places.set(folder, name);
+  }
+  return places;
+}
+
+/** @param {string[]} paths */
+function sharedFolder(paths) {
+  let folder = dirname(paths[0]);
+  while (!paths.every((path) => isBelow(folder, path))) folder = dirname(folder);
+  return folder;
 }
 
 /** @param {string} folder @param {string} path */

@@ -19,10 +19,9 @@ import { write } from './stdio.js';
  * @param {(session: Session, program: Program) => Promise<T>} use
  */
 export async function withProgram(options, startOptions, use) {
-  const { flags, allocator, engine } = options;
+  const { allocator, engine } = options;
   const program = {
-    ...(await readProgram(options.paths)),
-    flags,
+    ...(await readProgram(options.paths, options.flags)),
     arguments: options.arguments,
     options: { allocator },
   };

@@ -1,10 +1,10 @@
 // A teacher's own programs, compiled by the emulated gcc, each with a page.
-import { statSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
 import { encodeProgram, programFromFiles } from '../../web/runtime/program.js';
 import { readProgram } from '../cli/files.js';
 import { compileJava } from '../cli/host-java.js';
+import { statusOf } from '../cli/includes.js';
 import { openSession } from '../cli/sessions.js';
 import { parseDocument, readLesson } from './documents.js';
 import { attributes, escapeHtml, slug } from './html.js';
@@ -17,11 +17,18 @@ import { programOf, recordLesson } from './recording.js';
 
 const COURSE_FOLDER = 'course';
 
-/** @param {string} path A file, or a folder laid out as a lesson. @returns {Promise<Lesson>} */
-async function readOwnLesson(path) {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return readLesson(resolve(path));
-  const { files, built = [] } = await readProgram([path]);
-  return { ...parseDocument(basename(path, extname(path)), ''), files: [...files, ...built] };
+/**
+ * @param {string} path A file, or a folder laid out as a lesson.
+ * @param {string | undefined} flags Unless its notes give some.
+ * @returns {Promise<Lesson>}
+ */
+async function readOwnLesson(path, flags) {
+  const withFlags = (/** @type {Lesson} */ lesson, /** @type {string | undefined} */ flags) =>
+    flags === undefined ? lesson : { ...lesson, settings: { flags, ...lesson.settings } };
+  if (statusOf(path)?.isDirectory()) return withFlags(readLesson(resolve(path)), flags);
+  const { files, built = [], flags: inGuest } = await readProgram([path], flags);
+  const document = parseDocument(basename(path, extname(path)), '');
+  return withFlags({ ...document, files: [...files, ...built] }, inGuest);
 }
 
 /** @param {Program} loose @returns {Promise<Program>} */
@@ -86,12 +93,12 @@ export async function buildCourse(paths, flags) {
     files.set(file, pageHtml({ file, title, main }));
   };
   for (const path of paths) {
-    const read = await readOwnLesson(path);
+    const read = await readOwnLesson(path, flags);
     const lesson = { ...read, name: slug(read.name) };
     if (['', 'index', ...lessons.map(({ name }) => name)].includes(lesson.name)) {
       throw new Error(`${path} would be called "${lesson.name}", which is taken: rename it`);
     }
-    const program = await compile({ ...programOf(lesson), flags: lesson.settings.flags ?? flags });
+    const program = await compile(programOf(lesson));
     const { main, figures } = await lessonPage(lesson, program);
     files.set(`${COURSE_FOLDER}/${lesson.name}.json`, JSON.stringify(encodeProgram(program)));
     addPage(lesson.name, lesson.title, main);

@@ -1,27 +1,17 @@
 // gcc sees the files that its arguments lead to, at their own paths; what it writes is copied back.
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { toText } from '../../../web/runtime/bytes.js';
 import { isBuilt } from '../../../web/runtime/program.js';
 import { startCompiler } from '../../../web/runtime/toolchain.js';
+import { FOLDER_OPTIONS, findOptions, includedFiles, statusOf } from '../includes.js';
 import { openSession } from '../sessions.js';
 import { readStdin, relayOutput, terminals, write } from '../stdio.js';
 
 export const summary = "run Debian's gcc 12 in the emulator";
 export const usage = 'memwalk cc GCC-ARGUMENT...';
 
-const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm;
-
-/** @param {string} path */
-const statusOf = (path) => statSync(path, { throwIfNoEntry: false });
-
-/** The values of options that are written `-Ivalue` or `-I value`. @param {string[]} words @param {string[]} options */
-function valuesOf(words, options) {
-  return words.flatMap((word, index) => {
-    const option = options.find((name) => word.startsWith(name));
-    return option ? [word.slice(option.length) || (words[index + 1] ?? '')] : [];
-  });
-}
+/** @param {string[]} words @param {string[]} options */
+const valuesOf = (words, options) => findOptions(words, options).map(({ value }) => value);
 
 /** @param {string[]} words */
 function namedFiles(words) {
@@ -35,15 +25,13 @@ function namedFiles(words) {
 
 /** The named files and all that they may include. @param {string[]} words */
 function readInputs(words) {
-  const folders = valuesOf(words, ['-I', '-iquote', '-isystem']);
+  const folders = valuesOf(words, FOLDER_OPTIONS);
   const candidates = new Set(namedFiles(words));
   const inputs = new Map();
   for (const path of candidates) {
     if (!statusOf(path)?.isFile()) continue;
     inputs.set(path, readFileSync(path));
-    for (const [, name] of toText(inputs.get(path)).matchAll(INCLUDE)) {
-      for (const folder of [dirname(path), ...folders]) candidates.add(resolve(folder, name));
-    }
+    for (const file of includedFiles(path, inputs.get(path), folders)) candidates.add(file);
   }
   return inputs;
 }
