@@ -20,7 +20,7 @@ include $(FOUNDATION) $(filter-out $(FOUNDATION),$(sort $(wildcard tools/make/*.
 .PHONY: all serve clean
 all: $(ALL)
 
-serve: site
+serve: package
 	tools/memwalk serve $(if $(PORT),--port $(PORT))
 
 clean:

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { DIST } from '../../tools/cli/sessions.js';
-import { writeScriptCopies } from '../../tools/pack/script-copies.js';
+import { writeScriptCopies } from '../../tools/site/script-copies.js';
 import { openPage, serve } from '../support/browser.js';
 import { ROOT, temporaryFolder } from '../support/guests.js';
 import {

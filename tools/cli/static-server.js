@@ -1,5 +1,6 @@
 // A plain static host on the loopback address: no ranges, no compression.
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join, posix } from 'node:path';
@@ -18,11 +19,17 @@ const TYPES = {
 
 /** @typedef {import('node:http').ServerResponse} Response */
 
-/** @param {string} folder @param {import('node:http').IncomingMessage} request @param {Response} response */
-export async function sendFile(folder, request, response) {
+/**
+ * @param {string | string[]} folders the first that has the file serves it
+ * @param {import('node:http').IncomingMessage} request
+ * @param {Response} response
+ */
+export async function sendFile(folders, request, response) {
   try {
     const { pathname, search } = new URL(`http://localhost${request.url}`);
-    let path = join(folder, posix.normalize(decodeURIComponent(pathname).replaceAll('\\', '/')));
+    const name = posix.normalize(decodeURIComponent(pathname).replaceAll('\\', '/'));
+    const candidates = [folders].flat().map((folder) => join(folder, name));
+    let path = candidates.find(existsSync) ?? candidates[0];
     if ((await stat(path)).isDirectory()) {
       if (!pathname.endsWith('/')) {
         return response

@@ -7,7 +7,8 @@ export NODE_PATH := /usr/share/nodejs
 CCACHE := ccache
 COMPILER_native := $(CCACHE) gcc
 COMPILER_sanitized := $(CCACHE) gcc
-COMPILER_wasm := $(CCACHE) emcc
+# What emcc runs, without its start-up, which takes longer than most files take to compile.
+COMPILER_wasm := $(CCACHE) clang-14 @$(EMCC_FLAGS)
 
 C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -I. $(addprefix -isystem $(DEPS)/source/, \
 	cjson capstone/include dwarfutils/libdwarf)
@@ -16,18 +17,19 @@ FLAGS_native := -O2 -g
 FLAGS_sanitized := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
 FLAGS_wasm := -O2 -mbulk-memory -mnontrapping-fptoint -msign-ext
 
-LINK_native := $(DEPS)/native/libraries.a -lunicorn -lm
+# The C++ runtime demangles symbols. The core's translator adds functions to the WASM table.
+LINK_native := $(DEPS)/native/libraries.a -lunicorn -lm -l:libstdc++.so.6
 LINK_sanitized := $(SANITIZERS) $(LINK_native)
-LINK_wasm := -O2 $(DEPS)/wasm/libraries.a --no-entry -sMODULARIZE -sEXPORT_ES6 \
+LINK_wasm := -O2 $(DEPS)/wasm/libraries.a -lc++abi-noexcept --no-entry -sMODULARIZE -sEXPORT_ES6 \
 	-sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
 	-sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=8MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=1MB \
-	-sPRINTF_LONG_DOUBLE -sEXPORTED_FUNCTIONS=_malloc,_free,_memwalk_request
+	-sALLOW_TABLE_GROWTH -sPRINTF_LONG_DOUBLE -sEXPORTED_FUNCTIONS=_malloc,_free,_memwalk_request
 
 # The object files of the build $1 for the sources $2.
 objects = $(patsubst %.c,build/$1/%.o,$2)
 
 define compile_rule
-build/$1/%.o: %.c tools/make/c.mk | $(DEPS)/source/stamp
+build/$1/%.o: %.c tools/make/c.mk | $(DEPS)/source/stamp $(EMCC_FLAGS)
 	@mkdir -p $$(@D)
 	@echo "cc $$@"
 	@$$(COMPILER_$1) $$(C_FLAGS) -Werror $$(FLAGS_$1) -MMD -MP -c $$< -o $$@

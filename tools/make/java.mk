@@ -17,6 +17,5 @@ build/dist/packs/java.json: $(call find_files,emulator/jvm/library,*.java) tools
 
 .PHONY: jvm
 jvm: build/dist/jvm.js build/dist/packs/java.json
-MODULES += jvm
 ALL += jvm
 TEST_NEEDS += build/sanitized/memwalk-jvm

@@ -10,6 +10,7 @@ PACKAGES += $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),
 SETUP := debian-packages
 NODE_MODULES := node_modules/.package-lock.json
 DEPS := build/deps
+EMCC_FLAGS := $(DEPS)/emcc-flags
 
 # MEMWALK_DEPS borrows another checkout's libraries. A link keeps the paths, so that ccache hits.
 $(if $(MEMWALK_DEPS),$(shell [ -e $(DEPS) ] || { mkdir -p build && ln -s '$(MEMWALK_DEPS)' $(DEPS); }))
@@ -26,7 +27,11 @@ $(DEPS)/source/stamp: | $(SETUP)
 	tools/make/fetch-sources.sh $(@D) cjson capstone dwarfutils
 	@touch $@
 
-$(DEPS)/%/libraries.a: $(DEPS)/source/stamp
+$(EMCC_FLAGS): | $(SETUP)
+	@mkdir -p $(@D)
+	emcc --cflags >$@
+
+$(DEPS)/%/libraries.a: $(DEPS)/source/stamp | $(EMCC_FLAGS)
 	@echo "build $@"
 	@+$(MAKE) -s -f tools/make/libraries.make SOURCE=$(DEPS)/source OUT=$(@D) \
 		CC='$(COMPILER_$*)' AR=$(if $(filter wasm,$*),emar,ar)

@@ -1,14 +1,15 @@
-# The site: build/dist, the lessons compiled by this machine's gcc, and the chapters.
-PACKAGES += g++ gcc-multilib
+# The pages, with the lessons compiled by this machine's gcc, and the whole site in build/site/.
 
-SITE_SOURCES := $(call find_files,programs tools/site web/site,*)
-SITE_DIST = $(PACKS) $(MODULES:%=build/dist/modules/%.json) \
-	$(addprefix build/dist/,memwalk.js editor.js app.html app.css playground.json)
-
-build/figures.json: $(SITE_SOURCES) $$(SITE_DIST) $(NODE_MODULES) | web
+build/figures.json: $(call find_files,programs tools/site web/site,*) $$(WEB) $(NODE_MODULES)
 	node tools/site/build.js
 
-.PHONY: site
-site: build/figures.json
+build/site/index.html: build/figures.json $(SCHEMA)
+	rm -rf $(@D)
+	tools/memwalk site $(@D) >/dev/null
+
+# `package` is all that the npm package holds. npm makes it before packing, and when installing from git.
+.PHONY: package site
+package: build/figures.json $(SCHEMA)
+site: build/site/index.html
 
 ALL += site

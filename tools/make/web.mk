@@ -1,13 +1,4 @@
-# What the page is made of, in build/dist/: packs of guest files, WASM modules, and the element.
-
-PACKER := $(addprefix tools/pack/,contents.js debian.js main.js pieces.js write.js)
-PACKS := $(patsubst tools/pack/packs/%.js,build/dist/packs/%.json,$(wildcard tools/pack/packs/*.js))
-
-build/dist/packs/%.json: tools/pack/packs/%.js $(PACKER) | $(SETUP)
-	node tools/pack/main.js build/dist $*
-
-# Each language adds its module's name.
-MODULES += x86
+# What the page is made of, in build/dist/: the packs, the WASM modules, and the element.
 
 build/dist/modules/%.json: build/dist/%.js tools/pack/module.js web/worker/serve.js \
 		web/runtime/wasm-connection.js $(NODE_MODULES)
@@ -27,9 +18,15 @@ build/dist/app.%: web/widget/app.%
 	@mkdir -p $(@D)
 	cp $< $@
 
-.PHONY: packs widget web
-packs: $(PACKS)
-widget: $(addprefix build/dist/,memwalk.js editor.js app.html app.css)
-web: widget packs $$(addprefix build/dist/modules/,$$(addsuffix .json,$$(MODULES)))
+build/dist/playground.json: tools/pack/playground-frame.js web/playground/statements.js | $(SETUP)
+	@mkdir -p $(@D)
+	node $< $@
+
+WIDGET := $(addprefix build/dist/,memwalk.js editor.js app.html app.css playground.json)
+WEB := $(WIDGET) $(PACKS) build/dist/modules/x86.json build/dist/modules/jvm.json
+
+.PHONY: widget web
+widget: $(WIDGET)
+web: $(WEB)
 
 ALL += web

@@ -7,8 +7,8 @@ import { gzipChecksum } from '../../web/runtime/bytes.js';
 
 /** @typedef {import('../../web/types/packs.js').PackedFile} PackedFile */
 
-// Bigger pieces fetch more of cc1 than a compile
-// touches; smaller ones compress worse and cost more requests.
+// Bigger pieces fetch more of cc1 than a compile touches; smaller ones compress worse and cost more
+// requests.
 export const PIECE_SIZE = 128 * 1024;
 
 // Hot pieces are all fetched, so they are only as small as a steady progress bar needs.

@@ -1,10 +1,10 @@
-// Usage: node tools/site/build.js, to write build/site/ from programs/, web/site/ and build/dist/.
+// Usage: node tools/site/build.js, to write build/pages/ from programs/ and web/site/.
 // What the prose quotes, beside what the runs gave, goes to build/figures.json for the tests.
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { encodeProgram } from '../../web/runtime/program.js';
-import { BUILD, DIST } from '../cli/sessions.js';
-import { writeScriptCopies } from '../pack/script-copies.js';
+import { BUILD } from '../cli/sessions.js';
+import { PAGES } from './assemble.js';
 import { readBook } from './documents.js';
 import { compileOnHost } from './host-compiler.js';
 import { pageHtml } from './layout.js';
@@ -15,28 +15,22 @@ import { programOf, recordLesson } from './recording.js';
 
 const ROOT = dirname(BUILD);
 const PROGRAMS = join(ROOT, 'programs');
-const SITE = join(BUILD, 'site');
 
 /** @param {Parameters<typeof pageHtml>[0]} page */
-const writePage = (page) => writeFileSync(join(SITE, page.file), pageHtml(page));
+const writePage = (page) => writeFileSync(join(PAGES, page.file), pageHtml(page));
 
 /** @param {import('./documents.js').Lesson} lesson @returns {Promise<import('./prose.js').Run>} */
 async function buildLesson(lesson) {
   const built = await compileOnHost(join(PROGRAMS, lesson.name), lesson);
   const program = { ...programOf(lesson), built };
   const url = `programs/${lesson.name}.json`;
-  writeFileSync(join(SITE, url), JSON.stringify(encodeProgram(program)));
+  writeFileSync(join(PAGES, url), JSON.stringify(encodeProgram(program)));
   return { ...lesson, ...(await recordLesson(lesson, program)), url };
 }
 
-rmSync(SITE, { recursive: true, force: true });
-// The page loads its modules from packs; the loose copies are for Node.
-cpSync(DIST, SITE, {
-  recursive: true,
-  filter: (path) => !/^(x86|jvm)\./.test(relative(DIST, path)),
-});
-cpSync(join(ROOT, 'web/site'), SITE, { recursive: true });
-mkdirSync(join(SITE, 'programs'), { recursive: true });
+rmSync(PAGES, { recursive: true, force: true });
+cpSync(join(ROOT, 'web/site'), PAGES, { recursive: true });
+mkdirSync(join(PAGES, 'programs'), { recursive: true });
 
 const book = readBook(PROGRAMS);
 const runs = new Map();
@@ -59,8 +53,7 @@ writePage({
   main: front.main,
 });
 writePage({ file: 'contents.html', title: 'Chapters', main: contentsMain(chapters) });
-writePage({ file: 'licences.html', title: 'Licences', main: licencesMain(ROOT, SITE) });
-writeScriptCopies(SITE);
+writePage({ file: 'licences.html', title: 'Licences', main: licencesMain(ROOT, PAGES) });
 
 const figures = [...chapters.flatMap(({ page }) => page.figures), ...front.figures];
 const distinct = new Map(figures.map((figure) => [JSON.stringify(figure), figure]));

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DIST } from '../cli/sessions.js';
 import { escapeHtml } from './html.js';
 
 /** @param {string[]} headings @param {string[][]} rows Markup. */
@@ -23,10 +24,9 @@ function copyLicence(site, name, source) {
   return url;
 }
 
-/** @param {string} site */
-function guestRows(site) {
+function guestRows() {
   /** @type {{packages: (import('../../web/types/packs.js').DebianPackage & {packs: string[]})[]}} */
-  const { packages } = JSON.parse(readFileSync(join(site, 'packs/manifest.json'), 'utf8'));
+  const { packages } = JSON.parse(readFileSync(join(DIST, 'packs/manifest.json'), 'utf8'));
   return packages
     .sort((a, b) => a.name.localeCompare(b.name))
     .map(({ name, version, source, sourceVersion, licence }) => [
@@ -77,7 +77,7 @@ function editorRows(root, site) {
   });
 }
 
-/** @param {string} root The checkout. @param {string} site With the packs in place. */
+/** @param {string} root The checkout. @param {string} site Where the licences go. */
 export function licencesMain(root, site) {
   const own = copyLicence(site, 'memwalk', join(root, 'LICENSE'));
   // Debian's copyright files refer to these for the full texts.
@@ -88,7 +88,7 @@ export function licencesMain(root, site) {
 <p class="summary">memwalk’s own code and text are under the ${link('MIT licence', own)}. It also ships the work of others, listed here. Each name links to its licence.</p>
 <h2>Programs and libraries that run in the emulator</h2>
 <p>These files come from Debian 12. To get the source of one, run <code>apt-get source</code> on Debian with the last column as its argument. Versions that Debian has since replaced are kept at <a href="https://snapshot.debian.org/">snapshot.debian.org</a>.</p>
-${table(['Package', 'Version', 'Source'], guestRows(site))}
+${table(['Package', 'Version', 'Source'], guestRows())}
 <p>The full texts to which their licences refer: ${common.join(', ')}.</p>
 <h2>Libraries inside the emulator</h2>
 <p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise. Emscripten supplies its own C library and LLVM’s C++ demangler.</p>

@@ -4,7 +4,6 @@ import MarkdownIt from 'markdown-it';
 import { parseSettings } from './documents.js';
 import { agrees, measure } from './figures.js';
 import { attributes, escapeHtml, slug } from './html.js';
-
 import { momentAt } from './recording.js';
 
 /** @typedef {import('./documents.js').Lesson & import('./recording.js').Recording & {url: string}} Run */

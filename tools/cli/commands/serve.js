@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { siteLayers } from '../../site/assemble.js';
 import { wholeNumber } from '../options.js';
-import { BUILD, built, DIST } from '../sessions.js';
-import { SHARED_FOLDERS } from '../site-folders.js';
 import { listen, sendFile } from '../static-server.js';
 
 const DEFAULT_PORT = 8000;
@@ -15,13 +13,12 @@ export const usage = `memwalk serve [--port N]
 /** @param {string[]} args */
 export default async function serve(args) {
   const { port } = parseArgs({ args, options: { port: { type: 'string' } } }).values;
-  const site = built(join(BUILD, 'site'));
+  const folders = siteLayers();
   /** @type {import('node:http').RequestListener} */
   const listener = (request, response) => {
     // Lets a course that is being written on another port embed the element from here.
     response.setHeader('Access-Control-Allow-Origin', '*');
-    const isShared = SHARED_FOLDERS.some((name) => request.url?.startsWith(`/${name}/`));
-    sendFile(isShared ? DIST : site, request, response);
+    sendFile(folders, request, response);
   };
   const { url } = await (port === undefined
     ? listen(listener, DEFAULT_PORT).catch(() => listen(listener, 0))

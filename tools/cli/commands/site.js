@@ -1,9 +1,8 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { writeScriptCopies } from '../../pack/script-copies.js';
+import { copySite } from '../../site/assemble.js';
+import { writeScriptCopies } from '../../site/script-copies.js';
 import { parseProgramOptions } from '../options.js';
-import { BUILD, built, DIST } from '../sessions.js';
-import { SHARED_FOLDERS } from '../site-folders.js';
 
 export const summary = 'write the site into a folder, ready to upload';
 export const usage = `memwalk site [--cflags "FLAGS"] DIR [PROGRAM...]
@@ -25,13 +24,10 @@ function checkDestination(folder) {
 export default async function site(argv) {
   const { paths, flags } = parseProgramOptions(argv);
   const [folder, ...programs] = paths;
-  const source = built(join(BUILD, 'site'));
   checkDestination(folder);
   const { buildCourse } = await import('../../site/course.js');
   const { files, wrongFigures } = await buildCourse(programs, flags);
-  cpSync(source, folder, { recursive: true });
-  for (const name of SHARED_FOLDERS)
-    cpSync(join(DIST, name), join(folder, name), { recursive: true });
+  copySite(folder);
   for (const [name, contents] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), contents);

@@ -1,5 +1,5 @@
 // What a compiled C program needs in order to run.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Contents } from '../contents.js';
 
 const LIBRARIES = [
@@ -19,7 +19,6 @@ export default function describe() {
   contents.add('/lib/x86_64-linux-gnu/libc.so.6', { eager: true });
   for (const name of LIBRARIES) contents.add(`/lib/x86_64-linux-gnu/${name}`);
   contents.addTree('/usr/lib/locale/C.utf8');
-  if (existsSync(LIBC_LAYOUT))
-    contents.data = { libc: JSON.parse(readFileSync(LIBC_LAYOUT, 'utf8')) };
+  contents.data = { libc: JSON.parse(readFileSync(LIBC_LAYOUT, 'utf8')) };
   return contents;
 }

@@ -7,6 +7,7 @@ import { HAS_SCRIPT_COPY, scriptThatProvides } from '../../web/widget/network/sc
 /** @param {string} folder the one that holds memwalk.js */
 export function writeScriptCopies(folder) {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.name.startsWith('.')) continue;
     const path = join(folder, entry.name);
     if (entry.isDirectory()) writeScriptCopies(path);
     else if (HAS_SCRIPT_COPY.test(entry.name))
