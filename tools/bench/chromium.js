@@ -3,7 +3,23 @@ import { launchChromium } from '../../tests/support/chromium.js';
 import { DIST } from '../cli/sessions.js';
 import { listen, sendFile } from '../cli/static-server.js';
 
-const PAGE = '<!doctype html><meta charset="utf-8"><script src="memwalk.js"></script><body>';
+/**
+ * Runs in the page: the milliseconds that an action takes, and then the browser's own work on the
+ * next frame (style, layout and painting). The wait for that frame to be due is left out.
+ * @param {() => Promise<unknown>} action
+ */
+async function timeWithFrame(action) {
+  const start = performance.now();
+  await action();
+  const acting = performance.now() - start;
+  await new Promise(requestAnimationFrame);
+  const frameStart = performance.now();
+  await scheduler.postTask(() => {}, { priority: 'user-blocking' });
+  return acting + performance.now() - frameStart;
+}
+
+const PAGE = `<!doctype html><meta charset="utf-8"><script src="memwalk.js"></script>
+<script>${timeWithFrame}</script><body>`;
 
 /** @template T @param {(page: import('playwright-core').Page) => Promise<T>} use */
 export async function withPage(use) {

@@ -1,11 +1,11 @@
-// The diagram as the widget uses it: a picture of a snapshot, with a choice of three views.
-/** @import { Action, Choice, Mode, Picture, Theme } from '../types/diagram.js' */
+// The diagram as the widget uses it: a picture of a snapshot, with a choice of views.
+/** @import { Action, Choice, Column, Mode, Picture, Theme } from '../types/diagram.js' */
 import { element } from './dom.js';
 import { sceneToPng } from './paint/canvas.js';
 import { sceneToSvg } from './paint/svg.js';
-import { buildColumns, buildScene, describePicture, SLIDE_WIDTH } from './scene.js';
+import { buildColumns, buildScene, describePicture, EMPTY_SCENE, layOut, SLIDE_WIDTH } from './scene.js';
 import { STYLES } from './styles.js';
-import { buildTables } from './tables.js';
+import { Tables } from './tables.js';
 import { Viewport } from './viewport.js';
 
 /** @type {[Mode, string][]} */
@@ -21,19 +21,21 @@ const TABLES_DELAY = 150;
 
 export class Diagram {
   #viewport = new Viewport((choice) => this.#choose(choice));
-  #tables = element('div', { role: 'group', 'aria-label': 'Memory as tables' });
+  #tables = new Tables();
   #buttons = MODES.map(([mode, label]) =>
     element('button', { type: 'button', value: mode }, [label]),
   );
   #root = element('div', { class: 'diagram' }, [
     element('div', { class: 'modes', role: 'group', 'aria-label': 'View' }, this.#buttons),
-    element('div', { class: 'stage' }, [...this.#viewport.elements, this.#tables]),
+    element('div', { class: 'stage' }, [...this.#viewport.elements, this.#tables.element]),
   ]);
   #resizes = new ResizeObserver(() => this.#draw(false));
   /** @type {Set<string>} */
   #toggled = new Set();
   /** @type {Picture | undefined} */
   #picture;
+  /** @type {{snapshot: Picture['snapshot'], key: string, columns: Column[]} | undefined} */
+  #built;
   /** @type {Mode} */
   #mode = 'memory';
   /** @type {Theme} */
@@ -82,9 +84,7 @@ export class Diagram {
     for (const button of this.#buttons)
       button.setAttribute('aria-pressed', String(button.value === mode));
     this.#viewport.hidden = mode === 'tables';
-    this.#tables.className = mode === 'tables' ? 'tables' : 'unseen';
-    if (mode === 'tables') this.#tables.tabIndex = 0;
-    else this.#tables.removeAttribute('tabindex');
+    this.#tables.isSeen = mode === 'tables';
     this.#draw(true);
     this.#updateTables();
     this.#askForMappings();
@@ -104,7 +104,7 @@ export class Diagram {
   }
 
   clear() {
-    this.#picture = undefined;
+    this.#picture = this.#built = undefined;
     this.#toggled.clear();
     this.#draw(false);
     this.#updateTables();
@@ -113,11 +113,11 @@ export class Diagram {
   /** The whole picture, in the current view and theme. */
   toSvg() {
     const title = this.#picture ? describePicture(this.#picture) : 'No program';
-    return sceneToSvg(this.#scene(SLIDE_WIDTH), this.#theme, title);
+    return sceneToSvg(this.#slide(), this.#theme, title);
   }
 
   toPng() {
-    return sceneToPng(this.#scene(SLIDE_WIDTH), this.#theme);
+    return sceneToPng(this.#slide(), this.#theme);
   }
 
   destroy() {
@@ -133,25 +133,43 @@ export class Diagram {
   }
 
   /** @param {number} width */
-  #scene(width) {
-    if (!this.#picture) return { width, height: 1, shapes: [], items: [] };
-    return buildScene(this.#picture, { width, mode: this.#mode, toggled: this.#toggled });
+  #options(width, mode = this.#mode) {
+    return { width, mode, toggled: this.#toggled };
+  }
+
+  #slide() {
+    return this.#picture ? buildScene(this.#picture, this.#options(SLIDE_WIDTH)) : EMPTY_SCENE;
+  }
+
+  /**
+   * The rows of the view on screen. The next step compares its own with them.
+   * @param {Picture} picture
+   * @param {import('../types/diagram.js').SceneOptions} options
+   */
+  #columns(picture, options) {
+    const key = JSON.stringify([options.width, options.mode, ...this.#toggled]);
+    const built = this.#built;
+    const isPrevious = built?.snapshot === picture.previous && built?.key === key;
+    const columns = buildColumns(picture, options, isPrevious ? built.columns : undefined);
+    this.#built = { snapshot: picture.snapshot, key, columns };
+    return columns;
   }
 
   /** @param {boolean} follow */
   #draw(follow) {
-    const { width } = this.#viewport;
-    if (width > 0) this.#viewport.show(this.#scene(width), this.#theme, follow);
+    const options = this.#options(this.#viewport.width);
+    if (options.width === 0) return;
+    const columns = this.#picture && this.#columns(this.#picture, options);
+    this.#viewport.show(columns ? layOut(columns, options) : EMPTY_SCENE, this.#theme, follow);
   }
 
   #updateTables() {
     const update = () => {
-      /** @type {Mode} */
-      const mode = this.#mode === 'map' ? 'map' : 'memory';
-      const options = { width: SLIDE_WIDTH, mode, toggled: this.#toggled };
-      this.#tables.replaceChildren(
-        ...buildTables(this.#picture ? buildColumns(this.#picture, options) : []),
-      );
+      const picture = this.#picture;
+      const options = this.#options(SLIDE_WIDTH, this.#mode === 'map' ? 'map' : 'memory');
+      if (!picture) this.#tables.show([]);
+      else if (this.#mode === 'tables') this.#tables.show(this.#columns(picture, options));
+      else this.#tables.show(buildColumns(picture, options));
     };
     clearTimeout(this.#tablesTimer);
     if (this.#mode === 'tables') update();

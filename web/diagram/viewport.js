@@ -3,6 +3,7 @@
 import { Card } from './card.js';
 import { element } from './dom.js';
 import { Painter } from './paint/canvas.js';
+import { EMPTY_SCENE } from './scene.js';
 
 const HELP =
   'Memory diagram. Up and Down choose a row, Enter lists what can be done with it, and Escape leaves it.';
@@ -27,8 +28,7 @@ export class Viewport {
   #announcer = element('div', { class: 'unseen', 'aria-live': 'polite' });
   #card = new Card();
   elements = [this.#canvas, this.#scroller, this.#card.element, this.#announcer];
-  /** @type {Scene} */
-  #scene = { width: 0, height: 0, shapes: [], items: [] };
+  #scene = EMPTY_SCENE;
   /** @type {Theme} */
   #theme = 'light';
   /** @type {Painter | undefined} */

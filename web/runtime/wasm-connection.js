@@ -6,12 +6,14 @@ export class ModuleCrash extends Error {
   name = 'ModuleCrash';
 }
 
+/** @typedef {(options: object) => Promise<any>} Factory The default export of a module's script. */
+
 /**
- * @param {(options: object) => Promise<any>} factory the default export of the module's script
+ * Returns the function that answers requests. It leaves their JSON as text.
+ * @param {Factory} factory
  * @param {WebAssembly.Module} compiled
- * @returns {Promise<import('../types/program.js').Connection>}
  */
-export async function connectWasm(factory, compiled) {
+export async function instantiate(factory, compiled) {
   const module = await new Promise((resolve, reject) => {
     /** @param {WebAssembly.Imports} imports @param {(instance: WebAssembly.Instance) => void} done */
     const instantiateWasm = (imports, done) => {
@@ -20,17 +22,29 @@ export async function connectWasm(factory, compiled) {
     };
     factory({ instantiateWasm, locateFile: String }).then(resolve, reject);
   });
+  /** @param {object} request @param {Uint8Array} [bytes] */
+  return (request, bytes = new Uint8Array()) => {
+    try {
+      return exchange(module, fromText(JSON.stringify(request)), bytes);
+    } catch (cause) {
+      const reason = /** @type {Error} */ (cause)?.message ?? cause;
+      throw new ModuleCrash(`The emulator stopped: ${reason}`, { cause });
+    }
+  };
+}
+
+/** @param {{json: string, bytes: Uint8Array}} answer */
+export const parseAnswer = ({ json, bytes }) => ({ reply: JSON.parse(json), bytes });
+
+/**
+ * @param {Factory} factory
+ * @param {WebAssembly.Module} compiled
+ * @returns {Promise<import('../types/program.js').Connection>}
+ */
+export async function connectWasm(factory, compiled) {
+  const answer = await instantiate(factory, compiled);
   return {
-    async exchange(request, bytes = new Uint8Array()) {
-      try {
-        return exchange(module, fromText(JSON.stringify(request)), bytes);
-      } catch (cause) {
-        throw new ModuleCrash(
-          `The emulator stopped: ${/** @type {Error} */ (cause)?.message ?? cause}`,
-          { cause },
-        );
-      }
-    },
+    exchange: async (request, bytes) => parseAnswer(answer(request, bytes)),
     async close() {},
   };
 }
@@ -48,7 +62,7 @@ function exchange(module, json, bytes) {
   const heap = module.HEAPU8;
   const [jsonAt, jsonSize, bytesAt, bytesSize] = new Uint32Array(heap.buffer, answer, 4);
   return {
-    reply: JSON.parse(toText(heap.subarray(jsonAt, jsonAt + jsonSize))),
+    json: toText(heap.subarray(jsonAt, jsonAt + jsonSize)),
     bytes: heap.slice(bytesAt, bytesAt + bytesSize),
   };
 }

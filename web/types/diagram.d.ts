@@ -114,8 +114,8 @@ export interface Item extends Box {
 export interface Scene {
   width: number;
   height: number;
-  /** From back to front. */
-  shapes: Shape[];
+  /** From back to front: all of them, or at least those that show in a window. */
+  shapes(window?: Box): Shape[];
   /** In reading order. */
   items: Item[];
 }

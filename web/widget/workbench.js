@@ -256,15 +256,14 @@ export class Workbench {
       this.settings.panels.has('files') ||
       isNeeded
     );
-    for (const part of [
-      this.#toolbar,
-      this.#options,
-      this.notice,
-      this.#code,
-      this.#details,
-      this.#io,
-    ])
+    this.#picture.hidden = !state.snapshot;
+    this.#hint.hidden = Boolean(state.snapshot);
+    for (const part of [this.#toolbar, this.#options, this.notice, this.#details])
       part.update(state);
+    this.#announce(state, before);
+    // Last come those that measure the page, so that the browser lays it out only once.
+    this.#io.update(state);
+    this.#code.update(state);
     this.#drawPicture(state, before);
     if (hadFocus && beginsWaiting) this.#console.focus();
     else if (
@@ -274,7 +273,6 @@ export class Workbench {
       !this.element.querySelector(':focus')?.checkVisibility()
     )
       this.focus();
-    this.#announce(state, before);
     this.#onState(state, before);
   }
 
@@ -294,8 +292,6 @@ export class Workbench {
       watched === before.watched
     )
       return;
-    this.#picture.hidden = !snapshot;
-    this.#hint.hidden = Boolean(snapshot);
     if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched });
     else this.diagram.clear();
   }

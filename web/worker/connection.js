@@ -1,6 +1,6 @@
 // The page's end of a connection to a module in a worker.
 import { toText } from '../runtime/bytes.js';
-import { ModuleCrash } from '../runtime/wasm-connection.js';
+import { ModuleCrash, parseAnswer } from '../runtime/wasm-connection.js';
 
 /** @typedef {import('../types/packs.js').ModuleCover} ModuleCover */
 
@@ -43,8 +43,8 @@ export class WorkerConnection {
   }
 
   /** @param {object} request @param {Uint8Array} [bytes] */
-  exchange(request, bytes) {
-    return this.#post({ request, bytes });
+  async exchange(request, bytes) {
+    return parseAnswer(await this.#post({ request, bytes }));
   }
 
   async close() {

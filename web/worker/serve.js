@@ -1,16 +1,17 @@
 // The worker's whole job: to hold one module, and answer each message with one message. The first
-// brings the module's WebAssembly; the rest are commands.
-import { connectWasm } from '../runtime/wasm-connection.js';
+// brings the module's WebAssembly; the rest are commands. Replies travel as text, since the page
+// parses JSON faster than it could copy the objects.
+import { instantiate } from '../runtime/wasm-connection.js';
 
-/** @param {Parameters<typeof connectWasm>[0]} factory */
+/** @param {import('../runtime/wasm-connection.js').Factory} factory */
 export function serveModule(factory) {
-  /** @type {import('../types/program.js').Connection} */
-  let connection;
+  /** @type {Awaited<ReturnType<typeof instantiate>>} */
+  let exchange;
 
   /** @param {{wasm?: BufferSource, request: object, bytes?: Uint8Array}} message */
   async function answer({ wasm, request, bytes }) {
-    if (!wasm) return connection.exchange(request, bytes);
-    connection = await connectWasm(factory, await WebAssembly.compile(wasm));
+    if (!wasm) return exchange(request, bytes);
+    exchange = await instantiate(factory, await WebAssembly.compile(wasm));
     return {};
   }
 

@@ -49,19 +49,19 @@ export class Painter {
     context.fillRect(0, 0, width, height);
     context.translate(-Math.round(window.x * scale), -Math.round(window.y * scale));
     context.scale(scale, scale);
-    for (const shape of scene.shapes) {
-      if (!isVisible(shape, window)) continue;
+    const shapes = scene.shapes(window).filter((shape) => isVisible(shape, window));
+    for (const shape of shapes) {
       if (shape.kind === 'rect') this.#rect(shape);
       else if (shape.kind === 'text') this.#text(shape);
       else this.#line(shape, LINE_WIDTH);
     }
-    for (const item of chosen) this.#pickOut(scene, item);
+    for (const item of chosen) this.#pickOut(shapes, item);
   }
 
-  /** @param {Scene} scene @param {Item} item */
-  #pickOut(scene, { key, x, y, width, height }) {
+  /** @param {Shape[]} shapes @param {Item} item */
+  #pickOut(shapes, { key, x, y, width, height }) {
     this.#rect({ kind: 'rect', x, y, width, height, stroke: 'accent', lineWidth: 2, radius: 2 });
-    for (const shape of scene.shapes) {
+    for (const shape of shapes) {
       if (shape.kind !== 'line' || !shape.joins?.includes(key)) continue;
       this.#line({ ...shape, colour: shape.colour === 'ink' ? 'accent' : shape.colour }, 3);
     }
@@ -77,7 +77,8 @@ export class Painter {
     const [x, y] = [snap(shape.x), snap(shape.y)];
     const [right, bottom] = [snap(shape.x + shape.width), snap(shape.y + shape.height)];
     context.beginPath();
-    context.roundRect(x, y, right - x, bottom - y, shape.radius ?? 0);
+    if (shape.radius) context.roundRect(x, y, right - x, bottom - y, shape.radius);
+    else context.rect(x, y, right - x, bottom - y);
     if (shape.fill) {
       context.fillStyle = this.#palette[shape.fill];
       context.fill();

@@ -85,7 +85,7 @@ export function sceneToSvg({ width, height, shapes }, theme, title) {
     tag('title', {}, escapeXml(title)),
     tag('defs', {}, patterns.join('')),
     tag('rect', { width, height, fill: palette.paper }),
-    ...shapes.map((shape) => {
+    ...shapes().map((shape) => {
       if (shape.kind === 'rect') return rect(shape, palette);
       return shape.kind === 'text' ? text(shape, palette) : line(shape, palette);
     }),

@@ -5,7 +5,7 @@
 import { drawRoutes, enter, findArrows, leave } from './arrows.js';
 import { arrange, NODE_GAP } from './board-layout.js';
 import { drawRows, drawTitle, naturalWidth, placeRows } from './draw-rows.js';
-import { toItem } from './rows.js';
+import { rowsIn, toItem } from './rows.js';
 
 const EDGE = 12;
 const TOP = 32;
@@ -182,18 +182,13 @@ export function boxesScene(columns, width) {
   arrange([...new Set([...held, ...boxes])], room);
   const board = { boxes, trunk, above: settle(boxes, left) };
   const title = { title: objects[0]?.title ?? '', subtitle: boxes.length > 0 ? '' : 'nothing yet' };
+  const titles = [...roots.titles, ...drawTitle(title, { x: left, y: 16, width: 120 })];
+  const routes = arrows.map((arrow) => route(arrow, board));
+  const lines = drawRoutes(routes, { brackets: false });
   return {
     width: Math.max(left + 120, ...boxes.map((box) => box.right.to)),
     height: Math.max(roots.bottom, board.above[board.above.length - 1].from + 4),
-    shapes: [
-      ...roots.titles,
-      ...drawTitle(title, { x: left, y: 16, width: 120 }),
-      ...drawRows(placed),
-      ...drawRoutes(
-        arrows.map((arrow) => route(arrow, board)),
-        { brackets: false },
-      ),
-    ],
+    shapes: (window) => [...titles, ...drawRows(rowsIn(placed, window)), ...lines],
     items: placed.filter(({ row }) => !row.cells).map(toItem),
   };
 }

@@ -4,7 +4,7 @@
 import { shortAddress } from '../wording.js';
 import { drawRoutes, enter, findArrows, leave } from './arrows.js';
 import { drawRows, drawTitle, placeRows, SMALL_TEXT } from './draw-rows.js';
-import { toItem } from './rows.js';
+import { rowsIn, toItem } from './rows.js';
 import { fit } from './text.js';
 
 const EDGE = 8;
@@ -129,19 +129,16 @@ export function memoryScene(wanted, width) {
   const underpass = { from: below, to: below + 30 };
   const arrows = findArrows(placed);
   const busy = new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  const routes = arrows.map((arrow) => route(arrow, tracks, underpass));
+  const lines = drawRoutes(routes, { brackets: true });
   return {
     width: tracks[tracks.length - 1].gutter.to + EDGE / 2,
     height: Math.max(underpass.to, ...tracks.map((track) => track.bottom)),
-    shapes: [
-      ...titles,
-      ...drawRows(placed),
-      ...placed.flatMap(drawMargin),
-      ...placed.flatMap((each) => drawMarkers(each, busy)),
-      ...drawRoutes(
-        arrows.map((arrow) => route(arrow, tracks, underpass)),
-        { brackets: true },
-      ),
-    ],
+    shapes(window) {
+      const shown = rowsIn(placed, window);
+      const markers = shown.flatMap((each) => drawMarkers(each, busy));
+      return [...titles, ...drawRows(shown), ...shown.flatMap(drawMargin), ...markers, ...lines];
+    },
     items: placed.filter(({ row }) => !row.cells).map(toItem),
   };
 }

@@ -1,6 +1,9 @@
 // Walks over the rows of columns, and what is worked out for rows of any language.
-/** @import { Column, Item, Placed, Row } from '../../types/diagram.js' */
+/** @import { Box, Column, Item, Placed, Row } from '../../types/diagram.js' */
 import { styleOf } from './row-styles.js';
+
+/** How far a row's outline, address or marker may stand out above or below it. */
+const OVERHANG = 12;
 
 /** Every row, each followed by its cells. @param {Column[]} columns @returns {Row[]} */
 export function allRows(columns) {
@@ -30,6 +33,13 @@ function hasChanged(row, before) {
 export function markChanges(columns, previous) {
   const before = new Map(allRows(previous).map((row) => [row.key, row]));
   for (const row of allRows(columns)) row.changed ??= hasChanged(row, before.get(row.key));
+}
+
+/** The rows that reach into a window, or all. @param {Placed[]} placed @param {Box} [window] */
+export function rowsIn(placed, window) {
+  if (!window) return placed;
+  const [top, bottom] = [window.y - OVERHANG, window.y + window.height + OVERHANG];
+  return placed.filter(({ y, height }) => y < bottom && y + height > top);
 }
 
 /** @param {Placed} placed @returns {Item} */

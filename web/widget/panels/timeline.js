@@ -3,6 +3,10 @@
 import { element } from '../../diagram/dom.js';
 import { setText, withCommas } from '../controls.js';
 
+const SVG = 'http://www.w3.org/2000/svg';
+/** Where each kind of mark runs down the track, in pixels. */
+const STROKES = { malloc: '4v12', free: '12v12', gc: '4v20', finding: '4v20' };
+
 export class Timeline {
   #slider = element('input', {
     type: 'range',
@@ -11,18 +15,26 @@ export class Timeline {
     value: '0',
     'aria-label': 'Step',
   });
-  #marks = element('div', { class: 'marks' });
+  #marks = document.createElementNS(SVG, 'svg');
+  // One path for all the marks of a kind: at the end of the run so far, each step moves them all.
+  #paths = Object.entries(STROKES).map(([kind, stroke]) => {
+    const path = this.#marks.appendChild(document.createElementNS(SVG, 'path'));
+    path.classList.add(`mark-${kind}`);
+    return { kind, stroke, path };
+  });
   #track = element('div', { class: 'track' }, [this.#marks, this.#slider]);
   #label = element('span', { class: 'step-count' });
   element = element('div', { class: 'timeline' }, [this.#track, this.#label]);
   #runner;
   /** @type {number | undefined} Where the reader has dragged to, while a seek is under way. */
   #wanted;
-  #drawnMarks = '';
 
   /** @param {import('../runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
+    this.#marks.setAttribute('viewBox', '0 0 1000 28');
+    this.#marks.setAttribute('preserveAspectRatio', 'none');
+    this.#marks.ariaHidden = 'true';
     this.#slider.addEventListener('input', () => this.#scrub(this.#slider.valueAsNumber));
   }
 
@@ -37,16 +49,13 @@ export class Timeline {
     this.#slider.setAttribute('aria-valuetext', label);
     this.#track.style.setProperty('--done', String(step / (steps || 1)));
     setText(this.#label, snapshot ? label : '');
-    const marks = JSON.stringify([steps, timeline.marks]);
-    if (marks === this.#drawnMarks) return;
-    this.#drawnMarks = marks;
-    this.#marks.replaceChildren(
-      ...timeline.marks.map(({ kind, step: at }) => {
-        const mark = element('span', { class: `mark-${kind}` });
-        mark.style.left = `${(100 * at) / (steps || 1)}%`;
-        return mark;
-      }),
-    );
+    for (const { kind, stroke, path } of this.#paths) {
+      const outline = timeline.marks
+        .filter((mark) => mark.kind === kind)
+        .map((mark) => `M${Math.round((1000 * mark.step) / (steps || 1))} ${stroke}`)
+        .join('');
+      if (outline !== path.getAttribute('d')) path.setAttribute('d', outline);
+    }
     this.#track.title =
       timeline.marks.length > 0
         ? 'Marks above: allocations. Below: frees. Across: errors and collections.'
