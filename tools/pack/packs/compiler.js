@@ -3,7 +3,7 @@
 import { Contents } from '../contents.js';
 import { markHotPages } from '../hot-pages.js';
 import { addPrograms, GCC_FOLDER, headersReachedFrom } from '../programs.js';
-import describeRuntime from './runtime.js';
+import { runtimeContents } from './runtime.js';
 
 // The commonest first.
 const HEADERS = `stdio.h stdlib.h string.h stdbool.h stddef.h stdint.h assert.h ctype.h limits.h
@@ -38,5 +38,5 @@ export function compilerContents() {
 }
 
 export default function describe() {
-  return markHotPages(compilerContents(), [describeRuntime()], 'ordinary.c', [[], ['-DMISTAKES']]);
+  return markHotPages(compilerContents(), [runtimeContents()], 'ordinary.c', [[], ['-DMISTAKES']]);
 }

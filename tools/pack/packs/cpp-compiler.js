@@ -3,7 +3,7 @@ import { Contents } from '../contents.js';
 import { markHotPages } from '../hot-pages.js';
 import { GCC_FOLDER, headersReachedFrom, isHeader } from '../programs.js';
 import { compilerContents } from './compiler.js';
-import describeRuntime from './runtime.js';
+import { runtimeContents } from './runtime.js';
 
 const COMMON_HEADERS = 'iostream string vector memory algorithm map unordered_map sstream fstream';
 
@@ -16,5 +16,5 @@ export default function describe() {
   // cc1plus loads the same libraries as cc1.
   for (const path of ['/usr/bin/g++', `${GCC_FOLDER}/cc1plus`, `${GCC_FOLDER}/libstdc++.so`])
     contents.add(path);
-  return markHotPages(contents, [describeRuntime(), compilerContents()], 'ordinary.cpp', [[]]);
+  return markHotPages(contents, [runtimeContents(), compilerContents()], 'ordinary.cpp', [[]]);
 }

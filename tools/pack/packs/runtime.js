@@ -12,13 +12,18 @@ const LIBRARIES = [
 ];
 const LIBC_LAYOUT = 'build/libc.json';
 
-export default function describe() {
+export function runtimeContents() {
   const contents = new Contents();
   // Every program touches most of these two, and the debugger reads their symbols.
   contents.add('/lib64/ld-linux-x86-64.so.2', { eager: true });
   contents.add('/lib/x86_64-linux-gnu/libc.so.6', { eager: true });
   for (const name of LIBRARIES) contents.add(`/lib/x86_64-linux-gnu/${name}`);
   contents.addTree('/usr/lib/locale/C.utf8');
+  return contents;
+}
+
+export default function describe() {
+  const contents = runtimeContents();
   contents.data = { libc: JSON.parse(readFileSync(LIBC_LAYOUT, 'utf8')) };
   return contents;
 }
