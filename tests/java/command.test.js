@@ -1,7 +1,10 @@
 // The memwalk command, on Java source.
 import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { memwalk, temporaryFolder } from '../support/guests.js';
+import { toText } from '../../web/runtime/bytes.js';
+import { memwalk, runCommand, temporaryFolder } from '../support/guests.js';
 
 const cwd = temporaryFolder({
   'Main.java': [
@@ -18,17 +21,46 @@ const cwd = temporaryFolder({
 });
 const words = ['Main.java', 'my data.txt', '--', 'my data.txt'];
 
-test('run takes source as people save it, with data, arguments and input', async () => {
-  const { stdout, stderr, status } = await memwalk(['run', ...words], { cwd, input: '7\n' });
+test('run takes source as people save it, with data, arguments and input', () => {
+  const { stdout, stderr, status } = memwalk(['run', ...words], { cwd, input: '7\n' });
   assert.deepEqual([stdout, stderr, status], ['é ünï7\n', '', 4]);
 });
 
-test('trace gives a snapshot for each line', async () => {
-  const { stdout } = await memwalk(['trace', ...words], { cwd, input: '7\n' });
+test('trace gives a snapshot for each line', () => {
+  const { stdout } = memwalk(['trace', ...words], { cwd, input: '7\n' });
   const steps = stdout.trim().split('\n').map(JSON.parse);
   assert.deepEqual(
     steps.map(({ location }) => location.line),
     [4, 5, 6, 6],
   );
   assert.equal(steps[1].frames[0].variables[1].text, '"ünï"');
+});
+
+test('classes that lie beside the one named come along, as sources and as class files', () => {
+  const cwd = temporaryFolder({
+    'lab/Main.java': `package lab;
+      class Main { public static void main(String[] a) { System.exit(new Pair().sum); } }
+      class Node {} // Unfinished`,
+    'lab/Pair.java':
+      '\uFEFFpackage lab; class Pair { class Part {} int sum = new Part() == null ? 0 : 9; }',
+    'lab/Node.java': 'package lab; class Node {}',
+    'lab/Unfinished.java': 'class {',
+  });
+  assert.deepEqual(memwalk(['run', 'lab/Main.java'], { cwd }), {
+    stdout: '',
+    stderr: '',
+    status: 9,
+  });
+  writeFileSync(join(cwd, 'lab/Pair.java'), toText(readFileSync(join(cwd, 'lab/Pair.java'))));
+  assert.equal(runCommand('javac', ['lab/Main.java'], { cwd }).status, 0);
+  assert.equal(memwalk(['run', 'lab/Main.class'], { cwd }).status, 9);
+});
+
+test('what the JVM does not support is named, on a pipe too', () => {
+  const cwd = temporaryFolder({
+    'A.java': 'class A { public static void main(String[] a) { new java.awt.Point(); } }',
+  });
+  const { stderr, status } = memwalk(['run', 'A.java'], { cwd });
+  assert.match(stderr, /^memwalk: .*does not support java\.awt\.Point/);
+  assert.equal(status, 1);
 });

@@ -3,18 +3,20 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isBuilt, programFromFiles } from '../../web/runtime/program.js';
 import { joinWords, splitWords } from '../../web/runtime/words.js';
+import { compileJava, mentionedClasses } from './host-java.js';
 import { FOLDER_OPTIONS, findOptions, includedFiles, statusOf } from './includes.js';
 
 /** @typedef {import('../../web/types/program.js').Program} Program */
 
 const CODE = /\.(c|cc|cpp|cxx|c\+\+|s|h|hh|hpp|hxx|h\+\+|tpp|tcc|ipp|inl|inc|def)$/i;
+const JAVA = /\.(java|class)$/;
 // The guest has these itself.
 const SYSTEM_FOLDERS = ['/usr/include', '/usr/lib/gcc'];
 /** @type {Record<string, string>} */
 const REASONS = { ENOENT: 'no such file', EISDIR: 'it is a folder', EACCES: 'permission denied' };
 
 /**
- * The code that the sources include comes along. The result's flags name it as the guest sees it.
+ * The code that the files include or use comes along. The result's flags name it as the guest sees it.
  * @param {string[]} paths
  * @param {string} [flags] for gcc
  * @returns {Promise<Program>}
@@ -32,10 +34,11 @@ export async function readProgram(paths, flags) {
   });
   const options = [...folders, ...forced];
   for (const { index, prefix, path } of options) words[index] = prefix + nameOf(path);
-  return withJavaCompiled({
+  const program = {
     ...programFromFiles(files),
     flags: options.length > 0 ? joinWords(words) : flags,
-  });
+  };
+  return withJavaCompiled(program, new Set(paths.map((path) => nameOf(resolve(path)))));
 }
 
 /** @param {string} path */
@@ -65,12 +68,14 @@ function hostOptions(words, options) {
 function readWithIncludes(paths, folders) {
   const contents = new Map(paths.map((path) => [resolve(path), readNamedFile(path)]));
   for (const [path, bytes] of contents) {
-    if (!CODE.test(path)) continue;
     const roots = ['.', dirname(path), ...folders].map((root) => realpathSync(root));
-    for (const file of includedFiles(path, bytes, folders)) {
-      const isAllowed = CODE.test(file) && roots.some((root) => isBelow(root, realpathSync(file)));
-      if (isAllowed && !contents.has(file)) contents.set(file, readNamedFile(file));
-    }
+    const isAllowed = (/** @type {string} */ file) =>
+      CODE.test(file) && roots.some((root) => isBelow(root, realpathSync(file)));
+    const used = [
+      ...(CODE.test(path) ? includedFiles(path, bytes, folders).filter(isAllowed) : []),
+      ...(JAVA.test(path) ? mentionedClasses(path, bytes) : []),
+    ];
+    for (const file of used) if (!contents.has(file)) contents.set(file, readNamedFile(file));
   }
   return contents;
 }
@@ -124,10 +129,23 @@ function isBelow(folder, path) {
   return relative(folder, path).split(sep)[0] !== '..';
 }
 
-/** @param {Program} program @returns {Promise<Program>} */
-async function withJavaCompiled(program) {
+/**
+ * A source that was not named stays only if javac needed it.
+ * @param {Program} program
+ * @param {Set<string>} named
+ * @returns {Promise<Program>}
+ */
+async function withJavaCompiled(program, named) {
   const sources = program.files.filter(({ name }) => name.endsWith('.java'));
   if (sources.length === 0 || program.built) return program;
-  const { compileJava } = await import('./host-java.js');
-  return { ...program, built: await compileJava(sources) };
+  const others = sources.filter(({ name }) => !named.has(name));
+  const built = await compileJava(
+    sources.filter(({ name }) => named.has(name)),
+    others,
+  );
+  const classes = new Set(built.map(({ name }) => basename(name, '.class')));
+  const files = program.files.filter(
+    (file) => !others.includes(file) || classes.has(basename(file.name, '.java')),
+  );
+  return { ...program, files, built };
 }

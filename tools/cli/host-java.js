@@ -1,25 +1,49 @@
-// Compiles Java sources with the javac on the PATH.
+// Compiles Java sources with the javac on the PATH, and finds the classes that lie beside them.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, delimiter, dirname, extname, join } from 'node:path';
+import { toText } from '../../web/runtime/bytes.js';
 
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 
-/** @param {ProgramFile[]} sources @returns {Promise<ProgramFile[]>} the class files */
-export async function compileJava(sources) {
+const FLAGS = ['-g', '--release', '17', '-encoding', 'UTF-8', '-d', '.', '-cp', '.'];
+
+/**
+ * The files of the same kind, in the same folder, whose names occur in a source or class file.
+ * @param {string} path
+ * @param {Buffer} bytes
+ */
+export function mentionedClasses(path, bytes) {
+  const [folder, ending] = [dirname(path), extname(path)];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && extname(entry.name) === ending)
+    .filter(({ name }) => bytes.includes(basename(name, ending)))
+    .map(({ name }) => join(folder, name));
+}
+
+/** The folder that holds the top of a source's package. @param {ProgramFile} source */
+function packageRoot({ name, bytes }) {
+  const parts = /^\s*package\s+([^\s;]+)/m.exec(toText(bytes))?.[1].split('.') ?? [];
+  return join(dirname(name), ...parts.map(() => '..'));
+}
+
+/**
+ * @param {ProgramFile[]} sources
+ * @param {ProgramFile[]} [others] compiled only if the sources use them
+ * @returns {Promise<ProgramFile[]>} the class files
+ */
+export async function compileJava(sources, others = []) {
   const cwd = mkdtempSync(join(tmpdir(), 'memwalk-'));
   try {
-    for (const { name, bytes } of sources) {
+    for (const { name, bytes } of [...sources, ...others]) {
       mkdirSync(dirname(join(cwd, name)), { recursive: true });
       // Decoding drops a byte-order mark, which javac would refuse.
-      writeFileSync(join(cwd, name), new TextDecoder().decode(bytes));
+      writeFileSync(join(cwd, name), toText(bytes));
     }
-    const flags = ['-g', '--release', '17', '-encoding', 'UTF-8', '-d', '.'];
-    const javac = spawnSync('javac', [...flags, ...sources.map(({ name }) => `./${name}`)], {
-      cwd,
-      encoding: 'utf8',
-    });
+    const sourcePath = others.map(packageRoot).join(delimiter);
+    const words = [...FLAGS, '-sourcepath', sourcePath, ...sources.map(({ name }) => `./${name}`)];
+    const javac = spawnSync('javac', words, { cwd, encoding: 'utf8' });
     if (javac.error)
       throw new Error('Java source needs javac 17 or later, and there is none on the PATH');
     if (javac.status !== 0)

@@ -60,6 +60,17 @@ async function placeDataAsNamed(session, paths) {
 }
 
 /**
+ * As a shell does, explains a program's own death only to a person: a pipe gets just what it wrote.
+ * SIGILL, SIGKILL and the JVM's refusals may be memwalk's doing, so they are always explained.
+ * @param {import('../../web/types/snapshot.js').Status} status
+ */
+function explainDeath({ signal, message = 'the program was killed' }) {
+  if (!signal) write(2, `memwalk: ${message}\n`);
+  else if (process.stderr.isTTY || /^SIG(ILL|KILL)$/.test(signal))
+    write(2, `memwalk: ${signal}: ${message}\n`);
+}
+
+/**
  * Says on stderr how the run ended, where there is something to say, and returns the exit status.
  * @param {ProgramOptions} options
  * @param {{status: import('../../web/types/snapshot.js').Status, instructions: string, step?: number}} end
@@ -68,14 +79,7 @@ async function placeDataAsNamed(session, paths) {
 export function reportEnd(options, { status, instructions, step }, startTime) {
   if (status.state === 'running')
     write(2, `memwalk: stopped at the limit of ${options.maxSteps} steps\n`);
-  // As a shell does, explain a death only to a person: a pipe gets just what the program wrote.
-  // SIGILL and SIGKILL may be the emulator's own doing, so they are always explained.
-  if (
-    status.state === 'killed' &&
-    (process.stderr.isTTY || /^SIG(ILL|KILL)$/.test(status.signal ?? ''))
-  ) {
-    write(2, `memwalk: ${status.signal}: ${status.message ?? 'the program was killed'}\n`);
-  }
+  if (status.state === 'killed') explainDeath(status);
   if (options.stats) {
     const seconds = (performance.now() - startTime) / 1000;
     const rate = (Number(instructions) / seconds / 1e6).toFixed(1);
