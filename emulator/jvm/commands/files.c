@@ -60,7 +60,8 @@ static void list_files(JvmSession *session, const Request *request, Reply *reply
     cJSON *files = cJSON_AddArrayToObject(reply->json, "files");
     for (size_t i = 0; i < MAX_FILES; i++) {
         const FileState *file = &session->vm->state.files[i];
-        if (!file->exists || !is_within(file->path, json_string(request->json, "path", "/")))
+        bool is_file = file->exists && file->path[strlen(file->path) - 1] != '/';
+        if (!is_file || !is_within(file->path, json_string(request->json, "path", "/")))
             continue;
         cJSON *json = json_push_object(files);
         cJSON_AddStringToObject(json, "path", file->path);

@@ -1,6 +1,6 @@
-// A library method is replaced by the method of VmPatches that is named Class_method and takes as
-// many slots. The other way round, Vm's native method Class_method stands for that method of a
-// class in java.lang, which Java code could not call because it is private.
+// A library method is replaced by the method of VmPatches, or of its superclass, that is named
+// Class_method and takes as many slots. The other way round, Vm's native method Class_method stands
+// for that method of a class in java.lang, which Java code could not call because it is private.
 #include "emulator/jvm/linker/loader.h"
 
 static bool is_patch_for(const Method *patch, const char *class_name, const Method *method) {
@@ -22,22 +22,30 @@ static bool same_kinds(const Method *patch, const Method *method) {
     return descriptor_kind(ours[1]) == descriptor_kind(theirs[1]);
 }
 
-void patches_bind(Vm *vm, Method *method) {
-    const Class *patches = vm->known.patches;
+static Method *find_patch(const Class *patches, const Method *method) {
     Symbol owner = method->owner->name;
     const char *simple_name = strrchr(owner, '/') ? strrchr(owner, '/') + 1 : owner;
+    for (; patches->super; patches = patches->super)
+        for (Method *patch = patches->methods; patch != patches->methods + patches->method_count;
+             patch++)
+            if (*patch->name == *simple_name && is_patch_for(patch, simple_name, method) &&
+                same_kinds(patch, method))
+                return patch;
+    return NULL;
+}
+
+void patches_bind(Vm *vm, Method *method) {
+    Symbol owner = method->owner->name;
     method->quiet = text_is(method->name, "<clinit>") || text_is(owner, "java/io/PrintStream") ||
                     text_is(owner, "java/lang/Vm");
-    for (Method *patch = patches->methods; patch != patches->methods + patches->method_count;
-         patch++)
-        if (*patch->name == *simple_name && is_patch_for(patch, simple_name, method) &&
-            same_kinds(patch, method)) {
-            method->replacement = patch;
-            patch->replaced = method;
-            patch->quiet = method->quiet;
-            return;
-        }
-    method->native = vm->find_native(method);
+    Method *patch = find_patch(vm->known.patches, method);
+    if (!patch) {
+        method->native = vm->find_native(method);
+        return;
+    }
+    method->replacement = patch;
+    patch->replaced = method;
+    patch->quiet = method->quiet;
 }
 
 bool patches_bind_alias(Vm *vm, Method *method) {

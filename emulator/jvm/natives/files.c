@@ -2,7 +2,7 @@
 #include "emulator/jvm/natives/natives.h"
 
 enum { FIRST_DESCRIPTOR = 3, MAX_FILE_BYTES = 32 << 20, MAX_OUTPUT_BYTES = 64 << 20 };
-enum { OPEN_READ, OPEN_REPLACE, OPEN_APPEND };
+enum { OPEN_READ, OPEN_REPLACE, OPEN_APPEND, OPEN_UPDATE };
 
 int files_find(const Vm *vm, const char *path) {
     for (int i = 0; i < MAX_FILES; i++)
@@ -11,10 +11,23 @@ int files_find(const Vm *vm, const char *path) {
     return -1;
 }
 
+static bool is_open(const Vm *vm, size_t file) {
+    for (size_t i = 0; i < MAX_DESCRIPTORS; i++)
+        if (vm->state.descriptors[i].file == file + 1)
+            return true;
+    return false;
+}
+
+// A deleted file keeps its place and its bytes until it is closed.
+static void drop_if_unused(Vm *vm, size_t file) {
+    if (!vm->state.files[file].exists && !is_open(vm, file))
+        vm->file_contents[file].count = 0;
+}
+
 bool files_add(Vm *vm, const char *path, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < MAX_FILES && strlen(path) < MAX_PATH; i++) {
         FileState *file = &vm->state.files[i];
-        if (file->exists)
+        if (file->exists || is_open(vm, i))
             continue;
         *file = (FileState){.exists = true};
         memcpy(file->path, path, strlen(path));
@@ -41,7 +54,8 @@ static uint64_t open_file(NativeCall *call) {
     for (uint32_t i = FIRST_DESCRIPTOR; file >= 0 && i < MAX_DESCRIPTORS; i++) {
         if (vm->state.descriptors[i].file)
             continue;
-        vm->state.descriptors[i] = (Descriptor){(uint32_t)file + 1, 0};
+        vm->state.descriptors[i] =
+            (Descriptor){(uint32_t)file + 1, 0, mode == OPEN_APPEND, mode != OPEN_READ};
         vm->state.files[file].written |= mode != OPEN_READ;
         if (mode == OPEN_REPLACE)
             vm->file_contents[file].count = 0;
@@ -56,6 +70,10 @@ static Descriptor *descriptor_of(NativeCall *call) {
         return &call->vm->state.descriptors[number];
     vm_throw(call->vm, "java/io/IOException", "Stream Closed");
     return NULL;
+}
+
+static Bytes *contents_of(const NativeCall *call, const Descriptor *descriptor) {
+    return &call->vm->file_contents[descriptor->file - 1];
 }
 
 // The part of a byte array that the arguments after the descriptor name, or NULL with a trap set.
@@ -74,7 +92,7 @@ static uint64_t available(NativeCall *call) {
     if (native_int(call, 0) == 0)
         return console_available(&call->vm->console, &call->vm->state.console);
     const Descriptor *descriptor = descriptor_of(call);
-    size_t size = descriptor ? call->vm->file_contents[descriptor->file - 1].count : 0;
+    size_t size = descriptor ? contents_of(call, descriptor)->count : 0;
     return descriptor && size > descriptor->position ? size - descriptor->position : 0;
 }
 
@@ -93,15 +111,45 @@ static uint64_t read_bytes(NativeCall *call) {
         return UINT32_MAX;
     Descriptor *descriptor = descriptor_of(call);
     size = size < left ? size : left;
-    memcpy(buffer, vm->file_contents[descriptor->file - 1].items + descriptor->position, size);
+    memcpy(buffer, contents_of(call, descriptor)->items + descriptor->position, size);
     descriptor->position += size;
     return size;
+}
+
+// What is added is zeros. False with a trap set.
+static bool set_size(NativeCall *call, const Descriptor *descriptor, uint64_t size) {
+    Bytes *contents = contents_of(call, descriptor);
+    uint64_t others = 0;
+    for (size_t i = 0; i < MAX_FILES; i++)
+        others += call->vm->file_contents[i].count;
+    others -= contents->count;
+    if (!descriptor->writes)
+        return vm_throw(call->vm, "java/io/IOException", "Bad file descriptor");
+    if (size > contents->count) {
+        if (size > MAX_FILE_BYTES || others + size > MAX_FILE_BYTES)
+            return vm_throw(call->vm, "java/io/IOException", "No space left on device");
+        VECTOR_RESERVE(contents, (size_t)size);
+        memset(contents->items + contents->count, 0, (size_t)size - contents->count);
+    }
+    contents->count = (size_t)size;
+    return true;
+}
+
+static void write_file(NativeCall *call, Descriptor *descriptor, const uint8_t *bytes,
+                       size_t size) {
+    Bytes *contents = contents_of(call, descriptor);
+    uint64_t start = descriptor->appends ? contents->count : descriptor->position;
+    uint64_t end = start + size;
+    if (!set_size(call, descriptor, end > contents->count ? end : contents->count))
+        return;
+    memcpy(contents->items + start, bytes, size);
+    descriptor->position = (uint32_t)end;
 }
 
 static uint64_t write_bytes(NativeCall *call) {
     Vm *vm = call->vm;
     const uint8_t *buffer = buffer_of(call);
-    size_t size = (size_t)native_int(call, 3), total = size;
+    size_t size = (size_t)native_int(call, 3);
     if (!buffer)
         return 0;
     if (native_int(call, 0) == 1 || native_int(call, 0) == 2) {
@@ -111,19 +159,42 @@ static uint64_t write_bytes(NativeCall *call) {
         console_write(&vm->console, &vm->state.console, (uint8_t)native_int(call, 0), buffer, size);
         return 0;
     }
-    const Descriptor *descriptor = descriptor_of(call);
-    for (size_t i = 0; i < MAX_FILES; i++)
-        total += vm->file_contents[i].count;
-    if (total > MAX_FILE_BYTES)
-        return vm_throw(vm, "java/io/IOException", "No space left on device");
-    if (descriptor)
-        VECTOR_APPEND(&vm->file_contents[descriptor->file - 1], buffer, size);
+    Descriptor *descriptor = descriptor_of(call);
+    if (descriptor && size)
+        write_file(call, descriptor, buffer, size);
     return 0;
 }
 
+static uint64_t position(NativeCall *call) {
+    const Descriptor *descriptor = descriptor_of(call);
+    return descriptor ? descriptor->position : 0;
+}
+
+static uint64_t seek(NativeCall *call) {
+    Descriptor *descriptor = descriptor_of(call);
+    uint64_t wanted = (uint64_t)native_long(call, 1);
+    if (descriptor)
+        descriptor->position = wanted < INT32_MAX ? (uint32_t)wanted : INT32_MAX;
+    return 0;
+}
+
+static uint64_t length(NativeCall *call) {
+    const Descriptor *descriptor = descriptor_of(call);
+    return descriptor ? contents_of(call, descriptor)->count : 0;
+}
+
+static uint64_t resize(NativeCall *call) {
+    const Descriptor *descriptor = descriptor_of(call);
+    return descriptor && set_size(call, descriptor, (uint64_t)native_long(call, 1));
+}
+
 static uint64_t close_file(NativeCall *call) {
-    if ((uint32_t)native_int(call, 0) < MAX_DESCRIPTORS)
-        call->vm->state.descriptors[native_int(call, 0)].file = 0;
+    uint32_t number = (uint32_t)native_int(call, 0);
+    uint32_t file = number < MAX_DESCRIPTORS ? call->vm->state.descriptors[number].file : 0;
+    if (file) {
+        call->vm->state.descriptors[number].file = 0;
+        drop_if_unused(call->vm, file - 1);
+    }
     return 0;
 }
 
@@ -134,9 +205,33 @@ static uint64_t file_size(NativeCall *call) {
 
 static uint64_t delete_file(NativeCall *call) {
     int file = named_file(call, false);
-    if (file >= 0)
-        call->vm->state.files[file].exists = false;
-    return file >= 0;
+    if (file < 0)
+        return false;
+    call->vm->state.files[file].exists = false;
+    drop_if_unused(call->vm, (size_t)file);
+    return true;
+}
+
+static uint64_t rename_file(NativeCall *call) {
+    int file = named_file(call, false);
+    char *path = native_text(call, 1, false);
+    bool possible = file >= 0 && strlen(path) < MAX_PATH;
+    if (possible) {
+        memcpy(call->vm->state.files[file].path, path, strlen(path) + 1);
+        call->vm->state.files[file].written = true;
+    }
+    free(path);
+    return possible;
+}
+
+static uint64_t path_below(NativeCall *call) {
+    char *folder = native_text(call, 0, false);
+    int32_t left = native_int(call, 1);
+    const FileState *file = call->vm->state.files, *end = file + MAX_FILES;
+    while (file != end && !(file->exists && text_starts(file->path, folder) && left-- == 0))
+        file++;
+    free(folder);
+    return file == end ? 0 : string_from_text(call->vm, file->path, call->quiet);
 }
 
 const Native natives_of_files[] = {
@@ -144,6 +239,12 @@ const Native natives_of_files[] = {
     {"java/lang/VmFiles", "read", read_bytes},
     {"java/lang/VmFiles", "write", write_bytes},
     {"java/lang/VmFiles", "available", available},
+    {"java/lang/VmFiles", "position", position},
+    {"java/lang/VmFiles", "seek", seek},
+    {"java/lang/VmFiles", "length", length},
+    {"java/lang/VmFiles", "resize", resize},
+    {"java/lang/VmFiles", "rename", rename_file},
+    {"java/lang/VmFiles", "pathBelow", path_below},
     {"java/lang/VmFiles", "close", close_file},
     {"java/lang/VmFiles", "size", file_size},
     {"java/lang/VmFiles", "delete", delete_file},

@@ -9,8 +9,13 @@ static uint64_t nano_time(NativeCall *call) {
     return vm_nanoseconds(call->vm);
 }
 
+static uint64_t start_time(NativeCall *call) {
+    (void)call;
+    return EPOCH_SECONDS * 1000;
+}
+
 static uint64_t current_time_millis(NativeCall *call) {
-    return EPOCH_SECONDS * 1000 + nano_time(call) / 1000000;
+    return start_time(call) + nano_time(call) / 1000000;
 }
 
 static uint64_t nano_time_adjustment(NativeCall *call) {
@@ -110,6 +115,7 @@ const Native natives_of_system[] = {
     {"java/security/AccessController", "get* ensureMaterializedForStackWalk", native_nothing},
     {"java/lang/Vm", "argument", argument},
     {"java/lang/Vm", "directory", directory},
+    {"java/lang/Vm", "startTime", start_time},
     {"java/lang/Vm", "resource", resource},
     {"java/lang/Vm", "callMain", call_main},
     {"java/lang/Vm", "unsupported", unsupported},

@@ -69,9 +69,10 @@ bool vm_boot(Vm *vm) {
         !thread_start(vm, class_method(vm->known.glue, "runMain", NULL), 0) ||
         !class_begin_initializing(vm, vm->known.glue))
         return false;
-    // These two have no initialiser, and must be usable before any other can run.
+    // These have no initialiser, and must be usable before any other can run.
     vm_class_state(vm, vm->known.glue)->initializer = CLASS_READY;
     vm_class_state(vm, vm->known.patches)->initializer = CLASS_READY;
+    vm_class_state(vm, vm->known.patches->super)->initializer = CLASS_READY;
     return true;
 }
 

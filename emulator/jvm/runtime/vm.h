@@ -140,6 +140,7 @@ typedef struct {
 typedef struct {
     uint32_t file; // An index plus 1, or 0 when closed.
     uint32_t position;
+    bool appends, writes;
 } Descriptor;
 
 typedef struct {

@@ -11,7 +11,7 @@ const OWN_SOURCES = 'emulator/jvm/library';
 const STARTUP_CLASSES = 'tools/pack/java-startup.txt';
 const CURRENCIES = 'java/util/currency.data';
 const LEFT_OUT =
-  /^(module-info|com\/|javax\/|sun\/(net|launcher|nio\/fs)\/|sun\/security\/(?!action|util\/(Debug|SecurityConstants))|java\/net\/|jdk\/internal\/(org|icu|jimage|jmod|jrtfs|platform)\/)/;
+  /^(module-info|com\/|javax\/|sun\/(net|launcher)\/|sun\/security\/(?!action|util\/(Debug|SecurityConstants))|java\/net\/|jdk\/internal\/(org|icu|jimage|jmod|jrtfs|platform)\/)/;
 const HEADER_BYTES = 8;
 const ENTRY_BYTES = 12;
 

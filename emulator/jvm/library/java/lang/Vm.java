@@ -105,6 +105,8 @@ public final class Vm {
     private static native void callMain(String[] arguments);
     private static native String argument(int index);
     static native String directory();
+    /** In milliseconds since 1970. */
+    static native long startTime();
     static native byte[] resource(String name);
     /** Ends the run, with a message that names the feature. */
     public static native void unsupported(String feature);

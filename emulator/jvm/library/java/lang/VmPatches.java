@@ -1,10 +1,5 @@
 package java.lang;
 
-import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
-import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.lang.invoke.VmVarHandle;
 import java.lang.reflect.Constructor;
@@ -21,7 +16,7 @@ import java.util.Map;
  * its first argument. Most stand for native methods. The rest keep out the module system, signals,
  * the reference-handling threads and method handles, none of which this JVM starts.
  */
-final class VmPatches {
+final class VmPatches extends VmFilePatches {
     private VmPatches() {}
 
     // Start-up
@@ -77,7 +72,6 @@ final class VmPatches {
     }
     static void Terminator_setup() {}
     static void Reference_clinit() {}
-    static void FileCleanable_register(FileDescriptor descriptor) {}
     static void StackTraceElement_computeFormat(Object element) {}
     static String System_getenv(String name) {
         return null;
@@ -119,6 +113,30 @@ final class VmPatches {
     }
     static void ZoneRulesProvider_clinit() {
         ZoneInfoFile_clinit();
+    }
+
+    static Object CharacterName_getInstance() {
+        Vm.unsupported("the names of characters");
+        return null;
+    }
+
+    static void ObjectStreamClass_clinit() {
+        Vm.unsupported("serialization");
+    }
+
+    // A run repeats exactly, so SecureRandom is no more secure than Random.
+
+    static void SecureRandom_getDefaultPRNG(Object random, boolean isSeeded, byte[] seed) {}
+
+    static boolean SecureRandom_getThreadSafe(Object random) {
+        return true;
+    }
+
+    static void SecureRandom_setSeed(Object random, long seed) {}
+
+    static void SecureRandom_nextBytes(Object random, byte[] bytes) {
+        for (int i = 0; i < bytes.length; i++)
+            bytes[i] = (byte) (int) (256 * Math.random());
     }
 
     // Threads
@@ -219,6 +237,14 @@ final class VmPatches {
     static Object Array_get(Object array, int index) {
         return VmReflection.element(array, index);
     }
+    static void Array_set(Object array, int index, Object value) {
+        VmReflection.setElement(array, index, value);
+    }
+
+    static Object Array_multiNewArray(Class<?> type, int[] lengths) {
+        return VmReflection.newArray(type, lengths, 0);
+    }
+
     static long Unsafe_objectFieldOffset0(Object unsafe, Field field) {
         return VmReflection.offset(field);
     }
@@ -270,95 +296,5 @@ final class VmPatches {
     static VarHandle MethodHandles$Lookup_findStaticVarHandle(
         Object lookup, Class<?> owner, String name, Class<?> type) {
         return VmVarHandle.ofStatic(owner, name, type);
-    }
-
-    // Files
-
-    /** Scanner would read a File through a channel, which needs the whole of java.nio. */
-    static Object FileInputStream_getChannel(FileInputStream stream) {
-        return java.nio.channels.Channels.newChannel(new java.io.BufferedInputStream(stream));
-    }
-
-    static void FileSystems$DefaultFileSystemHolder_clinit() {
-        Vm.unsupported("java.nio.file. Read and write files with java.io");
-    }
-
-    static void FileInputStream_open0(FileInputStream stream, String name) throws IOException {
-        VmFiles.attach(stream.getFD(), VmFiles.openOrThrow(name, VmFiles.READ));
-    }
-
-    static int FileInputStream_readBytes(FileInputStream stream, byte[] bytes, int start, int count)
-        throws IOException {
-        return VmFiles.read(VmFiles.number(stream.getFD()), bytes, start, count);
-    }
-
-    static int FileInputStream_read0(FileInputStream stream) throws IOException {
-        byte[] one = new byte[1];
-        return FileInputStream_readBytes(stream, one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-    }
-
-    static int FileInputStream_available0(FileInputStream stream) throws IOException {
-        return VmFiles.available(VmFiles.number(stream.getFD()));
-    }
-
-    static long FileInputStream_skip0(FileInputStream stream, long count) throws IOException {
-        long skipped = 0;
-        while (skipped < count && FileInputStream_read0(stream) >= 0) skipped++;
-        return skipped;
-    }
-
-    // With these two, readAllBytes takes its general path.
-    static long FileInputStream_length0(FileInputStream stream) {
-        return 0;
-    }
-    static long FileInputStream_position0(FileInputStream stream) {
-        return 0;
-    }
-
-    static void FileOutputStream_open0(FileOutputStream stream, String name, boolean append)
-        throws IOException {
-        VmFiles.attach(
-            stream.getFD(), VmFiles.openOrThrow(name, append ? VmFiles.APPEND : VmFiles.REPLACE));
-    }
-
-    static void FileOutputStream_writeBytes(FileOutputStream stream, byte[] bytes, int start,
-        int count, boolean append) throws IOException {
-        VmFiles.write(VmFiles.number(stream.getFD()), bytes, start, count);
-    }
-
-    static void FileOutputStream_write(FileOutputStream stream, int value, boolean append)
-        throws IOException {
-        FileOutputStream_writeBytes(stream, new byte[] {(byte) value}, 0, 1, append);
-    }
-
-    static void FileDescriptor_close0(FileDescriptor descriptor) {
-        VmFiles.close(VmFiles.number(descriptor));
-        VmFiles.attach(descriptor, -1);
-    }
-
-    private static int sizeOf(File file) {
-        return VmFiles.size(VmFiles.resolve(file.getPath()));
-    }
-    static int UnixFileSystem_getBooleanAttributes0(Object system, File file) {
-        return sizeOf(file) < 0 ? 0 : 3;
-    }
-    static boolean UnixFileSystem_checkAccess(Object system, File file, int access) {
-        return sizeOf(file) >= 0;
-    }
-    static long UnixFileSystem_getLength(Object system, File file) {
-        return Math.max(sizeOf(file), 0);
-    }
-    static String UnixFileSystem_canonicalize0(Object system, String path) {
-        return VmFiles.resolve(path);
-    }
-    static boolean UnixFileSystem_delete0(Object system, File file) {
-        return VmFiles.delete(VmFiles.resolve(file.getPath()));
-    }
-
-    static boolean UnixFileSystem_createFileExclusively(Object system, String path)
-        throws IOException {
-        if (sizeOf(new File(path)) >= 0) return false;
-        VmFiles.close(VmFiles.openOrThrow(path, VmFiles.REPLACE));
-        return true;
     }
 }

@@ -100,4 +100,41 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
         if (array instanceof boolean[] values) return values[index];
         return ((Object[]) array)[index];
     }
+
+    public static void setElement(Object array, int index, Object value) {
+        if (array instanceof Object[] values)
+            values[index] = value;
+        else if (array instanceof boolean[] values)
+            values[index] = (Boolean) value;
+        else if (array instanceof char[] values)
+            values[index] = (Character) value;
+        else
+            setNumber(array, index, value instanceof Character code ? (int) code : (Number) value);
+    }
+
+    private static void setNumber(Object array, int index, Number value) {
+        if (array instanceof int[] values)
+            values[index] = value.intValue();
+        else if (array instanceof long[] values)
+            values[index] = value.longValue();
+        else if (array instanceof double[] values)
+            values[index] = value.doubleValue();
+        else if (array instanceof float[] values)
+            values[index] = value.floatValue();
+        else if (array instanceof short[] values)
+            values[index] = value.shortValue();
+        else
+            ((byte[]) array)[index] = value.byteValue();
+    }
+
+    /** The part of a many-dimensional array from `depth` inwards. */
+    public static Object newArray(Class<?> type, int[] lengths, int depth) {
+        Class<?> component = type;
+        for (int i = depth + 1; i < lengths.length; i++)
+            component = component.arrayType();
+        Object array = Array.newInstance(component, lengths[depth]);
+        for (int i = 0; depth + 1 < lengths.length && i < lengths[depth]; i++)
+            setElement(array, i, newArray(type, lengths, depth + 1));
+        return array;
+    }
 }
