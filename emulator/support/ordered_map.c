@@ -1,96 +1,202 @@
-// A treap whose priorities are a hash of the keys, so its shape depends on its contents alone.
+// A B+ tree whose nodes are counted, and copied on the way down to a change.
 #include "emulator/support/ordered_map.h"
 
-#include <assert.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "emulator/support/memory.h"
 
+// The first change after a checkpoint copies a whole leaf, so leaves of big records hold fewer.
+enum { MOST_ITEMS = 32, FEWEST_ITEMS = 2, LEAF_BYTES = 1024 };
+
+// The keys are followed by as many items: records in a leaf, and otherwise children. A child's key
+// is the least that it holds. No node is empty.
 struct OrderedMapNode {
-    uint64_t key;
-    OrderedMapNode *child[2];
-    uint32_t priority;
     uint32_t references;
-    uint64_t record[];
+    uint32_t item_size;
+    uint8_t count;
+    uint8_t capacity;
+    bool is_leaf;
+    uint64_t keys[];
 };
 
-static uint32_t priority_of(uint64_t key) {
-    key = (key ^ (key >> 30)) * 0xbf58476d1ce4e5b9;
-    key = (key ^ (key >> 27)) * 0x94d049bb133111eb;
-    return (uint32_t)(key >> 32);
+typedef OrderedMapNode Node;
+
+static uint8_t *item_at(const Node *node, unsigned index) {
+    return (uint8_t *)(node->keys + node->capacity) + (size_t)index * node->item_size;
 }
 
-static size_t node_size(const OrderedMap *map) {
-    return sizeof(OrderedMapNode) + map->record_size;
+static Node **children(const Node *node) {
+    return (Node **)item_at(node, 0);
 }
 
-static OrderedMapNode *new_node(OrderedMap *map) {
+static size_t node_size(const Node *node) {
+    return sizeof *node + node->capacity * (sizeof(uint64_t) + node->item_size);
+}
+
+// How many of the node's keys are at or below `key`.
+static inline unsigned rank(const Node *node, uint64_t key) {
+    unsigned below = 0;
+    for (unsigned count = node->count; count > 1; count -= count / 2)
+        below += node->keys[below + count / 2] <= key ? count / 2 : 0;
+    return below + (node->keys[below] <= key);
+}
+
+static Node *new_node(OrderedMap *map, bool is_leaf) {
+    size_t item_size = is_leaf ? (map->record_size + 7) & ~(size_t)7 : sizeof(Node *);
+    size_t fitting = item_size * MOST_ITEMS > LEAF_BYTES ? LEAF_BYTES / item_size : MOST_ITEMS;
+    Node header = {1, item_size, 0, fitting < FEWEST_ITEMS ? FEWEST_ITEMS : fitting, is_leaf};
+    Node *node = memory_resize(NULL, 1, node_size(&header));
+    *node = header;
     if (map->bytes_used)
-        *map->bytes_used += node_size(map);
-    return memory_zeroed(1, node_size(map));
-}
-
-static OrderedMapNode *retain(OrderedMapNode *node) {
-    if (node)
-        node->references++;
+        *map->bytes_used += node_size(node);
     return node;
 }
 
-static void release(OrderedMap *map, OrderedMapNode *node) {
+static void release(OrderedMap *map, Node *node) {
     if (!node || --node->references)
         return;
-    release(map, node->child[0]);
-    release(map, node->child[1]);
+    for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
+        release(map, children(node)[i]);
     if (map->bytes_used)
-        *map->bytes_used -= node_size(map);
+        *map->bytes_used -= node_size(node);
     free(node);
 }
 
+static void move_items(Node *to, unsigned to_index, const Node *from, unsigned from_index,
+                       unsigned count) {
+    if (!count)
+        return;
+    memmove(to->keys + to_index, from->keys + from_index, count * sizeof(uint64_t));
+    memmove(item_at(to, to_index), item_at(from, from_index), (size_t)count * to->item_size);
+}
+
+// `from` keeps its items too.
+static void append_shared(Node *to, const Node *from) {
+    move_items(to, to->count, from, 0, from->count);
+    to->count += from->count;
+    for (unsigned i = 0; !from->is_leaf && i < from->count; i++)
+        children(from)[i]->references++;
+}
+
 // Makes the node at `link` this map's alone.
-static OrderedMapNode *own(OrderedMap *map, OrderedMapNode **link) {
-    OrderedMapNode *shared = *link;
-    assert(shared);
+static inline Node *own(OrderedMap *map, Node **link) {
+    Node *shared = *link;
     if (shared->references == 1)
         return shared;
-    OrderedMapNode *copy = memcpy(new_node(map), shared, node_size(map));
-    copy->references = 1;
-    retain(copy->child[0]);
-    retain(copy->child[1]);
+    *link = new_node(map, shared->is_leaf);
+    append_shared(*link, shared);
     shared->references--;
-    return *link = copy;
+    return *link;
 }
 
-// Swaps the node at `link`, which the map owns, with one of its children.
-static void rotate_up(OrderedMap *map, OrderedMapNode **link, int side) {
-    OrderedMapNode *parent = *link;
-    OrderedMapNode *child = own(map, &parent->child[side]);
-    parent->child[side] = child->child[!side];
-    child->child[!side] = parent;
-    *link = child;
-}
-
-static OrderedMapNode *put(OrderedMap *map, OrderedMapNode **link, uint64_t key) {
-    if (!*link) {
-        OrderedMapNode *added = new_node(map);
-        added->key = key;
-        added->priority = priority_of(key);
-        added->references = 1;
-        map->count++;
-        return *link = added;
+// Makes room for an item. A full node gives its upper items to a new one, which goes to `split`.
+// Keys mostly arrive in order, so a node at the map's end stays full.
+static void *insert_item(OrderedMap *map, Node *node, unsigned index, uint64_t key, bool is_last,
+                         Node **split) {
+    if (node->count == node->capacity) {
+        unsigned kept = is_last && index == node->count ? index : node->count / 2U;
+        *split = new_node(map, node->is_leaf);
+        (*split)->count = node->count - kept;
+        move_items(*split, 0, node, kept, node->count - kept);
+        node->count = kept;
+        if (index > kept || kept == node->capacity) {
+            node = *split;
+            index -= kept;
+        }
     }
-    OrderedMapNode *node = own(map, link);
-    if (key == node->key)
-        return node;
-    int side = key > node->key;
-    OrderedMapNode *result = put(map, &node->child[side], key);
-    if (node->child[side]->priority > node->priority)
-        rotate_up(map, link, side);
-    return result;
+    move_items(node, index + 1, node, index, node->count++ - index);
+    node->keys[index] = key;
+    return item_at(node, index);
+}
+
+static void *put(OrderedMap *map, Node *node, uint64_t key, bool is_last, Node **split) {
+    unsigned below = node->count ? rank(node, key) : 0;
+    if (node->is_leaf) {
+        if (below && node->keys[below - 1] == key)
+            return item_at(node, below - 1);
+        map->count++;
+        return memset(insert_item(map, node, below, key, is_last, split), 0, node->item_size);
+    }
+    unsigned index = below ? below - 1 : 0;
+    if (!below)
+        node->keys[0] = key;
+    Node *added = NULL;
+    void *record = put(map, own(map, &children(node)[index]), key,
+                       is_last && index + 1 == node->count, &added);
+    if (added)
+        *(Node **)insert_item(map, node, index + 1, added->keys[0], is_last, split) = added;
+    return record;
+}
+
+void *ordered_map_put(OrderedMap *map, uint64_t key) {
+    if (!map->root)
+        map->root = new_node(map, true);
+    Node *old = own(map, &map->root), *added = NULL;
+    void *record = put(map, old, key, true, &added);
+    if (added) {
+        map->root = new_node(map, false);
+        for (unsigned i = 0; i < 2; i++) {
+            children(map->root)[i] = i ? added : old;
+            map->root->keys[i] = children(map->root)[i]->keys[0];
+        }
+        map->root->count = 2;
+    }
+    return record;
+}
+
+static void remove_item(OrderedMap *map, Node *node, unsigned index) {
+    if (!node->is_leaf)
+        release(map, children(node)[index]);
+    move_items(node, index, node, index + 1, --node->count - index);
+}
+
+// Joins a child with the one before it if the two would leave room to spare.
+static bool join_if_sparse(OrderedMap *map, Node *node, unsigned index) {
+    if (!index || index >= node->count)
+        return false;
+    Node **pair = children(node) + index - 1;
+    if (4 * (pair[0]->count + pair[1]->count) > 3 * pair[0]->capacity)
+        return false;
+    append_shared(own(map, &pair[0]), pair[1]);
+    remove_item(map, node, index);
+    return true;
+}
+
+static void remove_present(OrderedMap *map, Node *node, uint64_t key) {
+    unsigned index = rank(node, key) - 1;
+    Node *child = node->is_leaf ? NULL : own(map, &children(node)[index]);
+    if (child)
+        remove_present(map, child, key);
+    if (!child || !child->count) {
+        remove_item(map, node, index);
+        return;
+    }
+    node->keys[index] = child->keys[0];
+    if (!join_if_sparse(map, node, index))
+        join_if_sparse(map, node, index + 1);
+}
+
+void ordered_map_remove(OrderedMap *map, uint64_t key) {
+    if (!ordered_map_get(map, key))
+        return;
+    if (--map->count == 0) {
+        ordered_map_clear(map);
+        return;
+    }
+    remove_present(map, own(map, &map->root), key);
+    while (!map->root->is_leaf && map->root->count == 1) {
+        Node *old = map->root;
+        map->root = children(old)[0];
+        map->root->references++;
+        release(map, old);
+    }
 }
 
 OrderedMap ordered_map_copy(const OrderedMap *map) {
-    retain(map->root);
+    if (map->root)
+        map->root->references++;
     return *map;
 }
 
@@ -100,55 +206,56 @@ void ordered_map_clear(OrderedMap *map) {
     map->count = 0;
 }
 
-void *ordered_map_put(OrderedMap *map, uint64_t key) {
-    return put(map, &map->root, key)->record;
+static inline const void *record_at(const Node *leaf, unsigned index, uint64_t *found) {
+    if (found)
+        *found = leaf->keys[index];
+    return item_at(leaf, index);
 }
 
-void ordered_map_remove(OrderedMap *map, uint64_t key) {
-    if (!ordered_map_get(map, key))
-        return;
-    OrderedMapNode **link = &map->root;
-    OrderedMapNode *node = own(map, link);
-    while (node->key != key) {
-        link = &node->child[key > node->key];
-        node = own(map, link);
-    }
-    while (node->child[0] && node->child[1]) {
-        int side = node->child[1]->priority > node->child[0]->priority;
-        rotate_up(map, link, side);
-        link = &(*link)->child[!side];
-    }
-    *link = retain(node->child[node->child[1] != NULL]);
-    release(map, node);
-    map->count--;
+static inline const void *at_or_below(const Node *node, uint64_t key, uint64_t *found) {
+    if (!node || key < node->keys[0])
+        return NULL;
+    while (!node->is_leaf)
+        node = children(node)[rank(node, key) - 1];
+    return record_at(node, rank(node, key) - 1, found);
 }
 
 const void *ordered_map_get(const OrderedMap *map, uint64_t key) {
-    const OrderedMapNode *node = map->root;
-    while (node && node->key != key)
-        node = node->child[key > node->key];
-    return node ? node->record : NULL;
-}
-
-static const void *nearest(const OrderedMap *map, uint64_t key, int above, uint64_t *found) {
-    const OrderedMapNode *best = NULL;
-    for (const OrderedMapNode *node = map->root; node; node = node->child[key > node->key]) {
-        if (node->key == key) {
-            best = node;
-            break;
-        }
-        if ((node->key > key) == above)
-            best = node;
-    }
-    if (best && found)
-        *found = best->key;
-    return best ? best->record : NULL;
+    uint64_t found = 0;
+    const void *record = at_or_below(map->root, key, &found);
+    return found == key ? record : NULL;
 }
 
 const void *ordered_map_at_or_below(const OrderedMap *map, uint64_t key, uint64_t *found) {
-    return nearest(map, key, 0, found);
+    return at_or_below(map->root, key, found);
 }
 
 const void *ordered_map_at_or_above(const OrderedMap *map, uint64_t key, uint64_t *found) {
-    return nearest(map, key, 1, found);
+    const Node *node = map->root, *next = NULL; // The nearest subtree that lies wholly above.
+    while (node) {
+        unsigned below = rank(node, key);
+        if (node->is_leaf) {
+            unsigned index = below - (below && node->keys[below - 1] == key);
+            if (index < node->count)
+                return record_at(node, index, found);
+            return next ? at_or_below(next, next->keys[0], found) : NULL;
+        }
+        if (below < node->count)
+            next = children(node)[below];
+        node = children(node)[below ? below - 1 : 0];
+    }
+    return NULL;
+}
+
+static void visit_under(const Node *node, OrderedMapVisitor *visit, void *context) {
+    for (unsigned i = 0; node && i < node->count; i++) {
+        if (node->is_leaf)
+            visit(context, node->keys[i], item_at(node, i));
+        else
+            visit_under(children(node)[i], visit, context);
+    }
+}
+
+void ordered_map_visit(const OrderedMap *map, OrderedMapVisitor *visit, void *context) {
+    visit_under(map->root, visit, context);
 }

@@ -31,4 +31,8 @@ const void *ordered_map_get(const OrderedMap *map, uint64_t key);
 const void *ordered_map_at_or_below(const OrderedMap *map, uint64_t key, uint64_t *found);
 const void *ordered_map_at_or_above(const OrderedMap *map, uint64_t key, uint64_t *found);
 
+typedef void OrderedMapVisitor(void *context, uint64_t key, const void *record);
+// In the order of the keys. The visitor must leave the map alone.
+void ordered_map_visit(const OrderedMap *map, OrderedMapVisitor *visit, void *context);
+
 #endif
