@@ -193,7 +193,10 @@ bool debugger_symbol_at(Debugger *debugger, GuestAddress address, AddressSymbol 
 
 void debugger_add_listener(Debugger *debugger, DebugListener listener) {
     VECTOR_PUSH(&debugger->listeners, listener);
-    debugger->has_step_listener |= listener.step_reached != NULL;
+}
+
+void debugger_announce_steps(Debugger *debugger) {
+    debugger->run.announces_steps = true;
 }
 
 void debugger_remove_listener(Debugger *debugger, const void *context) {

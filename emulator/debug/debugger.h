@@ -105,7 +105,8 @@ typedef struct {
     void (*frame_entered)(void *context, const FrameNotice *frame);
     // At its `ret`, or on arrival wherever a longjmp or an exception led.
     void (*frame_left)(void *context, const FrameNotice *frame);
-    void (*step_reached)(void *context, uint64_t step);
+    // Only after debugger_announce_steps, and for as long as some listener returns true.
+    bool (*step_reached)(void *context);
     // Checkpoints. One saved state may be restored many times.
     void *(*save)(void *context);
     void (*restore)(void *context, const void *saved);
@@ -118,6 +119,7 @@ typedef struct {
 // that goes away first calls debugger_remove_listener. No move may follow that.
 void debugger_add_listener(Debugger *debugger, DebugListener listener);
 void debugger_remove_listener(Debugger *debugger, const void *context);
+void debugger_announce_steps(Debugger *debugger);
 
 // Ends a forward move with "finding" at the coming step; reverse-continue stops there too. Seeking
 // and replays ignore it. May be called from any hook or handler, which need not stop the engine.

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     bool has_started; // Step 0 has been reached.
     bool has_ended;
+    bool announces_steps;
     uint64_t step;
     uint64_t step_count; // The machine's instruction count at that step.
     unsigned step_thread;
@@ -123,7 +124,6 @@ struct Debugger {
     GuestAddress start;        // Step 0 comes here, if main has no line table...
     bool steps_by_instruction; // ...and every instruction is then a step.
     VECTOR(DebugListener) listeners;
-    bool has_step_listener;
 
     bool is_running; // Questions come from a hook, so they are about the thread that runs.
     RunState run;
@@ -136,6 +136,9 @@ struct Debugger {
     ThreadState *hooked_state;
     Engine *hooked_engine;
     const Registers *hooked_registers;
+    // These two hold while the engine has the stepper's shortcut.
+    Activation *hooked_top;
+    uint64_t count_offset; // From the engine's instruction count to the machine's.
 
     History history;
     Timeline timeline;

@@ -5,23 +5,31 @@
 // and landing in the middle of a row makes its line the one being stepped. A function's first step
 // is after its prologue. Each turn of a loop that would otherwise pass without a step is one too.
 #include "emulator/debug/state.h"
+#include "emulator/support/hints.h"
 
-static void announce_step(const Debugger *debugger) {
+static void announce_step(Debugger *debugger) {
+    bool is_wanted = false;
     for (size_t i = 0; i < debugger->listeners.count; i++) {
         const DebugListener *listener = &debugger->listeners.items[i];
         if (listener->step_reached)
-            listener->step_reached(listener->context, debugger->run.step);
+            is_wanted |= listener->step_reached(listener->context);
     }
+    debugger->run.announces_steps = is_wanted;
 }
 
-static inline void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
+static void count_step(Debugger *debugger, unsigned thread, uint64_t count) {
     RunState *run = &debugger->run;
     run->step += run->has_started;
     run->has_started = true;
     run->step_count = count;
     run->step_thread = thread;
-    if (debugger->has_step_listener)
+    if (run->announces_steps)
         announce_step(debugger);
+}
+
+static ALWAYS_INLINE void note_step_site(RunState *run, ThreadState *thread, const Site *site) {
+    run->previous = thread->last_step;
+    run->site = thread->last_step = site;
 }
 
 static void count_call_steps(Debugger *debugger, Activation *top, unsigned thread, uint64_t count) {
@@ -39,8 +47,7 @@ static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, 
     if (run->has_started ? count == run->step_count
                          : site->routine->function != debugger->info->main)
         return false;
-    run->previous = thread->last_step;
-    run->site = thread->last_step = site;
+    note_step_site(run, thread, site);
     if (debugger->info->has_inlined_calls)
         count_call_steps(debugger, top, thread->number, count);
     count_step(debugger, thread->number, count);
@@ -50,12 +57,13 @@ static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, 
 }
 
 // A function that is all one row may still loop, and must not do so without steps.
-static bool ends_prologue(const Site *site) {
+static ALWAYS_INLINE bool ends_prologue(const Site *site) {
     return site->flags & SITE_ENTRY ? !site->routine->has_prologue
                                     : site->flags & (SITE_ROW | SITE_LOOP);
 }
 
-static bool begins_step(ThreadState *thread, Activation *top, const Site *site, bool went_back) {
+static ALWAYS_INLINE bool begins_step(ThreadState *thread, Activation *top, const Site *site,
+                                      bool went_back) {
     const LineRow *row = site->row;
     bool is_new_row = row != thread->range;
     thread->range = row;
@@ -79,24 +87,36 @@ static bool begins_step(ThreadState *thread, Activation *top, const Site *site, 
     return (site->flags & SITE_ROW) && row->is_statement;
 }
 
-static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, const Site *site) {
-    const Registers *registers = debugger->hooked_registers;
-    bool went_back = top->pc >= site->address && !top->is_calling;
-    // Coming back from a call into the rest of a line is no new visit to that line.
-    bool resumes_line = top->is_calling && info_is_same_line(top->row, site->row);
+static ALWAYS_INLINE void note_place(Activation *top, const Site *site,
+                                     const Registers *registers) {
     top->pc = site->address;
     top->sp = registers->general[RSP];
     top->rbp = registers->general[RBP];
     top->row = site->row;
     top->is_calling = false;
-    if (!site->row || debugger->steps_by_instruction) {
-        top->in_prologue = false;
-        return false;
-    }
+}
+
+// At a site that has a row. Returns whether a step falls there.
+static ALWAYS_INLINE bool move_to_row(ThreadState *thread, Activation *top, const Site *site,
+                                      const Registers *registers) {
+    bool went_back = top->pc >= site->address && !top->is_calling;
+    note_place(top, site, registers);
     if (!begins_step(thread, top, site, went_back))
         return false;
     thread->loop_passed = site->flags & SITE_LOOP ? site->address : 0;
-    return take_step(debugger, thread, top, site, !resumes_line);
+    return true;
+}
+
+static bool arrive(Debugger *debugger, ThreadState *thread, Activation *top, const Site *site) {
+    if (!site->row || debugger->steps_by_instruction) {
+        note_place(top, site, debugger->hooked_registers);
+        top->in_prologue = false;
+        return false;
+    }
+    // Coming back from a call into the rest of a line is no new visit to that line.
+    bool resumes_line = top->is_calling && info_is_same_line(top->row, site->row);
+    return move_to_row(thread, top, site, debugger->hooked_registers) &&
+           take_step(debugger, thread, top, site, !resumes_line);
 }
 
 static bool visit(Debugger *debugger, ThreadState *thread, const Site *site) {
@@ -126,6 +146,39 @@ static void change_thread(Debugger *debugger, Thread *thread) {
     debugger->hooked_thread = thread;
 }
 
+// The commonest hook by far: a line of the innermost function, whose step nobody waits for. It is
+// one function without calls, since in WebAssembly each call costs about as much as its whole work.
+static bool pass_quietly(void *context, GuestAddress address, uint64_t count) {
+    Debugger *debugger = context;
+    RunState *run = &debugger->run;
+    ThreadState *thread = debugger->hooked_state;
+    Activation *top = debugger->hooked_top;
+    const Site *site = sites_at(&debugger->sites, address);
+    if (!site || !site->row || site->flags & (SITE_ENTRY | SITE_CALL | SITE_RETURN) ||
+        top->routine != site->routine || top->cfa <= debugger->hooked_registers->general[RSP] ||
+        run->announces_steps || run->step + 1 >= debugger->motion.quiet_until)
+        return false;
+    thread->is_leaving = false;
+    if (move_to_row(thread, top, site, debugger->hooked_registers)) {
+        note_step_site(run, thread, site);
+        run->step++;
+        run->step_count = count + debugger->count_offset;
+        run->step_thread = thread->number;
+    }
+    return true;
+}
+
+static void renew_shortcut(Debugger *debugger) {
+    Engine *engine = debugger->hooked_engine;
+    debugger->hooked_top = call_stack_top(&debugger->hooked_state->calls);
+    bool applies = debugger->hooked_top && debugger->run.has_started &&
+                   !debugger->steps_by_instruction && !debugger->info->has_inlined_calls &&
+                   !debugger->motion.goal.address;
+    debugger->count_offset = state_now(debugger) - engine_instruction_count(engine);
+    engine_offer_shortcut(engine,
+                          (HookShortcut){applies ? debugger->tag : 0, pass_quietly, debugger});
+}
+
 bool stepper_hook(void *context, Thread *thread, GuestAddress address) {
     Debugger *debugger = context;
     if (thread != debugger->hooked_thread)
@@ -136,6 +189,7 @@ bool stepper_hook(void *context, Thread *thread, GuestAddress address) {
         count_step(debugger, thread_number(thread), state_now(debugger));
         stops = arrivals_meet_steps(debugger, debugger->hooked_state, 1, false);
     }
+    renew_shortcut(debugger);
     return (address == debugger->motion.goal.address && arrivals_meet_address(debugger, thread)) ||
            stops;
 }

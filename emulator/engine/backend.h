@@ -39,6 +39,7 @@ struct Engine {
     uint64_t instruction_count;
     CpuMode mode;
     EngineHandlers handlers;
+    HookShortcut shortcut; // Its tags are 0 while it is not on offer.
     EngineBackend *backend;
 };
 

@@ -97,6 +97,7 @@ uint64_t engine_instruction_count(const Engine *engine) {
 }
 
 EngineStop engine_run(Engine *engine, uint64_t budget) {
+    engine->shortcut.tags = 0;
     return operations(engine)->run(engine, budget);
 }
 
@@ -110,6 +111,10 @@ void engine_add_hook(Engine *engine, GuestAddress address, unsigned tags) {
 
 void engine_remove_hook(Engine *engine, GuestAddress address, unsigned tags) {
     operations(engine)->remove_hook(engine, address, tags);
+}
+
+void engine_offer_shortcut(Engine *engine, HookShortcut shortcut) {
+    engine->shortcut = shortcut;
 }
 
 void engine_add_watch(Engine *engine, GuestAddress address, uint64_t size) {

@@ -70,6 +70,15 @@ typedef struct {
     void *context;
 } EngineHandlers;
 
+// A quicker way to hooks that have exactly `tags`, which an engine may take or not. `pass` sees
+// only the general registers. It returns true if it has done all that the hook handler would have,
+// and otherwise changes nothing, and the handler is called.
+typedef struct {
+    unsigned tags;
+    bool (*pass)(void *context, GuestAddress address, uint64_t instruction_count);
+    void *context;
+} HookShortcut;
+
 // What all the engines of one machine share: the implementation, and the pool of guest pages.
 typedef struct EngineBackend EngineBackend;
 typedef struct Engine Engine;
@@ -116,6 +125,8 @@ void engine_set_handlers(Engine *engine, EngineHandlers handlers);
 // `tags` is a bit set that tells the hooks of different clients apart.
 void engine_add_hook(Engine *engine, GuestAddress address, unsigned tags);
 void engine_remove_hook(Engine *engine, GuestAddress address, unsigned tags);
+// For a hook handler to call. The offer lasts until the run stops.
+void engine_offer_shortcut(Engine *engine, HookShortcut shortcut);
 void engine_add_watch(Engine *engine, GuestAddress address, uint64_t size);
 void engine_clear_watches(Engine *engine);
 

@@ -8,7 +8,8 @@
 //
 // An origin is the client's number for an object. It survives copies of aligned words, adding and
 // subtracting, and rounding to an alignment. Origins cancel, so `to + (p - from)` has that of `to`.
-// Accesses through an address without origin are not checked.
+// Accesses through an address without origin are not checked. Number objects consecutively: the
+// bounds of neighbouring origins never push each other out of the cache.
 //
 // Memory's shadows are part of an image. The registers' shadows travel inside Registers, so threads
 // need no care. The client and its marks belong to the observer, as hooks do. A forked engine has
@@ -55,12 +56,12 @@ typedef struct {
 // False if the engine has no tracker. The other functions need an attached client, and engine
 // handlers may call them.
 bool tracker_attach(Engine *engine, TrackerClient client);
-// Not from a call to the client. Shadows go stale if the engine then runs.
-void tracker_detach(Engine *engine);
 
 // Asks `origin_at` each time the instruction runs: about the address of its memory operand if it
 // has one (`lea` included), and otherwise about the general register that it writes.
 void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mark);
+// The same without asking, for an instruction whose answer is always `origin`.
+void tracker_fix_origin(Engine *engine, GuestAddress address, Origin origin);
 // Call this when an object dies or changes size.
 void tracker_forget(Engine *engine, Origin origin);
 

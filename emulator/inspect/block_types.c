@@ -150,12 +150,11 @@ static void visit_in_run(PointerWalk *walk, const Object *pointer) {
         follow(walk, &block, type);
 }
 
-static void on_step(void *context, uint64_t step) {
-    (void)step;
+static bool on_step(void *context) {
     BlockTypes *types = context;
     State *state = &types->state;
     if (!state->pending_count)
-        return;
+        return false;
     if (state->credit) {
         Inspection inspection = inspection_begin(types->subject, NULL);
         // Never all of it, so that one hopeless search leaves something for the next block.
@@ -168,12 +167,14 @@ static void on_step(void *context, uint64_t step) {
     for (unsigned i = state->pending_count; i-- > 0;)
         if (++state->pending[i].steps_waited == PENDING_STEPS)
             drop_pending(state, i);
+    return state->pending_count;
 }
 
 static void on_call(void *context, const MallocCall *call, const Block *released,
                     const Block *allocated) {
     (void)call;
-    State *state = &((BlockTypes *)context)->state;
+    BlockTypes *types = context;
+    State *state = &types->state;
     if (released)
         stop_waiting_for(state, released->data);
     if (!allocated || allocated->libc || allocated->note)
@@ -181,6 +182,7 @@ static void on_call(void *context, const MallocCall *call, const Block *released
     if (state->pending_count == PENDING_MAX)
         drop_pending(state, 0);
     state->pending[state->pending_count++] = (Pending){.data = allocated->data};
+    debugger_announce_steps(types->subject.debugger);
     if (state->credit < CREDIT_MAX)
         state->credit += CREDIT_PER_BLOCK;
 }

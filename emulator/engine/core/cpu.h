@@ -7,12 +7,9 @@
 #include "emulator/engine/core/block.h"
 #include "emulator/engine/core/memory/paged_memory.h"
 #include "emulator/engine/core/memory/tlb.h"
+#include "emulator/support/hints.h"
 #include "emulator/support/ordered_map.h"
 #include "emulator/support/vector.h"
-
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 typedef struct CodeCache CodeCache;
 typedef struct Tracker Tracker;
@@ -28,7 +25,7 @@ typedef enum {
 typedef struct {
     unsigned tags;
     uint32_t mark;
-    bool marked;
+    MarkMeaning meaning;
 } Probe;
 
 typedef struct {

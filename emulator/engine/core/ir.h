@@ -92,7 +92,7 @@ typedef enum {
     OP_CPUID,
 
     OP_HOOK,   // constant: tags
-    OP_ORIGIN, // Asks the tracker's client for the origin of target; constant: mark
+    OP_ORIGIN, // Gives target an origin; constant: mark; detail: MarkMeaning
 
     // A block ends with exactly one of these.
     OP_JUMP,          // To constant.
@@ -132,6 +132,7 @@ typedef enum {
     IF_NOT = 1,
 } Condition;
 
+typedef enum { MARK_ABSENT, MARK_TO_ASK_ABOUT, MARK_IS_ORIGIN } MarkMeaning;
 typedef enum { ROTATE_LEFT, ROTATE_RIGHT, ROTATE_CARRY_LEFT, ROTATE_CARRY_RIGHT } Rotation;
 typedef enum { BIT_KEEP, BIT_SET, BIT_RESET, BIT_COMPLEMENT } BitChange;
 typedef enum { SCAN_FORWARD, SCAN_REVERSE, COUNT_TRAILING, COUNT_LEADING, COUNT_ONES } BitScan;

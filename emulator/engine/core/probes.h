@@ -11,9 +11,9 @@ static inline Probe probe_get(const Cpu *cpu, GuestAddress address) {
 
 static inline void probe_set(Cpu *cpu, GuestAddress address, Probe probe) {
     Probe old = probe_get(cpu, address);
-    if (old.tags == probe.tags && old.marked == probe.marked && old.mark == probe.mark)
+    if (old.tags == probe.tags && old.meaning == probe.meaning && old.mark == probe.mark)
         return;
-    if (probe.tags || probe.marked)
+    if (probe.tags || probe.meaning)
         *(Probe *)ordered_map_put(&cpu->probes, address) = probe;
     else
         ordered_map_remove(&cpu->probes, address);

@@ -48,8 +48,13 @@ static void on_mapped(void *context, Process *process, const MappedFile *file) {
     Engine *engine = process_engine(process);
     Survey *survey = &findings->survey;
     *survey = survey_program(findings->debugger, process);
-    for (size_t i = 0; i < survey->sources.count; i++)
-        tracker_mark_instruction(engine, survey->sources.items[i].instruction, i);
+    for (size_t i = 0; i < survey->sources.count; i++) {
+        const PointerSource *source = &survey->sources.items[i];
+        if (source->kind == SOURCE_GLOBAL && !source->table)
+            tracker_fix_origin(engine, source->instruction, source->origin);
+        else
+            tracker_mark_instruction(engine, source->instruction, i);
+    }
     for (GuestAddress at = 0; ordered_map_at_or_above(&survey->calls, at, &at); at++)
         process_add_hook(process, at, findings->tag);
 }

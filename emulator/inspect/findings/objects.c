@@ -1,30 +1,21 @@
 #include "emulator/inspect/findings/objects.h"
 
-enum { KIND_BITS = 2, KIND_MASK = (1 << KIND_BITS) - 1, NUMBER_MAX = UINT32_MAX >> KIND_BITS };
+enum { NUMBER_BITS = 30, NUMBER_MAX = (1 << NUMBER_BITS) - 1 };
 
 // How many dead objects of a kind keep their details. Every checkpoint may hold as many again.
 static const size_t grave_limits[] = {[TRACKED_BLOCK] = 8192, [TRACKED_LOCAL] = 512};
 
-// Its own inverse, and 0 only for 0: a Feistel network whose rounds read the same both ways.
-static uint32_t scramble(uint32_t bits) {
-    static const uint32_t multipliers[] = {0x9e3779b1, 0x85ebca6b, 0x9e3779b1};
-    uint32_t left = bits >> 16;
-    uint32_t right = bits & UINT16_MAX;
-    for (size_t i = 0; i < COUNT_OF(multipliers); i++) {
-        uint32_t mixed = left ^ (right * multipliers[i]) >> 16;
-        left = right;
-        right = mixed;
-    }
-    return right << 16 | left;
+static Origin origin_of(TrackedKind kind, uint32_t number) {
+    return (Origin)kind << NUMBER_BITS | number;
 }
 
-static Origin origin_of(TrackedKind kind, uint32_t number) {
-    return scramble(number << KIND_BITS | kind);
+static TrackedKind kind_of(Origin origin) {
+    return origin >> NUMBER_BITS;
 }
 
 Objects objects_create(unsigned process, uint64_t *bytes_used) {
     Population empty = {
-        .by_serial = {.record_size = sizeof(Tracked), .bytes_used = bytes_used},
+        .by_origin = {.record_size = sizeof(Tracked), .bytes_used = bytes_used},
         .graves = {.record_size = sizeof(Origin), .bytes_used = bytes_used},
     };
     return (Objects){
@@ -35,7 +26,7 @@ Objects objects_copy(const Objects *objects) {
     Objects copy = *objects;
     copy.places = ordered_map_copy(&objects->places);
     for (size_t i = 0; i < COUNT_OF(copy.kinds); i++) {
-        copy.kinds[i].by_serial = ordered_map_copy(&objects->kinds[i].by_serial);
+        copy.kinds[i].by_origin = ordered_map_copy(&objects->kinds[i].by_origin);
         copy.kinds[i].graves = ordered_map_copy(&objects->kinds[i].graves);
     }
     return copy;
@@ -44,7 +35,7 @@ Objects objects_copy(const Objects *objects) {
 void objects_clear(Objects *objects) {
     ordered_map_clear(&objects->places);
     for (size_t i = 0; i < COUNT_OF(objects->kinds); i++) {
-        ordered_map_clear(&objects->kinds[i].by_serial);
+        ordered_map_clear(&objects->kinds[i].by_origin);
         ordered_map_clear(&objects->kinds[i].graves);
     }
 }
@@ -54,8 +45,8 @@ Origin objects_global_origin(uint32_t index) {
 }
 
 bool objects_global_index(Origin origin, uint32_t *index) {
-    *index = scramble(origin) >> KIND_BITS;
-    return (scramble(origin) & KIND_MASK) == TRACKED_GLOBAL;
+    *index = origin & NUMBER_MAX;
+    return kind_of(origin) == TRACKED_GLOBAL;
 }
 
 Origin objects_block_origin(uint64_t id) {
@@ -63,13 +54,12 @@ Origin objects_block_origin(uint64_t id) {
 }
 
 static Tracked *edit(Objects *objects, Origin origin) {
-    uint32_t serial = scramble(origin);
-    return ordered_map_put(&objects->kinds[serial & KIND_MASK].by_serial, serial);
+    return ordered_map_put(&objects->kinds[kind_of(origin)].by_origin, origin);
 }
 
 void objects_add_block(Objects *objects, Tracked block) {
     if (block.origin)
-        objects->kinds[TRACKED_BLOCK].made = scramble(block.origin) >> KIND_BITS;
+        objects->kinds[TRACKED_BLOCK].made = block.origin & NUMBER_MAX;
     *edit(objects, block.origin) = block;
 }
 
@@ -100,11 +90,10 @@ Origin objects_take_local(Objects *objects, uint64_t from, uint64_t end) {
 }
 
 bool objects_find(const Objects *objects, Origin origin, Tracked *object) {
-    uint32_t serial = scramble(origin);
-    TrackedKind kind = serial & KIND_MASK;
-    if (!origin || kind >= TRACKED_GLOBAL || serial >> KIND_BITS > objects->kinds[kind].made)
+    TrackedKind kind = kind_of(origin);
+    if (!origin || kind >= TRACKED_GLOBAL || (origin & NUMBER_MAX) > objects->kinds[kind].made)
         return false;
-    const Tracked *found = ordered_map_get(&objects->kinds[kind].by_serial, serial);
+    const Tracked *found = ordered_map_get(&objects->kinds[kind].by_origin, origin);
     *object = found ? *found : (Tracked){origin, kind, .is_dead = true, .is_forgotten = true};
     return true;
 }
@@ -116,7 +105,7 @@ void objects_resize(Objects *objects, Origin origin, uint64_t size) {
 static void forget_oldest(Population *population) {
     uint64_t grave = population->buried - population->graves.count;
     Origin origin = *(const Origin *)ordered_map_get(&population->graves, grave);
-    ordered_map_remove(&population->by_serial, scramble(origin));
+    ordered_map_remove(&population->by_origin, origin);
     ordered_map_remove(&population->graves, grave);
 }
 

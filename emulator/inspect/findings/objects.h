@@ -1,7 +1,5 @@
 // The blocks and local variables of one process that pointers were made from, live or lately dead.
-//
-// Each has a serial number, whose low bits are its kind. Its origin is that number scrambled, so
-// that arithmetic on unrelated pointers is unlikely to produce the origin of a real object.
+// The origin of each is its kind, above its serial number within that kind.
 #ifndef MEMWALK_INSPECT_FINDINGS_OBJECTS_H
 #define MEMWALK_INSPECT_FINDINGS_OBJECTS_H
 
@@ -28,7 +26,7 @@ typedef struct {
 
 // The objects of one kind.
 typedef struct {
-    OrderedMap by_serial;
+    OrderedMap by_origin;
     OrderedMap graves; // Origins, in order of death.
     uint32_t made;
     uint64_t buried;

@@ -46,8 +46,6 @@ static bool holds_table(const Watch *watch, GuestAddress table) {
 Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value) {
     Findings *findings = context;
     const PointerSource *source = &findings->survey.sources.items[mark];
-    if (source->kind == SOURCE_GLOBAL && !source->table)
-        return source->origin;
     Watch watch = findings_watch(findings);
     if (source->kind == SOURCE_GLOBAL)
         return holds_table(&watch, source->table) ? source->origin : ORIGIN_NONE;

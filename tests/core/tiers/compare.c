@@ -18,6 +18,7 @@ typedef struct {
     uint64_t digest; // Of everything seen so far.
     uint64_t seed;
     unsigned reports;
+    unsigned shortcuts;
 } Side;
 
 static void absorb(Side *side, uint64_t word) {
@@ -40,7 +41,16 @@ static bool observe(Side *side, uint64_t first, uint64_t second) {
     return random_below(&side->seed, 3) == 0;
 }
 
+static bool pass(void *context, GuestAddress address, uint64_t count) {
+    Side *side = context;
+    absorb_words(side, (uint64_t[]){address, count}, 16);
+    absorb_words(side, engine_registers(side->engine)->general, GENERAL_REGISTER_COUNT * 8);
+    side->shortcuts++;
+    return random_below(&side->seed, 3);
+}
+
 static bool on_hook(void *side, GuestAddress address, unsigned tags) {
+    engine_offer_shortcut(((Side *)side)->engine, (HookShortcut){tags, pass, side});
     return observe(side, address, tags);
 }
 
@@ -83,10 +93,12 @@ static void open_side(Side *side, CpuMode mode, bool tracked) {
 
 static void add_observers(Side *side, const Trial *trial, bool tracked) {
     for (unsigned i = 0; i < trial->size; i++) {
-        if (random_below(&side->seed, 12) == 0)
-            engine_add_hook(side->engine, TRIAL_CODE + i, i + 1);
+        if (random_below(&side->seed, 4) == 0)
+            engine_add_hook(side->engine, TRIAL_CODE + i, 1 + i / 16);
         if (tracked && random_below(&side->seed, 6) == 0)
             tracker_mark_instruction(side->engine, TRIAL_CODE + i, i);
+        if (tracked && random_below(&side->seed, 12) == 0)
+            tracker_fix_origin(side->engine, TRIAL_CODE + i, i % (ORIGINS + 1));
     }
     if (random_below(&side->seed, 4) == 0)
         engine_add_watch(side->engine, TRIAL_DATA + GUEST_PAGE_SIZE, 24);
@@ -226,6 +238,7 @@ int main(int count, char **arguments) {
             printf("\n");
         }
     }
-    printf("%u trials, %u reports, %u differences\n", trials, translated.reports, failures);
+    printf("%u trials, %u reports, %u shortcuts, %u differences\n", trials, translated.reports,
+           translated.shortcuts, failures);
     return failures != 0;
 }

@@ -128,7 +128,8 @@ static const Opcode *parse(Decoder *decoder, Reader *reader, GuestAddress addres
 static void mark_written_register(Decoder *decoder, const Op *first) {
     const Op *last = decoder->next_op - 1;
     if (last >= first && last->target >= SLOT_GENERAL && last->target < SLOT_RIP)
-        EMIT(decoder, OP_ORIGIN, .target = last->target, .constant = decoder->mark->mark);
+        EMIT(decoder, OP_ORIGIN, .target = last->target, .constant = decoder->mark->mark,
+             .detail = decoder->mark->meaning);
 }
 
 static void lower(Decoder *decoder, const Opcode *opcode, bool too_long) {
@@ -148,7 +149,7 @@ static void lower(Decoder *decoder, const Opcode *opcode, bool too_long) {
 static bool decode_instruction(const Cpu *cpu, Reader reader, const Probe *probe, Block *block) {
     Op *first = block->ops + block->op_count;
     Decoder decoder = {.long_mode = cpu->engine.mode == MODE_64,
-                       .mark = probe && probe->marked && cpu->tracker ? probe : NULL,
+                       .mark = probe && probe->meaning && cpu->tracker ? probe : NULL,
                        .next_temporary = SLOT_TEMPORARY,
                        .next_op = first};
     if (reader.available > INSTRUCTION_MAX_LENGTH)

@@ -51,7 +51,8 @@ static void prepare_address(Decoder *decoder) {
     if (narrow || decoder->mark || (decoder->segment && decoder->memory.index))
         collapse_address(decoder);
     if (decoder->mark) {
-        EMIT(decoder, OP_ORIGIN, .target = decoder->memory.base, .constant = decoder->mark->mark);
+        EMIT(decoder, OP_ORIGIN, .target = decoder->memory.base, .constant = decoder->mark->mark,
+             .detail = decoder->mark->meaning);
         decoder->mark = NULL;
     }
     if (decoder->segment) {

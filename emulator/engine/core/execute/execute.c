@@ -41,13 +41,23 @@ static void execute_pop(Cpu *cpu, const Op *op) {
     }
 }
 
+void call_full_hook_handler(Cpu *cpu, unsigned tags) {
+    Engine *engine = &cpu->engine;
+    cpu->hook_called_at = engine->instruction_count;
+    if (engine->handlers.hook(engine->handlers.context, engine->registers.rip, tags))
+        cpu_stop_at_instruction(cpu, STOP_HOOK);
+}
+
 void call_hook_handler(Cpu *cpu, unsigned tags) {
     Engine *engine = &cpu->engine;
     if (cpu->hook_called_at == engine->instruction_count || !engine->handlers.hook)
         return;
-    cpu->hook_called_at = engine->instruction_count;
-    if (engine->handlers.hook(engine->handlers.context, engine->registers.rip, tags))
-        cpu_stop_at_instruction(cpu, STOP_HOOK);
+    const HookShortcut *shortcut = &engine->shortcut;
+    if (shortcut->tags == tags &&
+        shortcut->pass(shortcut->context, engine->registers.rip, engine->instruction_count))
+        cpu->hook_called_at = engine->instruction_count;
+    else
+        call_full_hook_handler(cpu, tags);
 }
 
 static void execute_hook(Cpu *cpu, const Op *op) {

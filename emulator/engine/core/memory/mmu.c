@@ -1,6 +1,7 @@
 #include "emulator/engine/core/memory/mmu.h"
 
 #include "emulator/engine/core/code_cache.h"
+#include "emulator/engine/core/tracker/follow.h"
 
 static bool is_watched(const Cpu *cpu, GuestAddress address, uint64_t size) {
     for (size_t i = 0; i < cpu->watches.count; i++) {
@@ -12,6 +13,13 @@ static bool is_watched(const Cpu *cpu, GuestAddress address, uint64_t size) {
     return false;
 }
 
+static TlbEntry entry_for(Cpu *cpu, GuestAddress address, const uint8_t *page, bool writes) {
+    TlbEntry entry = tlb_entry(address, page);
+    if (cpu->tracker)
+        entry.shadow_offset = follow_shadow_offset(cpu, address, writes);
+    return entry;
+}
+
 static AccessResult reach_for_reading(Cpu *cpu, GuestAddress address, uint8_t **host) {
     TlbEntry *entry = &cpu->read_tlb[tlb_index(address)];
     if (!tlb_covers(entry, address, 1)) {
@@ -19,7 +27,7 @@ static AccessResult reach_for_reading(Cpu *cpu, GuestAddress address, uint8_t **
         AccessResult result = paged_memory_find(&cpu->memory, address, PROTECT_READ, &page);
         if (result != ACCESS_OK)
             return result;
-        *entry = tlb_entry(address, page);
+        *entry = entry_for(cpu, address, page, false);
     }
     *host = tlb_host(entry, address);
     return ACCESS_OK;
@@ -41,9 +49,9 @@ static AccessResult reach_for_writing(Cpu *cpu, GuestAddress address, unsigned n
     if (!page)
         return ACCESS_OUT_OF_MEMORY;
     code_cache_unbind(cpu, page_start(address), GUEST_PAGE_SIZE);
-    cpu->read_tlb[index] = needed ? tlb_entry(address, page) : (TlbEntry){0};
+    cpu->read_tlb[index] = needed ? entry_for(cpu, address, page, false) : (TlbEntry){0};
     if (needed && !is_watched(cpu, page_start(address), GUEST_PAGE_SIZE))
-        cpu->write_tlb[index] = tlb_entry(address, page);
+        cpu->write_tlb[index] = entry_for(cpu, address, page, true);
     *host = page + (address & PAGE_OFFSET_MASK);
     return ACCESS_OK;
 }
@@ -94,7 +102,6 @@ AccessResult mmu_read(Cpu *cpu, GuestAddress address, void *bytes, size_t size) 
 }
 
 AccessResult mmu_write(Cpu *cpu, GuestAddress address, const void *bytes, size_t size) {
-
     GuestAddress unreached;
     AccessResult result = write_whole(cpu, address, bytes, size, PROTECT_WRITE, &unreached);
     if (result == ACCESS_OK && size && is_watched(cpu, address, size))

@@ -13,6 +13,7 @@ enum {
 typedef struct {
     GuestAddress last_byte;
     uintptr_t host_offset;
+    uintptr_t shadow_offset; // Under the tracker: the same for the page's shadow frame.
 } TlbEntry;
 
 static inline size_t tlb_index(GuestAddress address) {
@@ -32,8 +33,12 @@ static inline GuestAddress page_start(GuestAddress address) {
     return address & ~(GuestAddress)PAGE_OFFSET_MASK;
 }
 
+static inline uintptr_t tlb_offset(GuestAddress address, const uint8_t *frame) {
+    return (uintptr_t)frame - (uintptr_t)page_start(address);
+}
+
 static inline TlbEntry tlb_entry(GuestAddress address, const uint8_t *page) {
-    return (TlbEntry){address | PAGE_OFFSET_MASK, (uintptr_t)page - (uintptr_t)page_start(address)};
+    return (TlbEntry){address | PAGE_OFFSET_MASK, tlb_offset(address, page), 0};
 }
 
 // How many of `size` bytes from `address` lie in its page.

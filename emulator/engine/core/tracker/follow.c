@@ -242,7 +242,9 @@ static void follow_float(Cpu *cpu, const Op *op) {
 void follow_origin(Cpu *cpu, const Op *op) {
     TrackerClient *client = &cpu->tracker->client;
     cpu_locate(cpu, op->instruction);
-    Origin origin = client->origin_at(client->context, op->constant, cpu->slots[op->target]);
+    Origin origin = op->detail == MARK_IS_ORIGIN
+                        ? op->constant
+                        : client->origin_at(client->context, op->constant, cpu->slots[op->target]);
     if (origin != ORIGIN_NONE)
         shadows_of(cpu)->origins[op->target] = origin_to_code(origin);
 }

@@ -16,6 +16,11 @@ void follow_outside_write(Cpu *cpu, GuestAddress address, size_t size);
 void follow_pause(Cpu *cpu);
 void follow_resume(Cpu *cpu);
 
+// For a new entry of the CPU's TLBs, which the tracker then keeps right. A page without a shadow
+// frame is read through a frame of zeros, and gives NO_SHADOW_FRAME for writing.
+enum { NO_SHADOW_FRAME = 1 };
+uintptr_t follow_shadow_offset(Cpu *cpu, GuestAddress address, bool writes);
+
 // Before the shadows of a range are shared, moved or dropped.
 void follow_forget_range(Cpu *cpu, GuestAddress address, uint64_t size);
 // Before a restore.

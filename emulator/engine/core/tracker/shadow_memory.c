@@ -1,5 +1,6 @@
 // The shadows of memory. A page with no frame is set and has no origins, so a frame is made only
 // when something else is stored.
+#include "emulator/engine/core/memory/mmu.h"
 #include "emulator/engine/core/tracker/follow.h"
 #include "emulator/engine/core/tracker/state.h"
 
@@ -14,14 +15,29 @@ static const uint8_t *frame_for_reading(Cpu *cpu, GuestAddress address) {
     return tlb_host(entry, page_start(address));
 }
 
+static void point_to_frame(TlbEntry *entry, GuestAddress address, const uint8_t *frame) {
+    if (tlb_covers(entry, address, 1))
+        entry->shadow_offset = tlb_offset(address, frame);
+}
+
 // Shadows may pass the memory limit; the guest's next new page then fails.
 static uint8_t *frame_for_writing(Cpu *cpu, GuestAddress address) {
     size_t index = shadow_tlb_index(address);
     TlbEntry *entry = &cpu->tracker->write_tlb[index];
-    if (!tlb_covers(entry, address, 1))
-        cpu->tracker->read_tlb[index] = *entry =
-            tlb_entry(address, page_tree_own(&cpu->memory.shadows, address, NULL, UINT64_MAX));
+    if (!tlb_covers(entry, address, 1)) {
+        uint8_t *frame = page_tree_own(&cpu->memory.shadows, address, NULL, UINT64_MAX);
+        cpu->tracker->read_tlb[index] = *entry = tlb_entry(address, frame);
+        point_to_frame(&cpu->read_tlb[tlb_index(address)], address, frame);
+        point_to_frame(&cpu->write_tlb[tlb_index(address)], address, frame);
+    }
     return tlb_host(entry, page_start(address));
+}
+
+uintptr_t follow_shadow_offset(Cpu *cpu, GuestAddress address, bool writes) {
+    const uint8_t *frame = frame_for_reading(cpu, address);
+    if (writes && frame == SHADOW_CLEAN_FRAME)
+        return NO_SHADOW_FRAME;
+    return tlb_offset(address, writes ? frame_for_writing(cpu, address) : frame);
 }
 
 const uint8_t *shadow_bytes(Cpu *cpu, GuestAddress address) {
@@ -100,6 +116,7 @@ static void fill_within_page(Cpu *cpu, GuestAddress address, size_t size, bool u
 static void fill_pages(Cpu *cpu, GuestAddress address, uint64_t size, bool unset) {
     page_tree_remove(&cpu->memory.shadows, address, size);
     follow_forget_range(cpu, address, size);
+    mmu_forget(cpu, address, size);
     if (!unset)
         return;
     fill_within_page(cpu, address, GUEST_PAGE_SIZE, true);

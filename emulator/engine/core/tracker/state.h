@@ -9,7 +9,7 @@
 #include "emulator/engine/core/cpu.h"
 #include "emulator/engine/tracker.h"
 
-enum { SHADOW_TLB_SIZE = 1024, BOUNDS_CACHE_SIZE = 1 << 14 };
+enum { SHADOW_TLB_SIZE = 256, BOUNDS_CACHE_BITS = 14, BOUNDS_CACHE_SIZE = 1 << BOUNDS_CACHE_BITS };
 
 // Slots whose shadows are put to other uses.
 enum {
@@ -51,17 +51,23 @@ static ALWAYS_INLINE void set_slot_shadow(Cpu *cpu, Slot slot, Shadow shadow) {
     shadows_of(cpu)->origins[slot] = shadow.codes;
 }
 
-// MurmurHash3's finaliser, which is reversible and keeps 0 as 0.
+// MurmurHash3's finaliser, which keeps 0 as 0.
+static inline uint32_t scatter(uint32_t bits) {
+    bits = (bits ^ bits >> 16) * 0x85ebca6bU;
+    bits = (bits ^ bits >> 13) * 0xc2b2ae35U;
+    return bits ^ bits >> 16;
+}
+
+// Two Feistel rounds. The low bits index the cache of bounds, so they are only offset.
 static inline uint32_t origin_to_code(Origin origin) {
-    origin = (origin ^ origin >> 16) * 0x85ebca6bU;
-    origin = (origin ^ origin >> 13) * 0xc2b2ae35U;
-    return origin ^ origin >> 16;
+    uint32_t high = origin >> BOUNDS_CACHE_BITS, low = (origin + scatter(high)) % BOUNDS_CACHE_SIZE;
+    return (high ^ scatter(low)) << BOUNDS_CACHE_BITS | low;
 }
 
 static inline Origin origin_from_code(uint32_t code) {
-    code = (code ^ code >> 16) * 0x7ed1b41dU;
-    code = (code ^ code >> 13 ^ code >> 26) * 0xa5cb9243U;
-    return code ^ code >> 16;
+    uint32_t low = code % BOUNDS_CACHE_SIZE;
+    uint32_t high = (code ^ scatter(low) << BOUNDS_CACHE_BITS) >> BOUNDS_CACHE_BITS;
+    return high << BOUNDS_CACHE_BITS | (low - scatter(high)) % BOUNDS_CACHE_SIZE;
 }
 
 static ALWAYS_INLINE size_t shadow_tlb_index(GuestAddress address) {

@@ -1,31 +1,31 @@
 // The client's side of the tracker: tracker.h.
+#include "emulator/engine/core/memory/mmu.h"
 #include "emulator/engine/core/probes.h"
 #include "emulator/engine/core/tracker/follow.h"
 #include "emulator/engine/core/tracker/state.h"
 
-// The tracker is part of every page's fingerprint.
-static void replace_tracker(Cpu *cpu, Tracker *tracker) {
-    free(cpu->tracker);
-    cpu->tracker = tracker;
-    code_cache_unbind(cpu, 0, UINT64_MAX);
-}
-
 bool tracker_attach(Engine *engine, TrackerClient client) {
     if (!core_owns(engine))
         return false;
-    Tracker *tracker = memory_zeroed(1, sizeof *tracker);
-    tracker->client = client;
-    replace_tracker(cpu_of(engine), tracker);
+    Cpu *cpu = cpu_of(engine);
+    free(cpu->tracker);
+    cpu->tracker = memory_zeroed(1, sizeof *cpu->tracker);
+    cpu->tracker->client = client;
+    mmu_forget(cpu, 0, UINT64_MAX);
+    // The tracker is part of every page's fingerprint.
+    code_cache_unbind(cpu, 0, UINT64_MAX);
     return true;
-}
-
-void tracker_detach(Engine *engine) {
-    replace_tracker(cpu_of(engine), NULL);
 }
 
 void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mark) {
     Cpu *cpu = cpu_of(engine);
-    probe_set(cpu, address, (Probe){probe_get(cpu, address).tags, mark, true});
+    probe_set(cpu, address, (Probe){probe_get(cpu, address).tags, mark, MARK_TO_ASK_ABOUT});
+}
+
+void tracker_fix_origin(Engine *engine, GuestAddress address, Origin origin) {
+    Cpu *cpu = cpu_of(engine);
+    probe_set(cpu, address,
+              (Probe){probe_get(cpu, address).tags, origin, origin ? MARK_IS_ORIGIN : MARK_ABSENT});
 }
 
 void tracker_forget(Engine *engine, Origin origin) {

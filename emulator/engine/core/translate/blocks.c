@@ -53,6 +53,12 @@ void generate_call(Generator *generator, Import import, const Op *op, ExitKind k
     exit_if_interrupted(generator, op, kind);
 }
 
+void generate_rare_call(Generator *generator, Import import, const Op *op, ExitKind kind) {
+    bool located = generator->located;
+    generate_call(generator, import, op, kind);
+    generator->located = located;
+}
+
 // Returns the block count if no block of the translation starts there.
 static unsigned successor_index(const Generator *generator, bool taken) {
     GuestAddress address = block_successor(generator->block, taken);
@@ -147,6 +153,7 @@ static void generate_block(Generator *generator, unsigned index) {
     generator->located = false;
     generator->result = SLOT_ZERO;
     generator->recipe = RECIPE_IN_RFLAGS;
+    memset(generator->set_bytes, 0, sizeof generator->set_bytes);
 
     push_block_exit(generator, EXIT_NO_FUEL);
     push_local(generator, LOCAL_FUEL);
@@ -166,10 +173,6 @@ static void generate_prologue(Generator *generator) {
     VECTOR_APPEND(&wasm->bytes, locals, sizeof locals);
     push_field(generator, I32_LOAD, offsetof(Cpu, fuel));
     wasm_indexed(wasm, W_LOCAL_SET, LOCAL_FUEL);
-    if (generator->cpu->tracker) {
-        push_field(generator, I32_LOAD, offsetof(Cpu, tracker));
-        wasm_indexed(wasm, W_LOCAL_SET, LOCAL_TRACKER);
-    }
 }
 
 static void generate_function(Generator *generator) {
@@ -196,18 +199,23 @@ static void generate_function(Generator *generator) {
 }
 
 TranslatedCode *generate(const Cpu *cpu, const Translation *translation) {
-    static HostImport *const IMPORTS[IMPORT_COUNT] = {
+    static const WasmSignature SIGNATURES[IMPORT_COUNT] = {
+        [IMPORT_TEST_FLAGS] = SIGNATURE_FUNCTION, [IMPORT_SHORTCUT] = SIGNATURE_SHORTCUT};
+    HostImport *const imports[IMPORT_COUNT] = {
         [IMPORT_EXECUTE] = (HostImport *)execute_op,
         [IMPORT_HOOK] = (HostImport *)call_hook_handler,
+        [IMPORT_FULL_HOOK] = (HostImport *)call_full_hook_handler,
         [IMPORT_FOLLOW] = (HostImport *)follow_op,
         [IMPORT_ORIGIN] = (HostImport *)follow_origin,
         [IMPORT_TEST_FLAGS] = (HostImport *)flags_test_slowly,
+        [IMPORT_SHORTCUT] = (HostImport *)cpu->engine.shortcut.pass,
     };
+    unsigned import_count = IMPORT_COUNT - !imports[IMPORT_SHORTCUT];
     Generator generator = {.cpu = cpu, .translation = translation};
     Wasm module = {0};
     generate_function(&generator);
-    wasm_module(&module, &generator.wasm, IMPORT_COUNT);
-    TranslatedCode *code = host_install(&module, IMPORTS, IMPORT_COUNT);
+    wasm_module(&module, &generator.wasm, SIGNATURES, import_count);
+    TranslatedCode *code = host_install(&module, imports, import_count);
     VECTOR_FREE(&generator.wasm.bytes);
     VECTOR_FREE(&module.bytes);
     return code;

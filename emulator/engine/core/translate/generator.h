@@ -12,9 +12,9 @@ typedef enum {
     LOCAL_ENTRY,
     LOCAL_FUEL,
     LOCAL_POINTER,
-    LOCAL_HOST,
+    LOCAL_CODE,
+    LOCAL_SHADOW,  // The host address of the present access's shadow.
     LOCAL_REACHED, // The host address of the present access.
-    LOCAL_TRACKER,
     LOCAL_ADDRESS, // From here on they are i64.
     LOCAL_RESULT,
     LOCAL_FLAGS_LEFT,
@@ -26,9 +26,11 @@ typedef enum {
 typedef enum {
     IMPORT_EXECUTE,
     IMPORT_HOOK,
+    IMPORT_FULL_HOOK,
     IMPORT_FOLLOW,
     IMPORT_ORIGIN,
     IMPORT_TEST_FLAGS,
+    IMPORT_SHORTCUT, // Only if the engine has been offered one.
     IMPORT_COUNT
 } Import;
 
@@ -43,7 +45,8 @@ typedef struct {
     bool located;      // cpu->block and cpu->fuel are up to date.
     Slot result;       // The slot that LOCAL_RESULT holds, or SLOT_ZERO.
     FlagRecipe recipe; // Of the flags' locals, or RECIPE_IN_RFLAGS if they hold nothing.
-
+    uint8_t
+        set_bytes[SLOT_COUNT]; // How many low bytes of each slot the tracker is known to find set.
 } Generator;
 
 // blocks.c. NULL if the host refuses the code.
@@ -54,12 +57,17 @@ void finish_exit(Generator *generator);
 void exit_if_interrupted(Generator *generator, const Op *op, ExitKind kind);
 // Calls an import that takes the op, and leaves the function if that interrupts the block.
 void generate_call(Generator *generator, Import import, const Op *op, ExitKind kind);
+// The same, on a path that rejoins one without the call.
+void generate_rare_call(Generator *generator, Import import, const Op *op, ExitKind kind);
 
 // ops.c
 void generate_op(Generator *generator, const Op *op);
 // Sets LOCAL_REACHED for an access, or leaves the function.
 void reach_memory(Generator *generator, const Op *op);
 void push_condition(Generator *generator, Condition condition);
+
+// hooks.c
+void generate_hook(Generator *generator, const Op *op);
 
 // tracking.c. It also does reach_memory for an access.
 void generate_tracking(Generator *generator, const Op *op);
@@ -84,16 +92,20 @@ void set_field(Generator *generator, size_t offset, uint64_t value);
 
 // The address that a load, store, push or pop reaches goes to LOCAL_ADDRESS.
 void locate_access(Generator *generator, const Op *op);
-// Whether LOCAL_ADDRESS misses the TLB at `offset` from `owner`. Leaves LOCAL_POINTER for the next.
-void push_tlb_miss(Generator *generator, Local owner, size_t offset, unsigned entries,
-                   unsigned size);
-void push_host_address(Generator *generator, size_t offset);
-// Whether the op's access, once located, must take the slow path.
-void push_access_miss(Generator *generator, const Op *op);
+// Whether the op's access, once located, misses its TLB or is no multiple of `alignment`. Leaves
+// the entry in LOCAL_POINTER.
+void push_access_miss(Generator *generator, const Op *op, unsigned alignment);
+void push_entry_field(Generator *generator, const Op *op, size_t offset);
+// Takes one of the entry's offsets from the stack.
+void set_host_address(Generator *generator, Local local);
 // Sets LOCAL_REACHED, after that has given 0.
 void note_access_hit(Generator *generator, const Op *op);
 WasmOpcode load_of(unsigned size);
 WasmOpcode store_of(unsigned size);
+
+static inline bool op_needs_write(const Op *op) {
+    return op->kind == OP_STORE || op->kind == OP_PUSH || op->detail & ADDRESS_FOR_WRITE;
+}
 
 static inline size_t slot_offset(Slot slot) {
     return offsetof(Cpu, slots) + slot * sizeof(uint64_t);

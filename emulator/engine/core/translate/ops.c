@@ -5,7 +5,7 @@
 void reach_memory(Generator *generator, const Op *op) {
     locate_access(generator, op);
     begin_exit_at(generator, op, EXIT_BEFORE_OP);
-    push_access_miss(generator, op);
+    push_access_miss(generator, op, 1);
     finish_exit(generator);
     note_access_hit(generator, op);
 }
@@ -65,11 +65,11 @@ static bool replaces_flags(const Op *op) {
 }
 
 // Whether nothing can see an op's flags: the block cannot be left before they are replaced.
-static bool are_flags_dead(const Generator *generator, const Op *op) {
+static bool are_flags_dead(const Op *op) {
     do
         op++;
     while (op->kind <= OP_ADDRESS);
-    return replaces_flags(op) && !generator->cpu->tracker;
+    return replaces_flags(op);
 }
 
 static void copy_to_slot(Generator *generator, Slot slot, Local local) {
@@ -80,7 +80,7 @@ static void copy_to_slot(Generator *generator, Slot slot, Local local) {
 
 static void defer_flags(Generator *generator, const Op *op, FlagRecipe recipe) {
     generator->recipe = recipe;
-    if (are_flags_dead(generator, op))
+    if (are_flags_dead(op))
         return;
     copy_to_slot(generator, SLOT_FLAGS_LEFT, LOCAL_FLAGS_LEFT);
     copy_to_slot(generator, SLOT_FLAGS_RIGHT, LOCAL_FLAGS_RIGHT);
@@ -262,23 +262,6 @@ static void push_value(Generator *generator, const Op *op) {
     default: push_address(generator, op);
     }
     keep_low_bytes(generator, op->size);
-}
-
-static void generate_hook(Generator *generator, const Op *op) {
-    Wasm *wasm = &generator->wasm;
-    set_field(generator, slot_offset(SLOT_RIP),
-              block_instruction_address(generator->block, op->instruction));
-    push_local(generator, LOCAL_CPU);
-    push_field(generator, I64_LOAD, offsetof(Cpu, count_when_empty));
-    push_local(generator, LOCAL_FUEL);
-    wasm_with_i32(wasm, I32_SUB, op->instruction);
-    wasm_byte(wasm, I64_EXTEND_I32_U);
-    wasm_byte(wasm, I64_SUB);
-    wasm_access(wasm, I64_STORE, offsetof(Cpu, engine.instruction_count));
-    push_local(generator, LOCAL_CPU);
-    wasm_i32(wasm, op->constant);
-    wasm_indexed(wasm, W_CALL, IMPORT_HOOK);
-    exit_if_interrupted(generator, op, EXIT_AFTER_OP);
 }
 
 void generate_op(Generator *generator, const Op *op) {

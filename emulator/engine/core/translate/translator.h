@@ -30,6 +30,7 @@ typedef enum {
     EXIT_INDIRECT, // The same, with rip set.
     EXIT_NO_FUEL,  // The block has not begun.
     // The upper bits number a block and one of its ops.
+    EXIT_UNTRACKED, // The op has not begun.
     EXIT_BEFORE_OP, // The op has been tracked, but has not run.
     EXIT_AFTER_OP,  // The op has interrupted the block.
     EXIT_KIND_MASK = 7,

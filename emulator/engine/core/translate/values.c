@@ -89,50 +89,47 @@ void locate_access(Generator *generator, const Op *op) {
     wasm_indexed(&generator->wasm, W_LOCAL_SET, LOCAL_ADDRESS);
 }
 
-void push_tlb_miss(Generator *generator, Local owner, size_t offset, unsigned entries,
-                   unsigned size) {
+static size_t access_tlb(const Op *op) {
+    return op_needs_write(op) ? offsetof(Cpu, write_tlb) : offsetof(Cpu, read_tlb);
+}
+
+void push_access_miss(Generator *generator, const Op *op, unsigned alignment) {
     Wasm *wasm = &generator->wasm;
+    if (op->detail & ADDRESS_ALIGNED)
+        alignment = 16;
     push_local(generator, LOCAL_ADDRESS);
     wasm_byte(wasm, I32_WRAP_I64);
     wasm_with_i32(wasm, I32_SHR_U, PAGE_BITS - __builtin_ctz(sizeof(TlbEntry)));
-    wasm_with_i32(wasm, I32_AND, (entries - 1) * sizeof(TlbEntry));
-    push_local(generator, owner);
+    wasm_with_i32(wasm, I32_AND, (TLB_SIZE - 1) * sizeof(TlbEntry));
+    push_local(generator, LOCAL_CPU);
     wasm_byte(wasm, I32_ADD);
     wasm_indexed(wasm, W_LOCAL_TEE, LOCAL_POINTER);
-    wasm_access(wasm, I64_LOAD, offset + offsetof(TlbEntry, last_byte));
+    wasm_access(wasm, I64_LOAD, access_tlb(op) + offsetof(TlbEntry, last_byte));
+    // The low bits come out as those of a page's last byte only if they were 0.
     push_local(generator, LOCAL_ADDRESS);
-    if (size > 1)
-        wasm_with_i64(wasm, I64_ADD, size - 1);
-    wasm_with_i64(wasm, I64_OR, PAGE_OFFSET_MASK);
+    if (op->size > alignment)
+        wasm_with_i64(wasm, I64_ADD, op->size - alignment);
+    wasm_with_i64(wasm, I64_OR, PAGE_OFFSET_MASK & -alignment);
+    if (alignment > 1)
+        wasm_with_i64(wasm, I64_XOR, alignment - 1);
     wasm_byte(wasm, I64_NE);
 }
 
-void push_host_address(Generator *generator, size_t offset) {
+void push_entry_field(Generator *generator, const Op *op, size_t offset) {
     push_local(generator, LOCAL_POINTER);
-    wasm_access(&generator->wasm, I32_LOAD, offset + offsetof(TlbEntry, host_offset));
+    wasm_access(&generator->wasm, I32_LOAD, access_tlb(op) + offset);
+}
+
+void set_host_address(Generator *generator, Local local) {
     push_local(generator, LOCAL_ADDRESS);
     wasm_byte(&generator->wasm, I32_WRAP_I64);
     wasm_byte(&generator->wasm, I32_ADD);
-}
-
-static size_t access_tlb(const Op *op) {
-    bool writes = op->kind == OP_STORE || op->kind == OP_PUSH || op->detail & ADDRESS_FOR_WRITE;
-    return writes ? offsetof(Cpu, write_tlb) : offsetof(Cpu, read_tlb);
-}
-
-void push_access_miss(Generator *generator, const Op *op) {
-    push_tlb_miss(generator, LOCAL_CPU, access_tlb(op), TLB_SIZE, op->size);
-    if (op->detail & ADDRESS_ALIGNED) {
-        push_local(generator, LOCAL_ADDRESS);
-        wasm_byte(&generator->wasm, I32_WRAP_I64);
-        wasm_with_i32(&generator->wasm, I32_AND, 15);
-        wasm_byte(&generator->wasm, I32_OR);
-    }
+    wasm_indexed(&generator->wasm, W_LOCAL_SET, local);
 }
 
 void note_access_hit(Generator *generator, const Op *op) {
-    push_host_address(generator, access_tlb(op));
-    wasm_indexed(&generator->wasm, W_LOCAL_SET, LOCAL_REACHED);
+    push_entry_field(generator, op, offsetof(TlbEntry, host_offset));
+    set_host_address(generator, LOCAL_REACHED);
 }
 
 WasmOpcode load_of(unsigned size) {

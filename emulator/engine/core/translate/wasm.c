@@ -73,13 +73,7 @@ enum {
     SECTION_EXPORTS = 7,
     SECTION_CODE = 10
 };
-enum {
-    TYPE_PROCEDURE,
-    TYPE_FUNCTION,
-    FUNCTION_SIGNATURE = 0x60,
-    KIND_FUNCTION = 0,
-    KIND_MEMORY = 2
-};
+enum { FUNCTION_TYPE = 0x60, KIND_FUNCTION = 0, KIND_MEMORY = 2 };
 
 #define APPEND(wasm, ...)                                                                          \
     VECTOR_APPEND(&(wasm)->bytes, ((const uint8_t[]){__VA_ARGS__}),                                \
@@ -96,18 +90,19 @@ static void finish_section(Wasm *module, uint8_t id, Wasm *section) {
     section->bytes.count = 0;
 }
 
-void wasm_module(Wasm *module, const Wasm *function, unsigned import_count) {
+void wasm_module(Wasm *module, const Wasm *function, const WasmSignature *imports,
+                 unsigned import_count) {
     Wasm section = {0};
     APPEND(module, 0, 'a', 's', 'm', 1, 0, 0, 0);
-    APPEND(&section, 2, FUNCTION_SIGNATURE, 2, WASM_I32, WASM_I32, 0);
-    APPEND(&section, FUNCTION_SIGNATURE, 2, WASM_I32, WASM_I32, 1, WASM_I32);
+    APPEND(&section, SIGNATURE_COUNT, FUNCTION_TYPE, 2, WASM_I32, WASM_I32, 0);
+    APPEND(&section, FUNCTION_TYPE, 2, WASM_I32, WASM_I32, 1, WASM_I32);
+    APPEND(&section, FUNCTION_TYPE, 3, WASM_I32, WASM_I64, WASM_I64, 1, WASM_I32);
     finish_section(module, SECTION_TYPES, &section);
     APPEND(&section, import_count + 1, 1, 'm', 1, 'm', KIND_MEMORY, 0, 0);
     for (unsigned i = 0; i < import_count; i++)
-        APPEND(&section, 1, 'm', 1, '0' + i, KIND_FUNCTION,
-               i + 1 < import_count ? TYPE_PROCEDURE : TYPE_FUNCTION);
+        APPEND(&section, 1, 'm', 1, '0' + i, KIND_FUNCTION, imports[i]);
     finish_section(module, SECTION_IMPORTS, &section);
-    APPEND(&section, 1, TYPE_FUNCTION);
+    APPEND(&section, 1, SIGNATURE_FUNCTION);
     finish_section(module, SECTION_FUNCTIONS, &section);
     APPEND(&section, 1, 1, 'f', KIND_FUNCTION, import_count);
     finish_section(module, SECTION_EXPORTS, &section);

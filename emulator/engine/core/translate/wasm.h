@@ -100,9 +100,16 @@ void wasm_close(Wasm *wasm);
 void wasm_label(Wasm *wasm, WasmLabel label);
 void wasm_branch(Wasm *wasm, WasmOpcode opcode, WasmLabel label);
 
-// Wraps a function's locals and code in a module that exports it as "f". The module imports the
-// memory as "m" "m", and `import_count` functions as "m" "0" and so on. Every function takes two
-// i32; the exported one and the last import return one too.
-void wasm_module(Wasm *module, const Wasm *function, unsigned import_count);
+typedef enum {
+    SIGNATURE_PROCEDURE, // (i32, i32)
+    SIGNATURE_FUNCTION,  // (i32, i32) -> i32
+    SIGNATURE_SHORTCUT,  // (i32, i64, i64) -> i32
+    SIGNATURE_COUNT
+} WasmSignature;
+
+// Wraps the locals and code of a SIGNATURE_FUNCTION in a module that exports it as "f". The module
+// imports the memory as "m" "m", and functions as "m" "0" and so on.
+void wasm_module(Wasm *module, const Wasm *function, const WasmSignature *imports,
+                 unsigned import_count);
 
 #endif
