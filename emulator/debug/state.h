@@ -14,6 +14,7 @@
 
 // More of either would not fit on a screen. Both are powers of two.
 enum { MAX_DEAD_FRAMES = 16, MAX_CALL_EVENTS = 16 };
+enum { QUIET_SITES = 1 << 13 };
 
 typedef struct {
     Activation activation;
@@ -138,7 +139,8 @@ struct Debugger {
     const Registers *hooked_registers;
     // These two hold while the engine has the stepper's shortcut.
     Activation *hooked_top;
-    uint64_t count_offset; // From the engine's instruction count to the machine's.
+    uint64_t count_offset;                // From the engine's instruction count to the machine's.
+    const Site *quiet_sites[QUIET_SITES]; // Those that it may serve, by their address's low bits.
 
     History history;
     Timeline timeline;

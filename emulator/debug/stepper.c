@@ -153,10 +153,10 @@ static bool pass_quietly(void *context, GuestAddress address, uint64_t count) {
     RunState *run = &debugger->run;
     ThreadState *thread = debugger->hooked_state;
     Activation *top = debugger->hooked_top;
-    const Site *site = sites_at(&debugger->sites, address);
-    if (!site || !site->row || site->flags & (SITE_ENTRY | SITE_CALL | SITE_RETURN) ||
-        top->routine != site->routine || top->cfa <= debugger->hooked_registers->general[RSP] ||
-        run->announces_steps || run->step + 1 >= debugger->motion.quiet_until)
+    const Site *site = debugger->quiet_sites[address % QUIET_SITES];
+    if (!site || site->address != address || top->routine != site->routine ||
+        top->cfa <= debugger->hooked_registers->general[RSP] || run->announces_steps ||
+        run->step + 1 >= debugger->motion.quiet_until)
         return false;
     thread->is_leaving = false;
     if (move_to_row(thread, top, site, debugger->hooked_registers)) {
@@ -168,7 +168,9 @@ static bool pass_quietly(void *context, GuestAddress address, uint64_t count) {
     return true;
 }
 
-static void renew_shortcut(Debugger *debugger) {
+static void renew_shortcut(Debugger *debugger, const Site *site) {
+    if (site && site->row && !(site->flags & (SITE_ENTRY | SITE_CALL | SITE_RETURN)))
+        debugger->quiet_sites[site->address % QUIET_SITES] = site;
     Engine *engine = debugger->hooked_engine;
     debugger->hooked_top = call_stack_top(&debugger->hooked_state->calls);
     bool applies = debugger->hooked_top && debugger->run.has_started &&
@@ -189,7 +191,7 @@ bool stepper_hook(void *context, Thread *thread, GuestAddress address) {
         count_step(debugger, thread_number(thread), state_now(debugger));
         stops = arrivals_meet_steps(debugger, debugger->hooked_state, 1, false);
     }
-    renew_shortcut(debugger);
+    renew_shortcut(debugger, site);
     return (address == debugger->motion.goal.address && arrivals_meet_address(debugger, thread)) ||
            stops;
 }

@@ -8,7 +8,7 @@
 #include "emulator/support/memory.h"
 
 // The first change after a checkpoint copies a whole leaf, so leaves of big records hold fewer.
-enum { MOST_ITEMS = 32, FEWEST_ITEMS = 2, LEAF_BYTES = 1024 };
+enum { MOST_ITEMS = 16, FEWEST_ITEMS = 2, LEAF_BYTES = 1024 };
 
 // The keys are followed by as many items: records in a leaf, and otherwise children. A child's key
 // is the least that it holds. No node is empty.
@@ -35,12 +35,12 @@ static size_t node_size(const Node *node) {
     return sizeof *node + node->capacity * (sizeof(uint64_t) + node->item_size);
 }
 
-// How many of the node's keys are at or below `key`.
+// How many of the node's keys are at or below `key`. A binary search mispredicts too often.
 static inline unsigned rank(const Node *node, uint64_t key) {
     unsigned below = 0;
-    for (unsigned count = node->count; count > 1; count -= count / 2)
-        below += node->keys[below + count / 2] <= key ? count / 2 : 0;
-    return below + (node->keys[below] <= key);
+    for (unsigned i = 0; i < node->count; i++)
+        below += node->keys[i] <= key;
+    return below;
 }
 
 static Node *new_node(OrderedMap *map, bool is_leaf) {
@@ -112,7 +112,7 @@ static void *insert_item(OrderedMap *map, Node *node, unsigned index, uint64_t k
 }
 
 static void *put(OrderedMap *map, Node *node, uint64_t key, bool is_last, Node **split) {
-    unsigned below = node->count ? rank(node, key) : 0;
+    unsigned below = rank(node, key);
     if (node->is_leaf) {
         if (below && node->keys[below - 1] == key)
             return item_at(node, below - 1);

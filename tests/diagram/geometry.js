@@ -29,7 +29,10 @@ const inside = ({ key, x, y, width, height }) => ({
 export const arrowsIn = (scene) => scene.shapes().filter((shape) => shape.joins);
 
 export function assertTidy(scene, name) {
-  const texts = scene.shapes().filter(({ kind, text }) => kind === 'text' && text).map(textBox);
+  const texts = scene
+    .shapes()
+    .filter(({ kind, text }) => kind === 'text' && text)
+    .map(textBox);
   const rows = scene.items.map(inside);
   texts.forEach((box, i) => {
     assert.ok(box.left >= 0 && box.right <= scene.width, `${name}: "${box.text}" is cut off`);

@@ -15,7 +15,8 @@ C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -I. $(addprefix -isystem $(DEPS)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_native := -O2 -g
 FLAGS_sanitized := -O1 -g -fno-omit-frame-pointer $(SANITIZERS)
-FLAGS_wasm := -O2 -mbulk-memory -mnontrapping-fptoint -msign-ext
+# A call costs more in WebAssembly than natively, so inlining across files pays.
+FLAGS_wasm := -O2 -flto -mbulk-memory -mnontrapping-fptoint -msign-ext
 
 # The C++ runtime demangles symbols. The core's translator adds functions to the WASM table.
 LINK_native := $(DEPS)/native/libraries.a -lunicorn -lm -l:libstdc++.so.6

@@ -3,7 +3,14 @@
 import { element } from './dom.js';
 import { sceneToPng } from './paint/canvas.js';
 import { sceneToSvg } from './paint/svg.js';
-import { buildColumns, buildScene, describePicture, EMPTY_SCENE, layOut, SLIDE_WIDTH } from './scene.js';
+import {
+  buildColumns,
+  buildScene,
+  describePicture,
+  EMPTY_SCENE,
+  layOut,
+  SLIDE_WIDTH,
+} from './scene.js';
 import { STYLES } from './styles.js';
 import { Tables } from './tables.js';
 import { Viewport } from './viewport.js';

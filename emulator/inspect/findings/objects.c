@@ -2,6 +2,8 @@
 
 enum { NUMBER_BITS = 30, NUMBER_MAX = (1 << NUMBER_BITS) - 1 };
 
+enum { GRAVES_IN_ROW = 32 };
+
 // How many dead objects of a kind keep their details. Every checkpoint may hold as many again.
 static const size_t grave_limits[] = {[TRACKED_BLOCK] = 8192, [TRACKED_LOCAL] = 512};
 
@@ -16,7 +18,7 @@ static TrackedKind kind_of(Origin origin) {
 Objects objects_create(unsigned process, uint64_t *bytes_used) {
     Population empty = {
         .by_origin = {.record_size = sizeof(Tracked), .bytes_used = bytes_used},
-        .graves = {.record_size = sizeof(Origin), .bytes_used = bytes_used},
+        .graves = {.record_size = GRAVES_IN_ROW * sizeof(Origin), .bytes_used = bytes_used},
     };
     return (Objects){
         process, {empty, empty}, {.record_size = sizeof(Origin), .bytes_used = bytes_used}};
@@ -102,11 +104,12 @@ void objects_resize(Objects *objects, Origin origin, uint64_t size) {
     edit(objects, origin)->size = size;
 }
 
-static void forget_oldest(Population *population) {
-    uint64_t grave = population->buried - population->graves.count;
-    Origin origin = *(const Origin *)ordered_map_get(&population->graves, grave);
-    ordered_map_remove(&population->by_origin, origin);
-    ordered_map_remove(&population->graves, grave);
+static void forget_oldest_row(Population *population) {
+    uint64_t number = 0;
+    const Origin *row = ordered_map_at_or_above(&population->graves, 0, &number);
+    for (size_t i = 0; i < GRAVES_IN_ROW; i++)
+        ordered_map_remove(&population->by_origin, row[i]);
+    ordered_map_remove(&population->graves, number);
 }
 
 uint64_t objects_bury(Objects *objects, Origin origin, Moment ended) {
@@ -116,8 +119,9 @@ uint64_t objects_bury(Objects *objects, Origin origin, Moment ended) {
     uint64_t size = object->size;
     TrackedKind kind = object->kind;
     Population *population = &objects->kinds[kind];
-    *(Origin *)ordered_map_put(&population->graves, population->buried++) = origin;
-    if (population->graves.count > grave_limits[kind])
-        forget_oldest(population);
+    Origin *row = ordered_map_put(&population->graves, population->buried / GRAVES_IN_ROW);
+    row[population->buried++ % GRAVES_IN_ROW] = origin;
+    if (population->graves.count > grave_limits[kind] / GRAVES_IN_ROW + 1)
+        forget_oldest_row(population);
     return size;
 }
