@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildGuest, ROOT, runCommand, runNatively } from '../support/guests.js';
-import { startGuest } from '../support/sessions.js';
+import { debugGuest, startGuest, traceSteps } from '../support/sessions.js';
 
 test('random instructions do the same interpreted and translated', () => {
   const compare = join(ROOT, 'build/wasm/tests/core/compare-tiers.cjs');
@@ -26,5 +26,23 @@ for (const flags of [['-O0'], ['-O3'], ['-O2', '-m32', '-msse2', '-mfpmath=sse']
     assert.equal(interpreted.stdout, runNatively(executable).stdout);
     assert.deepEqual(await runOn('core-translator', executable), interpreted);
     assert.deepEqual(await runOn('core', executable), interpreted);
+  });
+}
+
+// Single steps never take the hooks' shortcut, and a run that passes over them does.
+for (const name of ['control.c', 'ledger.c', 'counter.c']) {
+  test(`running through ${name} with findings reaches what single steps reach, in every tier`, async (t) => {
+    const executable = buildGuest(`tests/debug/guests/${name}`);
+    const open = (engine) =>
+      debugGuest(t, executable, { build: 'wasm', engine, findings: true, input: '5 30\n-2\n' });
+    const stepped = await traceSteps(await open('core-interpreter'), 400);
+    assert.ok(stepped.length > 20);
+    for (const engine of ['core-interpreter', 'core-translator']) {
+      const session = await open(engine);
+      for (let step = 7; step < stepped.length; step += 7) {
+        await session.move({ action: 'seek', step });
+        assert.deepEqual(await session.snapshot(), stepped[step], `${engine}, step ${step}`);
+      }
+    }
   });
 }

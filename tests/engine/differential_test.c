@@ -1,20 +1,24 @@
 // Seeded random instructions must leave the same registers, defined flags and memory on the core
-// as on Unicorn and on the host's processor. Where those two differ, the processor is right.
+// as on Unicorn and on the host's processor. Where those two differ, the processor is right. The
+// core is also tried in WebAssembly, with translation forced off and on.
 //
 // A first argument multiplies the number of trials, and a second picks suites by name.
 #include <inttypes.h>
 #include <setjmp.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "emulator/support/memory.h"
 #include "tests/engine/trial.h"
 
 #include <cmocka.h>
 
-enum { TRIALS = 12000, UNICORN_TRIALS = 1500, FAILURES_SHOWN = 40 };
+enum { TRIALS = 12000, UNICORN_TRIALS = 1500, WASM_TRIALS = 800, FAILURES_SHOWN = 40 };
 
 typedef struct {
     const char *name;
@@ -23,40 +27,6 @@ typedef struct {
     unsigned instructions;
     unsigned scale;
 } Suite;
-
-typedef struct {
-    EngineBackend *backend;
-    Engine *engine;
-} Runner;
-
-static Runner runner_create(const char *name, CpuMode mode) {
-    Runner runner = {.backend = engine_backend_create(name)};
-    runner.engine = engine_create(runner.backend, mode);
-    uint8_t traps[GUEST_PAGE_SIZE];
-    memset(traps, 0xcc, sizeof traps);
-    engine_map(runner.engine, TRIAL_CODE_PAGE, sizeof traps, PROTECT_READ | PROTECT_EXECUTE, NULL,
-               0);
-    engine_map(runner.engine, TRIAL_DATA, TRIAL_DATA_SIZE, PROTECT_READ | PROTECT_WRITE, NULL, 0);
-    engine_patch(runner.engine, TRIAL_CODE_PAGE, traps, sizeof traps);
-    return runner;
-}
-
-static void runner_destroy(Runner runner) {
-    engine_destroy(runner.engine);
-    engine_backend_destroy(runner.backend);
-}
-
-static void runner_run(Runner runner, const Trial *trial, TrialState *result) {
-    engine_patch(runner.engine, TRIAL_CODE, trial->code, sizeof trial->code);
-    engine_write(runner.engine, TRIAL_DATA, trial->start.data, TRIAL_DATA_SIZE);
-    *engine_registers(runner.engine) = trial->start.registers;
-    StopReason reason = engine_run(runner.engine, 1000).reason;
-    result->registers = *engine_registers(runner.engine);
-    engine_read(runner.engine, TRIAL_DATA, result->data, TRIAL_DATA_SIZE);
-    result->ending = reason == STOP_BREAKPOINT ? ENDED_NORMALLY : ENDED_BY_FAULT;
-    if (reason == STOP_ARITHMETIC || reason == STOP_ILLEGAL)
-        result->ending = reason == STOP_ARITHMETIC ? ENDED_BY_DIVISION : ENDED_ILLEGAL;
-}
 
 typedef struct {
     const char *name; // NULL while there is no difference.
@@ -121,8 +91,59 @@ static void show(const Trial *trial, uint64_t seed, Difference difference) {
            difference.index, difference.before, difference.got, difference.wanted);
 }
 
+static void generate(const Suite *suite, uint64_t seed, Trial *trial) {
+    trial_generate(trial, seed << 20, suite->mode, suite->group, suite->instructions);
+}
+
+// Returns a file of FORCED_TIERS results for each trial.
+static FILE *run_in_wasm(const Suite *suite, uint64_t count) {
+    char given[] = "/tmp/memwalk-trials-XXXXXX", answered[] = "/tmp/memwalk-results-XXXXXX";
+    FILE *trials = fdopen(mkstemp(given), "wb"), *results = fdopen(mkstemp(answered), "rb");
+    for (uint64_t seed = 0; seed < count; seed++) {
+        Trial trial;
+        generate(suite, seed, &trial);
+        PortableTrial portable = {trial.start, .mode = trial.mode};
+        memcpy(portable.code, trial.code, sizeof trial.code);
+        assert_int_equal(fwrite(&portable, sizeof portable, 1, trials), 1);
+    }
+    assert_int_equal(fclose(trials), 0);
+    char *words[] = {"node", "build/wasm/tests/engine/run-trials.cjs", given, answered, NULL};
+    pid_t child = 0;
+    int status = -1;
+    if (posix_spawnp(&child, words[0], NULL, NULL, words, environ) == 0)
+        waitpid(child, &status, 0);
+    unlink(given);
+    unlink(answered);
+    assert_int_equal(status, 0);
+    return results;
+}
+
+static void compare_wasm_tiers(const Suite *suite) {
+    uint64_t count = (uint64_t)WASM_TRIALS * suite->scale;
+    FILE *results = run_in_wasm(suite, count);
+    unsigned failures = 0;
+    for (uint64_t seed = 0; seed < count; seed++) {
+        Trial trial;
+        TrialState on_host;
+        TrialState in_tier[FORCED_TIERS];
+        generate(suite, seed, &trial);
+        host_cpu_run(&trial, &on_host);
+        assert_int_equal(fread(in_tier, sizeof in_tier, 1, results), 1);
+        for (unsigned tier = 0; tier < FORCED_TIERS; tier++) {
+            Difference difference = compare(&trial, &in_tier[tier], &on_host, true);
+            if (difference.name && failures++ < FAILURES_SHOWN) {
+                printf("WebAssembly, %s: ", tier ? "translated" : "interpreted");
+                show(&trial, seed, difference);
+            }
+        }
+    }
+    assert_int_equal(fclose(results), 0);
+    assert_int_equal(failures, 0);
+}
+
 static void run_suite(void **state) {
     const Suite *suite = *state;
+    compare_wasm_tiers(suite);
     Runner core = runner_create("core", suite->mode);
     Runner unicorn = runner_create("unicorn", suite->mode);
     unsigned failures = 0;
@@ -132,7 +153,7 @@ static void run_suite(void **state) {
         Trial trial;
         TrialState on_core;
         TrialState other;
-        trial_generate(&trial, seed << 20, suite->mode, suite->group, suite->instructions);
+        generate(suite, seed, &trial);
         runner_run(core, &trial, &on_core);
         if (seed < UNICORN_TRIALS) {
             runner_run(unicorn, &trial, &other);

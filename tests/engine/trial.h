@@ -78,6 +78,26 @@ void random_state(uint64_t *seed, CpuMode mode, InstructionGroup group, TrialSta
 void trial_generate(Trial *trial, uint64_t seed, CpuMode mode, InstructionGroup group,
                     unsigned instructions);
 
+// runner.c
+typedef struct {
+    EngineBackend *backend;
+    Engine *engine;
+} Runner;
+
+Runner runner_create(const char *name, CpuMode mode);
+void runner_destroy(Runner runner);
+void runner_run(Runner runner, const Trial *trial, TrialState *result);
+
+// What goes to wasm/run_trials.c, which answers each with a TrialState for each tier. It has no
+// pointers, so its layout is the same there.
+typedef struct {
+    TrialState start;
+    uint8_t code[TRIAL_CODE_LIMIT];
+    CpuMode mode;
+} PortableTrial;
+
+enum { FORCED_TIERS = 2 };
+
 // host_cpu.c
 void host_cpu_run(const Trial *trial, TrialState *result);
 

@@ -1,4 +1,5 @@
-// Runs and steps guests on any build. MEMWALK_BUILD=native|sanitized changes the default of wasm.
+// Runs and steps guests on any build. MEMWALK_BUILD=native|sanitized changes the default of wasm,
+// and MEMWALK_ENGINE=core-interpreter|core-translator forces a tier in it.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { openSession as open } from '../../tools/cli/sessions.js';
@@ -25,7 +26,10 @@ export async function startGuest(guest, { build, args, input, ...startOptions } 
     module: languageOf(program).module,
   });
   try {
-    const { start, messages } = await launch(session, program, startOptions);
+    const { start, messages } = await launch(session, program, {
+      engine: process.env.MEMWALK_ENGINE,
+      ...startOptions,
+    });
     if (!start) throw new Error(messages);
     return session;
   } catch (error) {

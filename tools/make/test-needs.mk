@@ -21,16 +21,20 @@ build/tests/debug/%.elf: tests/debug/guests/%.c
 
 build/sanitized/tests/debug/damaged_test: | $(DEBUG_SAMPLES)
 
-# The translator runs only in WebAssembly, so its test against the interpreter does too.
-TEST_NEEDS += build/wasm/tests/core/compare-tiers.cjs
+# The translator runs only in WebAssembly, so its tests against the interpreter and the host do too.
+COMPARE_TIERS := build/wasm/tests/core/compare-tiers.cjs
+RUN_TRIALS := build/wasm/tests/engine/run-trials.cjs
+TEST_NEEDS += $(COMPARE_TIERS)
+build/sanitized/tests/engine/differential_test: | $(RUN_TRIALS)
 
-build/wasm/tests/core/compare-tiers.cjs: $(call objects,wasm,tests/core/tiers/compare.c \
-		$(addprefix tests/engine/,generator.c patterns.c values.c) $(SUPPORT_SOURCES) \
-		$(filter-out emulator/engine/unicorn/%,$(filter emulator/engine/%,$(X86_SOURCES)))) \
-		$(DEPS)/wasm/libraries.a
+$(COMPARE_TIERS): $(call objects,wasm,tests/core/tiers/compare.c \
+	$(addprefix tests/engine/,generator.c patterns.c values.c))
+$(RUN_TRIALS): $(call objects,wasm,tests/engine/wasm/run_trials.c tests/engine/runner.c)
+$(COMPARE_TIERS) $(RUN_TRIALS): $(DEPS)/wasm/libraries.a $(call objects,wasm,$(SUPPORT_SOURCES) \
+		$(filter-out emulator/engine/unicorn/%,$(filter emulator/engine/%,$(X86_SOURCES))))
 	@echo "link $@"
 	@emcc $^ -O1 -sSINGLE_FILE -sWASM_ASYNC_COMPILATION=0 -sENVIRONMENT=node -sEXIT_RUNTIME \
-		-sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -o $@
+		-sNODERAWFS -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -o $@
 
 # The allocator as a library that stands in front of the host's libc, to be compared with it.
 PRELOAD_SOURCES := $(wildcard allocator/*.c) tests/allocator/native/preload.c
