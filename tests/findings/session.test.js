@@ -123,3 +123,9 @@ test('messages say what happened, to what, and where', async () => {
   for (const [name, words] of Object.entries(WORDS))
     assert.match((await check(buggy(name))).findings[0].message, words);
 });
+
+test('a message names the operator that the program wrote', async () => {
+  const source = 'int main() {\n  int *v = new int[4];\n  delete[] v;\n  delete[] v;\n}\n';
+  const { findings } = await check(buildSource(source, [], 'twice.cpp'));
+  assert.match(findings[0].message, /^On this line, delete\[\] is given/);
+});

@@ -1,7 +1,6 @@
 #include "emulator/inspect/findings/library.h"
 
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "emulator/support/memory.h"
@@ -75,16 +74,4 @@ const char *library_signature(const char *symbol) {
         }
     }
     return NULL;
-}
-
-void library_plain_name(const char *symbol, char *name, size_t size) {
-    static const char *const mangled[][2] = {
-        {"_Zn", "new"},    {"_Zd", "delete"}, {"_ZNSols", "<<"},         {"_ZStls", "<<"},
-        {"_ZNSirs", ">>"}, {"_ZStrs", ">>"},  {"_Z", "the C++ library"},
-    };
-    const char *plain = *symbol ? without_version(symbol) : "a library function";
-    for (size_t i = 0; i < COUNT_OF(mangled); i++)
-        if (starts_with(plain, mangled[i][0]))
-            plain = mangled[i][1];
-    (void)snprintf(name, size, "%.*s", (int)strcspn(plain, "@"), plain);
 }

@@ -14,11 +14,7 @@
 #ifndef MEMWALK_INSPECT_FINDINGS_LIBRARY_H
 #define MEMWALK_INSPECT_FINDINGS_LIBRARY_H
 
-#include <stddef.h>
-
 // `symbol` may end in "@plt". Returns NULL for a function that is not known.
 const char *library_signature(const char *symbol);
-// Writes the name by which a program's author knows the function.
-void library_plain_name(const char *symbol, char *name, size_t size);
 
 #endif

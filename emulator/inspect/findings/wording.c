@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "emulator/inspect/findings/library.h"
+#include "emulator/debug/plain_name.h"
 #include "emulator/inspect/findings/state.h"
 
 Phrase wording_format(const char *format, ...) {
@@ -22,8 +22,8 @@ Phrase wording_bytes(uint64_t count) {
 Phrase wording_actor(const char *function) {
     if (!function)
         return wording_format("This line");
-    char name[PHRASE_SIZE / 2];
-    library_plain_name(function, name, sizeof name);
+    char name[PLAIN_NAME_SIZE];
+    plain_name(*function ? function : "a library function", name);
     return wording_format("On this line, %s", name);
 }
 

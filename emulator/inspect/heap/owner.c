@@ -1,9 +1,10 @@
 // Whose a block is. What libc allocates is its own, unless the function that the program called is
 // one that hands memory over, for the program to free or close.
+#include "emulator/debug/plain_name.h"
 #include "emulator/inspect/heap/records.h"
 #include "emulator/linux/machine.h"
 
-enum { NAME_SIZE = 64, CALL_LENGTH = 5, CALL_OPCODE = 0xe8, STREAM_BUFFER_FIELD = 7 };
+enum { CALL_LENGTH = 5, CALL_OPCODE = 0xe8, STREAM_BUFFER_FIELD = 7 };
 
 static const char stream_buffer[] = "stream buffer";
 
@@ -52,43 +53,8 @@ static const char *const handing_over[] = {
     "wordexp",
 };
 
-static bool skip_prefix(const char **name, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (strncmp(*name, prefix, length) != 0)
-        return false;
-    *name += length;
-    return true;
-}
-
-static void drop_suffix(char *name, const char *suffix) {
-    size_t length = strlen(name);
-    if (length > strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0)
-        name[length - strlen(suffix)] = '\0';
-}
-
-// Makes "scanf" of "__isoc99_scanf@plt", and "new" of C++'s mangled operators.
-static void plain_name(const char *symbol, char name[NAME_SIZE]) {
-    if (skip_prefix(&symbol, "_Znw"))
-        symbol = "new";
-    else if (skip_prefix(&symbol, "_Zna"))
-        symbol = "new[]";
-    else if (skip_prefix(&symbol, "_Zdl") || skip_prefix(&symbol, "_Zda"))
-        symbol = "delete";
-    else if (strncmp(symbol, "_Z", 2) == 0)
-        symbol = "the C++ library";
-    while (skip_prefix(&symbol, "_") || skip_prefix(&symbol, "IO_") ||
-           skip_prefix(&symbol, "isoc99_") || skip_prefix(&symbol, "new_")) {
-    }
-    size_t length = strcspn(symbol, "@");
-    length = length < NAME_SIZE ? length : NAME_SIZE - 1;
-    memcpy(name, symbol, length);
-    name[length] = '\0';
-    drop_suffix(name, "_chk");
-    drop_suffix(name, "64");
-}
-
 static bool is_among(const char *symbol, const char *const *names, size_t count) {
-    char name[NAME_SIZE];
+    char name[PLAIN_NAME_SIZE];
     plain_name(symbol ? symbol : "", name);
     for (size_t i = 0; i < count; i++)
         if (strcmp(name, names[i]) == 0)
@@ -184,7 +150,7 @@ const char *owner_purpose(const Blocks *blocks, const Block *block) {
 void owner_add_via(cJSON *object, const char *symbol) {
     if (!symbol)
         return;
-    char name[NAME_SIZE];
+    char name[PLAIN_NAME_SIZE];
     plain_name(symbol, name);
     cJSON_AddStringToObject(object, "via", name);
 }
