@@ -42,10 +42,15 @@ export const parseAnswer = ({ json, bytes }) => ({ reply: JSON.parse(json), byte
  * @returns {Promise<import('../types/program.js').Connection>}
  */
 export async function connectWasm(factory, compiled) {
-  const answer = await instantiate(factory, compiled);
+  let answer = await instantiate(factory, compiled);
   return {
     exchange: async (request, bytes) => parseAnswer(answer(request, bytes)),
-    async close() {},
+    // Lets go of the module's memory and generated code, whoever still holds the connection.
+    async close() {
+      answer = () => {
+        throw new Error('The session has been closed.');
+      };
+    },
   };
 }
 
