@@ -23,12 +23,14 @@ static KernelState copy_state(const KernelState *state) {
     KernelState copy = *state;
     copy.open_files = ordered_map_copy(&state->open_files);
     copy.ipc_objects = ordered_map_copy(&state->ipc_objects);
+    copy.record_locks = ordered_map_copy(&state->record_locks);
     return copy;
 }
 
 static void clear_state(KernelState *state) {
     ordered_map_clear(&state->open_files);
     ordered_map_clear(&state->ipc_objects);
+    ordered_map_clear(&state->record_locks);
 }
 
 MachineImage *machine_save(Machine *machine) {

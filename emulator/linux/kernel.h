@@ -176,6 +176,7 @@ typedef struct {
     ConsolePosition console;
     OrderedMap open_files;
     OrderedMap ipc_objects;
+    OrderedMap record_locks;
 } KernelState;
 
 typedef VECTOR(Process *) ProcessList;

@@ -1,5 +1,6 @@
 #include "emulator/linux/files/open_files.h"
 #include "emulator/linux/files/paths.h"
+#include "emulator/linux/files/record_locks.h"
 #include "emulator/linux/loader/loader.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/processes/scheduler.h"
@@ -77,6 +78,7 @@ static Machine *create_empty(FileSystem *files, const MachineOptions *options,
         .console = console_start(),
         .open_files.record_size = sizeof(OpenFile),
         .ipc_objects.record_size = sizeof(IpcObject),
+        .record_locks.record_size = sizeof(RecordLock),
     };
     dispatch_index_calls(machine);
     file_system_begin_machine(files);
@@ -138,6 +140,7 @@ void machine_destroy(Machine *machine) {
     VECTOR_FREE(&machine->choices);
     ordered_map_clear(&machine->state.open_files);
     ordered_map_clear(&machine->state.ipc_objects);
+    ordered_map_clear(&machine->state.record_locks);
     console_free(&machine->console);
     if (machine->owns_backend)
         engine_backend_destroy(machine->backend);

@@ -26,6 +26,7 @@ enum {
     QUOTA_MAPPINGS = 65530,
     QUOTA_ARGUMENT_BYTES = 2 * MEBIBYTE,
     QUOTA_QUEUED_SIGNALS = 4096,
+    QUOTA_RECORD_LOCKS = 4096,
 };
 
 // The RAM that the guest is told of. As on Linux, one request for more than this is refused.

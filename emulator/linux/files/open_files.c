@@ -1,5 +1,6 @@
 #include "emulator/linux/files/open_files.h"
 
+#include "emulator/linux/files/record_locks.h"
 #include "emulator/linux/processes/scheduler.h"
 
 static OpenFile *change(Machine *machine, uint64_t id) {
@@ -77,6 +78,8 @@ bool descriptor_close(Process *process, int descriptor) {
     if (!descriptor_file(process, descriptor, &file))
         return false;
     ordered_map_remove(&process->descriptors, descriptor);
+    // POSIX: closing any descriptor of a file gives up all the process's locks on it.
+    record_locks_set(machine, (RecordLock){file.inode, process->id, RECORD_UNLOCKED, 0, NEVER});
     if (--change(machine, file.id)->references)
         return true;
     ordered_map_remove(&machine->state.open_files, file.id);

@@ -4,6 +4,7 @@
 #ifndef MEMWALK_LINUX_SYSCALLS_CALL_H
 #define MEMWALK_LINUX_SYSCALLS_CALL_H
 
+#include "emulator/linux/files/open_files.h"
 #include "emulator/linux/files/paths.h"
 #include "emulator/linux/kernel.h"
 
@@ -30,9 +31,11 @@ typedef struct SystemCallEntry {
 
 // Each ends with a zeroed entry.
 extern const SystemCallEntry descriptor_calls[];
+extern const SystemCallEntry exec_calls[];
 extern const SystemCallEntry futex_calls[];
 extern const SystemCallEntry io_calls[];
 extern const SystemCallEntry ipc_calls[];
+extern const SystemCallEntry lock_calls[];
 extern const SystemCallEntry memory_calls[];
 extern const SystemCallEntry name_calls[];
 extern const SystemCallEntry open_calls[];
@@ -105,6 +108,8 @@ bool call_find(Call *call, PathArgument argument, Place *place);
 // Makes an inode with the free name at `place`, and sets `place->inode`.
 bool call_create(Call *call, Place *place, InodeKind kind, unsigned mode);
 
+// fcntl's commands for locks; -EINVAL for any other.
+int64_t call_control_lock(Call *call, const OpenFile *file);
 // Wakes up to `count` threads that wait on the futex at this address. Returns how many it woke.
 int64_t futex_wake(Process *process, GuestAddress address, int count, uint32_t bits);
 // Whether `id` covers a process, as kill and waitpid read it: one, a group, or all.

@@ -1,6 +1,5 @@
-// Calls that act on a descriptor itself: close, dup, fcntl, ioctl and flock.
+// Calls that act on a descriptor itself: close, dup, fcntl and ioctl.
 #include "emulator/linux/files/transfer.h"
-#include "emulator/linux/processes/scheduler.h"
 #include "emulator/linux/syscalls/call.h"
 
 enum {
@@ -25,8 +24,6 @@ enum {
     TERMINAL_GET_SIZE = 0x5413,
     FILE_BYTES_READY = 0x541b,
 };
-
-enum { FLOCK_SHARED = 1, FLOCK_EXCLUSIVE = 2, FLOCK_NO_WAIT = 4, FLOCK_UNLOCK = 8 };
 
 static bool first_file(const Call *call, OpenFile *file) {
     return descriptor_file(call->process, call_int(call, 0), file);
@@ -95,7 +92,7 @@ static int64_t sys_fcntl(Call *call) {
             (file.flags & ~CHANGEABLE) | (value & CHANGEABLE);
         return 0;
     case CONTROL_GET_PIPE_SIZE: return PIPE_CAPACITY;
-    default: return -LINUX_EINVAL;
+    default: return call_control_lock(call, &file);
     }
 }
 
@@ -140,36 +137,6 @@ static int64_t sys_ioctl(Call *call) {
     return control_terminal(call);
 }
 
-static bool lock_conflicts(const Machine *machine, const OpenFile *file, int lock) {
-    const OpenFile *other;
-    for (uint64_t id = 0; (other = ordered_map_at_or_above(&machine->state.open_files, id, &id));
-         id++)
-        if (other->id != file->id && other->inode == file->inode && other->lock &&
-            (other->lock | lock) & FLOCK_EXCLUSIVE)
-            return true;
-    return false;
-}
-
-static int64_t sys_flock(Call *call) {
-    OpenFile file;
-    int lock = call_int(call, 1) & ~FLOCK_NO_WAIT;
-    if (!first_file(call, &file))
-        return -LINUX_EBADF;
-    if (lock != FLOCK_SHARED && lock != FLOCK_EXCLUSIVE && lock != FLOCK_UNLOCK)
-        return -LINUX_EINVAL;
-    if (file.lock) {
-        open_file_change(call->machine, &file)->lock = 0;
-        scheduler_wake(call->machine, WAIT_FILE_LOCK);
-    }
-    if (lock == FLOCK_UNLOCK)
-        return 0;
-    if (lock_conflicts(call->machine, &file, lock))
-        return call_int(call, 1) & FLOCK_NO_WAIT ? -LINUX_EAGAIN
-                                                 : call_wait(call, WAIT_FILE_LOCK, true);
-    open_file_change(call->machine, &file)->lock = lock;
-    return 0;
-}
-
 // Files are in memory, so there is nothing to write out or to read ahead.
 static int64_t check_descriptor(Call *call) {
     OpenFile file;
@@ -185,7 +152,6 @@ const SystemCallEntry descriptor_calls[] = {
     {"fcntl", sys_fcntl, {72, 55}, 0},
     {"fcntl64", sys_fcntl, {NO_NUMBER, 221}, 0},
     {"ioctl", sys_ioctl, {16, 54}, 0},
-    {"flock", sys_flock, {73, 143}, 0},
     {"fsync", check_descriptor, {74, 118}, 0},
     {"fdatasync", check_descriptor, {75, 148}, 0},
     {"fadvise64", check_descriptor, {221, 272}, 0},

@@ -1,6 +1,4 @@
 // Calls that begin and end processes and threads. Without clone3, glibc falls back on clone.
-#include "emulator/linux/files/proc.h"
-#include "emulator/linux/loader/loader.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/processes/scheduler.h"
 #include "emulator/linux/syscalls/call.h"
@@ -15,7 +13,7 @@ enum {
     SET_ID_IN_CHILD = 0x1000000,
 };
 
-enum { SET_GS = 0x1001, SET_FS, GET_FS, GET_GS, TLS_DESCRIPTOR = 12, MAX_ARGUMENT_SIZE = 131072 };
+enum { SET_GS = 0x1001, SET_FS, GET_FS, GET_GS, TLS_DESCRIPTOR = 12 };
 
 typedef struct {
     unsigned flags;
@@ -96,58 +94,6 @@ static int64_t sys_vfork(Call *call) {
     return start_process(call, &(CloneRequest){.flags = SHARE_MEMORY | SUSPEND_PARENT});
 }
 
-static bool read_strings(Call *call, GuestAddress list, ProgramArguments *arguments,
-                         size_t *count) {
-    for (uint64_t string; list; list += call->word, ++*count) {
-        if (!call_read_words(call, list, call->word, &string, 1))
-            return false;
-        if (!string)
-            break;
-        VECTOR_RESERVE(&arguments->strings, arguments->strings.count + MAX_ARGUMENT_SIZE);
-        char *text = arguments->strings.items + arguments->strings.count;
-        if (!call_read_string(call, string, text, MAX_ARGUMENT_SIZE))
-            return call->failure == -LINUX_ENAMETOOLONG && call_fail(call, -LINUX_E2BIG);
-        arguments->strings.count += strlen(text) + 1;
-        if (arguments->strings.count + *count * call->word > QUOTA_ARGUMENT_BYTES)
-            return call_fail(call, -LINUX_E2BIG);
-    }
-    return true;
-}
-
-static int64_t replace_program(Call *call, const Executable *executable,
-                               ProgramArguments *arguments) {
-    if (!read_strings(call, call->arguments[1], arguments, &arguments->argument_count))
-        return call->failure;
-    if (!arguments->argument_count) {
-        VECTOR_PUSH(&arguments->strings, '\0');
-        arguments->argument_count = 1;
-    }
-    if (!read_strings(call, call->arguments[2], arguments, &arguments->environment_count))
-        return call->failure;
-    lifecycle_prepare_exec(call->thread);
-    if (!loader_load(call->process, executable, arguments))
-        lifecycle_kill(call->process, LINUX_SIGSEGV, NULL,
-                       "Segmentation fault: the new program does not fit in memory.");
-    return RESULT_NO_RETURN;
-}
-
-static int64_t sys_execve(Call *call) {
-    char path[LINUX_PATH_MAX];
-    if (!call_read_string(call, call->arguments[0], path, sizeof path))
-        return call->failure;
-    Process *process = call->process;
-    const char *own = proc_program_path(process, path);
-    Executable executable;
-    ProgramArguments arguments = {.path = path};
-    int64_t result =
-        executable_open(&executable, call->files, process->directory, own ? own : path);
-    if (result == 0)
-        result = replace_program(call, &executable, &arguments);
-    VECTOR_FREE(&arguments.strings);
-    executable_close(&executable);
-    return result;
-}
-
 static int64_t sys_exit_group(Call *call) {
     lifecycle_exit(call->process, call_int(call, 0));
     return RESULT_NO_RETURN;
@@ -193,7 +139,6 @@ const SystemCallEntry process_calls[] = {
     {"clone", sys_clone, {56, 120}, 0},
     {"fork", sys_fork, {57, 2}, 0},
     {"vfork", sys_vfork, {58, 190}, 0},
-    {"execve", sys_execve, {59, 11}, 0},
     {"exit", sys_exit, {60, 1}, 0},
     {"exit_group", sys_exit_group, {231, 252}, 0},
     {"set_tid_address", sys_set_tid_address, {218, 258}, 0},

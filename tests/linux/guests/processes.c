@@ -97,6 +97,25 @@ static void stop_and_continue(void) {
     SHOW(kill(child, 0));
 }
 
+static void run_script(const char *text, int mode) {
+    unlink("script");
+    int file = creat("script", mode);
+    write(file, text, strlen(text));
+    close(file);
+    if (fork() == 0)
+        exit(SHOW(execl("./script", "ignored", "a b", (char *)NULL)));
+    wait(NULL);
+}
+
+static void scripts(void) {
+    run_script("#!/bin/sh\nbasename $0 | sed s/s/S/; expr $# + 1; echo $1", 0755);
+    run_script("#! /bin/echo  one two \t\n", 0755);
+    run_script("#!/usr/bin/env sh\necho found", 0755);
+    run_script("#!/bin/sh\r\n", 0755);
+    run_script("#!\n", 0755);
+    run_script("#!/bin/sh\n", 0644);
+}
+
 static void through_the_shell(void) {
     char line[32];
     SHOW(system("printf 'b\\na\\nb\\n' | sort | uniq -c | wc -l; exit 3"));
@@ -124,5 +143,6 @@ int main(int count, char **arguments) {
     IN_CHILD(run_self);
     IN_CHILD(shared_by_vfork);
     IN_CHILD(stop_and_continue);
+    IN_CHILD(scripts);
     IN_CHILD(through_the_shell);
 }

@@ -3,7 +3,8 @@ import { Contents } from '../contents.js';
 import { addPrograms } from '../programs.js';
 
 const COMMANDS = `sh ls cat echo wc sort grep head tail cut tr uniq tee pwd date sleep env seq yes
-  true false printf cp mv rm mkdir rmdir touch whoami uname`;
+  true false printf cp mv rm mkdir rmdir touch whoami uname basename dirname expr test chmod ln
+  od cmp diff find xargs sed`;
 const USERS = 'root:x:0:0:root:/root:/bin/sh\nstudent:x:1000:1000:Student:/home/student:/bin/sh\n';
 const GROUPS = 'root:x:0:\nstudent:x:1000:\n';
 
