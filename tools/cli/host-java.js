@@ -8,6 +8,8 @@ import { toText } from '../../web/runtime/bytes.js';
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 
 const FLAGS = ['-g', '--release', '17', '-encoding', 'UTF-8', '-d', '.', '-cp', '.'];
+// javac ends before its JVM's optimising compiler could pay for itself.
+const QUICK_START = ['-J-XX:TieredStopAtLevel=1', '-J-XX:+UseSerialGC'];
 
 /**
  * The files of the same kind, in the same folder, whose names occur in a source or class file.
@@ -43,7 +45,7 @@ export async function compileJava(sources, others = []) {
     }
     const sourcePath = others.map(packageRoot).join(delimiter);
     const words = [...FLAGS, '-sourcepath', sourcePath, ...sources.map(({ name }) => `./${name}`)];
-    const javac = spawnSync('javac', words, { cwd, encoding: 'utf8' });
+    const javac = spawnSync('javac', [...QUICK_START, ...words], { cwd, encoding: 'utf8' });
     if (javac.error)
       throw new Error('Java source needs javac 17 or later, and there is none on the PATH');
     if (javac.status !== 0)

@@ -18,7 +18,8 @@ build/sanitized/tests/%_test: build/sanitized/tests/%_test.o $$(call test_helper
 	@gcc $(filter %.o,$^) build/sanitized/memwalk.a $(LINK_sanitized) -lcmocka -o $@
 
 .PHONY: test test-c test-js
-test: test-c test-js
+# The site comes first: its last steps cannot share a core, and the other builds fill the rest.
+test: site test-c test-js
 
 test-c: $(C_TESTS)
 	@for test in $^; do echo "$$test"; "$$test" || exit; done
