@@ -160,10 +160,6 @@ FileSystem *machine_files(const Machine *machine) {
     return machine->files;
 }
 
-EngineBackend *machine_backend(const Machine *machine) {
-    return machine->backend;
-}
-
 unsigned machine_add_observer(Machine *machine, const MachineObserver *observer) {
     assert(machine->observer_count < MAX_OBSERVERS);
     machine->observers[machine->observer_count] = *observer;

@@ -55,7 +55,6 @@ bool machine_has_ended(const Machine *machine);
 // PROCESS_RUNNING until the machine has ended; then the first process's status.
 const ProcessStatus *machine_status(const Machine *machine);
 FileSystem *machine_files(const Machine *machine);
-EngineBackend *machine_backend(const Machine *machine);
 
 // Observers are called in the order in which they were added. Add them before the first run, which
 // begins by reporting the first process's `executed` and `mapped`. Returns the observer's hook tag.

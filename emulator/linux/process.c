@@ -8,10 +8,6 @@ unsigned process_parent_number(const Process *process) {
     return process->parent;
 }
 
-int process_id(const Process *process) {
-    return process->id;
-}
-
 unsigned process_program_number(const Process *process) {
     return process->space->program;
 }

@@ -77,7 +77,6 @@ typedef struct {
 // Processes, and apart from them threads, are numbered from 1 in order of creation.
 unsigned process_number(const Process *process);
 unsigned process_parent_number(const Process *process); // 0 if it has none.
-int process_id(const Process *process);                 // What getpid returns.
 // Numbers each successful exec from 1. A forked child has its parent's: same code, same addresses.
 unsigned process_program_number(const Process *process);
 const char *process_path(const Process *process);
@@ -127,8 +126,6 @@ const char *thread_waits_for(const Thread *thread);
 // As if the instruction at rip had failed to reach `address`; `access` is a PROTECT_ bit.
 void thread_raise_fault(Thread *thread, GuestAddress address, unsigned access);
 void thread_raise_signal(Thread *thread, int signal);
-// Like write(2) to a terminal or file, from host memory.
-void thread_write(Thread *thread, int descriptor, const void *bytes, size_t size);
 
 // Such as "SIGSEGV".
 const char *process_signal_name(int signal);

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { buildGuest, runCommand } from '../support/guests.js';
 import { startGuest } from '../support/sessions.js';
 
-export const INPUT = 'a-rather-long-first-word and then\nsome more and more words\n';
+const INPUT = 'a-rather-long-first-word and then\nsome more and more words\n';
 
 /** Runs an executable or a Program to its end under memwalk, with findings on. */
 export async function check(guest, options) {

@@ -51,7 +51,8 @@ void generate_conversion(Vm *vm, Writer *writer, const char *from, const char *t
     }
 }
 
-Method *generate_finish(Vm *vm, Writer *writer, const Class *host) {
+// Defines the class and returns its last method. NULL with a trap set.
+static Method *define_class(Vm *vm, Writer *writer, const Class *host) {
     const Class *class = loader_define_hidden(vm, writer, host);
     if (!class)
         return NULL;
@@ -99,7 +100,7 @@ Method *generate_bridge(Vm *vm, Method *method) {
         generate_conversion(vm, &writer, descriptor_result(method->descriptor), OBJECT_TYPE);
     writer_emit(&writer, OP_ARETURN);
     writer_add_method(&writer, ACC_STATIC, "call", "(" OBJECT_TYPE "[" OBJECT_TYPE ")" OBJECT_TYPE);
-    return method->bridge = generate_finish(vm, &writer, owner);
+    return method->bridge = define_class(vm, &writer, owner);
 }
 
 // Boxes the arguments and hands them to VmVarHandle's method of the same name.
@@ -134,7 +135,7 @@ Method *resolve_variable_access(Vm *vm, Class *from, uint32_t index) {
     generate_conversion(vm, &writer, OBJECT_TYPE, result);
     writer_emit(&writer, opcode_for_type(OP_IRETURN, *result));
     writer_add_method(&writer, ACC_PRIVATE, "call", site->descriptor);
-    return generate_finish(vm, &writer, from);
+    return define_class(vm, &writer, from);
 }
 
 const Constant *call_site_argument(const CallSite *call_site, uint32_t index, ConstantTag tag) {
@@ -164,7 +165,7 @@ Method *resolve_call_site(Vm *vm, Class *from, uint32_t index) {
         call_site.writer.name = numbered_name(vm, from, kinds[i].role, index);
         if (kinds[i].generate(&call_site)) {
             writer_add_method(&call_site.writer, ACC_STATIC, "call", site->descriptor);
-            return site->method = generate_finish(vm, &call_site.writer, from);
+            return site->method = define_class(vm, &call_site.writer, from);
         }
         free(writer_finish(&call_site.writer).items);
         if (!vm->trap.kind)

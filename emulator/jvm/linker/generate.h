@@ -9,8 +9,6 @@
 
 // Emits the boxing, unboxing, widening or cast that takes the top operand from one type to another.
 void generate_conversion(Vm *vm, Writer *writer, const char *from, const char *to);
-// Defines the class and returns its last method. NULL with a trap set.
-Method *generate_finish(Vm *vm, Writer *writer, const Class *host);
 // A static method (Object receiver, Object[] arguments) that calls `method`, for reflection.
 Method *generate_bridge(Vm *vm, Method *method);
 

@@ -188,12 +188,6 @@ Class *loader_named(Vm *vm, const char *name) {
     return loader_require(vm, symbol_of(&vm->metaspace, name));
 }
 
-Class *loader_for_type(Vm *vm, const char *descriptor) {
-    const Primitive *primitive = primitive_of(*descriptor);
-    return primitive ? vm->known.primitives[primitive - primitives]
-                     : loader_require(vm, descriptor_class_name(&vm->metaspace, descriptor));
-}
-
 Class *loader_array_of(Vm *vm, Class *component) {
     if (component->array_class)
         return component->array_class;

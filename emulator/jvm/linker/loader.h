@@ -16,7 +16,6 @@ Class *loader_define_hidden(Vm *vm, Writer *writer, const Class *host);
 Class *loader_find(Vm *vm, Symbol name);
 Class *loader_require(Vm *vm, Symbol name);
 Class *loader_named(Vm *vm, const char *name);
-Class *loader_for_type(Vm *vm, const char *descriptor);
 Class *loader_array_of(Vm *vm, Class *component);
 
 // The java.lang.Class object, and back.

@@ -162,10 +162,3 @@ unsigned transfer_readiness(Process *process, const OpenFile *file) {
     bool readable = open_for_reading(file->flags) && console_readable(&machine->state.console);
     return (readable ? LINUX_POLLIN : 0) | (open_for_writing(file->flags) ? LINUX_POLLOUT : 0);
 }
-
-void thread_write(Thread *thread, int descriptor, const void *bytes, size_t size) {
-    OpenFile file;
-    if (descriptor_file(thread->process, descriptor, &file) && open_for_writing(file.flags) &&
-        transfer_write(thread->process, &file, bytes, size) > 0)
-        open_file_change(thread->process->machine, &file)->offset = file.offset;
-}
