@@ -2,7 +2,7 @@
 #include "emulator/engine/tracker.h"
 #include "tests/fuzz/driver.h"
 
-enum { BASE = 0x10000, SIZE = 4 * GUEST_PAGE_SIZE, BUDGET = 200, RUNS = 32 };
+enum { BASE = 0x10000, SIZE = 4 * GUEST_PAGE_SIZE, BUDGET = 60, RUNS = 32, INT3 = 0xcc };
 
 static Origin origin_at(void *context, uint32_t mark, GuestAddress value) {
     (void)context;
@@ -26,12 +26,16 @@ static bool unset_use(void *context, UnsetUse use, GuestAddress source) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size < 2 || size > SIZE)
+    if (size < 2 || size > GUEST_PAGE_SIZE)
         return 0;
     EngineBackend *backend = engine_backend_create("core");
     Engine *engine = engine_create(backend, data[0] & 1 ? MODE_32 : MODE_64);
     engine_map(engine, BASE, SIZE, PROTECT_READ | PROTECT_WRITE | PROTECT_EXECUTE, NULL, 0);
-    engine_write(engine, BASE, data + 1, size - 1);
+    // Zeros are instructions too, and decoding them would take nearly all the time.
+    uint8_t code[GUEST_PAGE_SIZE];
+    memset(code, INT3, sizeof code);
+    memcpy(code, data + 1, size - 1);
+    engine_write(engine, BASE, code, sizeof code);
     Registers *registers = engine_registers(engine);
     registers->rip = BASE;
     for (int i = 0; i < GENERAL_REGISTER_COUNT; i++)
@@ -42,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         tracker_mark_instruction(engine, BASE, 1);
     }
     // Stepping over what faults lets one input try many instructions.
-    for (int i = 0; i < RUNS; i++)
+    for (int i = 0; i < RUNS && registers->rip - BASE < size; i++)
         if (engine_run(engine, BUDGET).reason >= STOP_MEMORY)
             registers->rip++;
     engine_destroy(engine);

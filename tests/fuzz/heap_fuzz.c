@@ -1,25 +1,22 @@
 // The input is the stdin of guests/heap-script.c, which allocates, frees and scribbles as told. The
-// allocator meets the damage, and then the walker and the leak check do.
-#include <assert.h>
-#include <stdio.h>
-
+// allocator meets the damage, and then the walker and the leak check do. The first byte chooses
+// the word size and the allocator.
 #include "tests/fuzz/driver.h"
 
-enum { BUDGET = 200000, PROGRAM_MAX_SIZE = 2 << 20 };
+enum { BUDGET = 400000 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static uint8_t program[PROGRAM_MAX_SIZE];
-    static size_t program_size;
-    if (!program_size) {
-        FILE *file = fopen("build/fuzz/heap-script", "rb");
-        assert(file);
-        program_size = fread(program, 1, sizeof program, file);
-        fclose(file);
-    }
+    static File programs[2];
+    read_once(&programs[0], "build/fuzz/heap-script-m64");
+    read_once(&programs[1], "build/fuzz/heap-script-m32");
+    if (!size)
+        return 0;
+    const File *program = &programs[data[0] % 4 == 3];
     void *module = module_create();
-    bool started = start_program(module, program, program_size);
+    bool started =
+        start_program(module, program->bytes, program->size, data[0] % 4 == 2 ? "glibc" : "model");
     assert(started);
-    send_bytes(module, "{\"command\":\"input\",\"end\":true}", data, size);
+    send_bytes(module, "{\"command\":\"input\",\"end\":true}", data + 1, size - 1);
     move(module, "restart", BUDGET);
     move(module, "finish", BUDGET);
     send(module, "{\"command\":\"snapshot\",\"view\":{\"leaks\":true}}");

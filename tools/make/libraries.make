@@ -12,6 +12,8 @@ $(OUT)/capstone/%.o: FLAGS := -Os -I$(SOURCE)/capstone/include -DCAPSTONE_HAS_X8
 $(OUT)/dwarfutils/%.o: FLAGS := -Os -I$(OUT) -DPACKAGE_VERSION=\"20210528\"
 
 $(OUT)/libraries.a: $(OBJECTS)
+$(OUT)/libdwarf.a: $(filter $(OUT)/dwarfutils/%,$(OBJECTS))
+$(OUT)/libraries.a $(OUT)/libdwarf.a:
 	rm -f $@
 	$(AR) rcs $@ $^
 

@@ -1,0 +1,26 @@
+// Writes into a folder what the fuzzers in C cannot get from packs: the catalogue of libcs, Java's
+// class library, and a seed for each Java test program.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { diskAssets } from '../../tools/cli/sessions.js';
+import { readPackIndex } from '../../web/runtime/mounts.js';
+import { buildJava } from '../java/support.js';
+import { sourcesIn } from '../support/guests.js';
+
+const [folder] = process.argv.slice(2);
+const assets = diskAssets();
+const seeds = join(folder, 'corpus/classes');
+mkdirSync(seeds, { recursive: true });
+
+const { data } = await readPackIndex(assets, 'runtime');
+writeFileSync(join(folder, 'libc.json'), JSON.stringify(data.libc));
+
+const { pieces } = await readPackIndex(assets, 'java');
+writeFileSync(join(folder, 'java.base'), Buffer.concat(await Promise.all(pieces.map(assets.piece))));
+
+const sources = sourcesIn('tests/java/guests', '.java').map((path) => [
+  basename(path, '.java'),
+  readFileSync(path),
+]);
+for (const [name, { built }] of Object.entries(await buildJava(Object.fromEntries(sources))))
+  writeFileSync(join(seeds, name), Buffer.concat(built.map(({ bytes }) => bytes)));
