@@ -78,8 +78,10 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
         MachineStop stop = run_slice(debugger, budget);
         // A move that began while the program waited for input may lead back to that very moment.
         bool is_back = !motion->goal.heeds_stops && is_at_goal(debugger);
-        motion->is_unsettled =
-            stop == MACHINE_NEEDS_FILE || (stop == MACHINE_NEEDS_INPUT && !is_back);
+        motion->is_unsettled = stop == MACHINE_BUSY || stop == MACHINE_NEEDS_FILE ||
+                               (stop == MACHINE_NEEDS_INPUT && !is_back);
+        if (stop == MACHINE_BUSY)
+            return MOVE_OUT_OF_BUDGET;
         if (motion->is_unsettled)
             return stop == MACHINE_NEEDS_FILE ? MOVE_NEEDS_FILE : MOVE_NEEDS_INPUT;
         budget -= smaller(budget, work_done(debugger) - before);

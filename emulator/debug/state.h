@@ -99,7 +99,7 @@ typedef struct {
     bool has_arrived;
     uint64_t quiet_until; // No earlier step is of interest to the move.
     unsigned unentered;   // At the step arrived at.
-    bool is_unsettled;    // The machine waits for something in the middle of an instruction.
+    bool is_unsettled;    // The machine has stopped in the middle of an instruction.
 
     const AddressRange *watched;
     size_t watched_count;

@@ -37,6 +37,7 @@ struct EngineBackend {
 struct Engine {
     Registers registers;
     uint64_t instruction_count;
+    uint64_t effort;
     CpuMode mode;
     EngineHandlers handlers;
     HookShortcut shortcut; // Its tags are 0 while it is not on offer.

@@ -92,6 +92,10 @@ Registers *engine_registers(Engine *engine) {
     return &engine->registers;
 }
 
+uint64_t engine_effort(const Engine *engine) {
+    return engine->effort;
+}
+
 uint64_t engine_instruction_count(const Engine *engine) {
     return engine->instruction_count;
 }

@@ -36,6 +36,7 @@ typedef enum {
     STOP_BREAKPOINT, // `int3`; rip is after it.
     STOP_TRACKER,    // The tracker's client asked (core only).
     // For the rest, rip is at the instruction, and running again retries it.
+    STOP_BUSY,       // `rep` instructions have had their share of one run (core only).
     STOP_MEMORY,     // See `access`, `address` and `protection`.
     STOP_PROTECTION, // #GP: a privileged instruction or a misaligned SSE operand.
     STOP_ARITHMETIC, // #DE
@@ -119,6 +120,8 @@ Registers *engine_registers(Engine *engine);
 // Instructions completed; `rdtsc` reads it too.
 uint64_t engine_instruction_count(const Engine *engine);
 EngineStop engine_run(Engine *engine, uint64_t budget);
+// What the latest run spent on repeats, as a number of instructions that would take about as long.
+uint64_t engine_effort(const Engine *engine);
 
 // Handlers, hooks and watches belong to the observer, so restoring an image leaves them alone.
 void engine_set_handlers(Engine *engine, EngineHandlers handlers);

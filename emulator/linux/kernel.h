@@ -17,7 +17,12 @@ enum { THREAD_ID_BASE = 4000, INIT_PROCESS_ID = 1 };
 enum { MAX_OBSERVERS = 16, SYSTEM_CALL_NUMBERS = 512, TIMER_COUNT = 3 };
 
 // Rough costs for machine_effort. Copying a byte counts as 1.
-enum { EFFORT_OF_CALL = 100, EFFORT_OF_PAGE = GUEST_PAGE_SIZE, EFFORT_OF_PROCESS = 100000 };
+enum {
+    EFFORT_OF_CALL = 100,
+    EFFORT_OF_HOOK = 500, // Mostly a whole call of the allocator.
+    EFFORT_OF_PAGE = GUEST_PAGE_SIZE,
+    EFFORT_OF_PROCESS = 100000,
+};
 
 // Signal N is bit N - 1.
 typedef uint64_t SignalSet;

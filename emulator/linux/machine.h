@@ -28,6 +28,7 @@ typedef struct {
 
 typedef enum {
     MACHINE_BUDGET,
+    MACHINE_BUSY,        // In the middle of a long instruction. Run again.
     MACHINE_OBSERVER,    // An observer called machine_pause.
     MACHINE_NEEDS_FILE,  // See file_system_need.
     MACHINE_NEEDS_INPUT, // See machine_add_input.

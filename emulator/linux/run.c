@@ -67,8 +67,9 @@ static int handle_fault(Machine *machine, const EngineStop *stop) {
 static int handle_stop(Machine *machine, const EngineStop *stop) {
     switch (stop->reason) {
     case STOP_BUDGET:
-    case STOP_HOOK:
     case STOP_WATCH: break;
+    case STOP_BUSY: return MACHINE_BUSY;
+    case STOP_HOOK: machine->effort += EFFORT_OF_HOOK; break;
     case STOP_TRACKER: NOTIFY(machine, tracker_stopped, machine->current); break;
     case STOP_SYSCALL: machine->current->call = (CallState){true, .deadline = NEVER}; break;
     case STOP_BREAKPOINT: faults_raise(machine->current, stop); break;
@@ -86,6 +87,7 @@ static EngineStop run_engine(Machine *machine, uint64_t budget) {
     uint64_t completed = engine_instruction_count(engine) - machine->running_from;
     machine->running = NULL;
     machine->state.count += completed;
+    machine->effort += engine_effort(engine);
     process->cpu_time += completed;
     return stop;
 }

@@ -61,6 +61,7 @@ void fixture_run_to(Fixture *fixture, uint64_t count) {
             machine_run(fixture->machine, count - machine_instruction_count(fixture->machine))) {
         case MACHINE_NEEDS_FILE: supply_piece(fixture); break;
         case MACHINE_NEEDS_INPUT: supply_input(fixture); break;
+        case MACHINE_BUSY:
         case MACHINE_OBSERVER: break;
         case MACHINE_BUDGET:
             if (machine_instruction_count(fixture->machine) == count)

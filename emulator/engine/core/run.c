@@ -59,6 +59,7 @@ EngineStop cpu_run(Cpu *cpu, uint64_t budget) {
     cpu->hook_called_at = engine->instruction_count - !engine->registers.hook_called;
     cpu->count_when_empty = engine->instruction_count;
     cpu->fuel = 0;
+    engine->effort = 0;
     cpu->stopping = false;
     cpu->running = true;
     if (cpu->tracker)

@@ -3,6 +3,7 @@
 // that another lost block points at are indirectly lost.
 #include "emulator/inspect/heap/leaks.h"
 
+#include "emulator/engine/lending.h"
 #include "emulator/engine/tracker.h"
 #include "emulator/inspect/heap/roots.h"
 
@@ -90,6 +91,8 @@ static void scan(Search *search, AddressRange range, LeakClass from) {
     uint8_t page[GUEST_PAGE_SIZE];
     GuestAddress start = layout_align_up(range.start, word);
     for (size_t size; start < range.end && search->unproven; start += size) {
+        if (range.end - start > GUEST_PAGE_SIZE)
+            start += lending_blank_size(search->reading->engine, start, range.end - start);
         size = GUEST_PAGE_SIZE - start % GUEST_PAGE_SIZE;
         if (size > range.end - start)
             size = (size_t)(range.end - start);

@@ -3,9 +3,6 @@
 #include "emulator/jvm/heap/collector.h"
 #include "emulator/jvm/runtime/threads.h"
 
-// A collection's cost in a budget of instructions, so that a request that is all collections ends.
-enum { COLLECTOR_STEP_COST = 1000 };
-
 Debugger *debugger_create(Vm *vm, bool keeps_history) {
     Debugger *debugger = memory_zeroed(1, sizeof *debugger);
     debugger->vm = vm;
@@ -188,10 +185,9 @@ const char *debugger_resume(Debugger *debugger, uint64_t budget) {
     while (move->kind != MOVE_NONE && state->status == VM_RUNNING) {
         if (!budget)
             return "budget";
-        uint64_t before = state->instructions;
-        VmStop stop = advance(debugger, before + budget);
-        uint64_t spent =
-            state->instructions - before + (stop == STOP_COLLECTOR ? COLLECTOR_STEP_COST : 0);
+        uint64_t before = state->instructions + debugger->vm->effort;
+        VmStop stop = advance(debugger, state->instructions + budget);
+        uint64_t spent = state->instructions + debugger->vm->effort - before;
         budget -= spent < budget ? spent : budget;
         if (stop == STOP_NEED)
             return "need";

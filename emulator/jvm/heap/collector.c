@@ -1,5 +1,7 @@
 #include "emulator/jvm/heap/collector.h"
 
+enum { EFFORT_OF_COLLECTION = 10000, EFFORT_OF_SURVIVOR = 10 };
+
 void collector_free(Collector *collector) {
     VECTOR_FREE(&collector->pending);
     VECTOR_FREE(&collector->relocations);
@@ -43,6 +45,8 @@ static void begin(Vm *vm) {
 static void end(Vm *vm) {
     Collector *collector = vm->collector;
     collector->phase = PHASE_IDLE;
+    vm->effort += EFFORT_OF_COLLECTION + (uint64_t)collector->survivors * EFFORT_OF_SURVIVOR;
+    vm_spend_on_bytes(vm, collector->surviving_bytes);
     const char *damage =
         vm->options.validate ? heap_validate(vm, collector->kind != COLLECT_YOUNG) : NULL;
     if (damage)

@@ -119,11 +119,13 @@ void heap_format(Vm *vm, Ref object, const Class *class, uint32_t size) {
     store_64(vm, object,
              (uint64_t)(counts ? heap->serial : 0) << MARK_SERIAL_SHIFT | MARK_UNLOCKED);
     store_64(vm, object + CLASS_OFFSET, class->id);
-    if (size > 64) // In WebAssembly, memset costs more than a few stores.
+    if (size > 64) { // In WebAssembly, memset costs more than a few stores.
         memset(vm->memory + object + 16, 0, size - 16);
-    else
+        vm_spend_on_bytes(vm, size);
+    } else {
         for (uint32_t offset = 16; offset < size; offset += 8)
             store_64(vm, object + offset, 0);
+    }
 }
 
 static Ref allocate(Vm *vm, const Class *class, uint64_t size, bool quiet) {

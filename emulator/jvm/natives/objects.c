@@ -86,6 +86,7 @@ static uint64_t array_copy(NativeCall *call) {
         return 0;
     Ref first = array_at(source, (uint32_t)native_int(call, 1), from->element_size);
     Ref place = array_at(target, (uint32_t)native_int(call, 3), from->element_size);
+    vm_spend_on_bytes(vm, (uint64_t)count * from->element_size);
     if (from->element == 'L')
         copy_references(vm, source, first, target, place, (uint32_t)count);
     else

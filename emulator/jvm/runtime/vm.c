@@ -9,6 +9,7 @@
 
 enum {
     NANOSECONDS_PER_INSTRUCTION = 10,
+    EFFORT_IN_ONE_RUN = 4 << 20, // Some tens of milliseconds.
     // HotSpot's red, yellow, reserved and shadow zones, and the least stack that it accepts.
     RED_ZONE = 4 << 10,
     GUARD_ZONES = 96 << 10,
@@ -149,12 +150,13 @@ static bool needs_scheduling(Vm *vm) {
 
 VmStop vm_run(Vm *vm, uint64_t limit) {
     VmState *state = &vm->state;
+    uint64_t tired_at = vm->effort + EFFORT_IN_ONE_RUN;
     vm->trap.kind = TRAP_NONE;
     while (state->status == VM_RUNNING) {
         if (vm->collector->phase != PHASE_IDLE) {
             if (collector_step(vm) && vm->watching)
                 return STOP_COLLECTOR;
-        } else if (state->instructions >= limit) {
+        } else if (state->instructions >= limit || (vm->effort >= tired_at && !state->heap.tried)) {
             return STOP_BUDGET;
         } else if (!needs_scheduling(vm) || scheduler_pick(vm)) {
             Frame *frame = vm_frame(vm);

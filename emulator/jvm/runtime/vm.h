@@ -211,6 +211,9 @@ typedef struct Vm {
     Trap trap;
     struct Collector *collector;
     bool watching; // A debugger is attached.
+    // Clearing, copying and collecting so far, as a number of instructions that would take about as
+    // long. It is no part of the state: it only decides when vm_run comes back.
+    uint64_t effort;
     // Finds the C function behind a native method of the library, or returns NULL.
     NativeFunction *(*find_native)(const Method *method);
     // Bytes of stack that the program's methods may fill, and that the library's may.
@@ -234,8 +237,8 @@ Vm *vm_create(const Options *options, Archive *archive);
 void vm_destroy(Vm *vm);
 // Loads the core classes and readies the main thread. False with a trap set.
 bool vm_boot(Vm *vm);
-// Runs until `limit` instructions have run in all. While `watching`, it also stops before each of
-// the program's own instructions and after each step of a collection.
+// Runs until `limit` instructions have run in all, or less far after much effort. While `watching`,
+// it also stops before each of the program's own instructions and after each step of a collection.
 VmStop vm_run(Vm *vm, uint64_t limit);
 uint64_t vm_nanoseconds(const Vm *vm);
 
@@ -257,6 +260,11 @@ static inline Frame *vm_frame(Vm *vm) {
 
 static inline ClassState *vm_class_state(const Vm *vm, const Class *class) {
     return &vm->class_states.items[class->id];
+}
+
+static inline void vm_spend_on_bytes(Vm *vm, uint64_t size) {
+    enum { BYTES_PER_INSTRUCTION = 32 };
+    vm->effort += size / BYTES_PER_INSTRUCTION;
 }
 
 static inline void vm_note(Vm *vm, Event event) {

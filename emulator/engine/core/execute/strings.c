@@ -4,6 +4,9 @@
 #include "emulator/engine/core/memory/mmu.h"
 #include "emulator/engine/core/tracker/follow.h"
 
+// In instructions. A run's share takes some tens of milliseconds.
+enum { EFFORT_OF_TURN = 8, BYTES_PER_EFFORT = 4, EFFORT_IN_ONE_RUN = 4 << 20 };
+
 typedef struct {
     StringOperation operation;
     GuestAddress from, to;
@@ -71,12 +74,17 @@ void execute_string(Cpu *cpu, const Op *op) {
     Elements at = {.operation = op->detail & STRING_OPERATION,
                    .backwards = cpu->engine.registers.rflags & FLAG_DF};
     for (uint64_t count = repeats ? cpu->slots[SLOT_RCX] & mask : 1; count;) {
+        if (cpu->engine.effort > EFFORT_IN_ONE_RUN && !cpu->interruption) {
+            cpu_stop_at_instruction(cpu, STOP_BUSY);
+            return;
+        }
         at.from = ((cpu->slots[SLOT_RSI] & mask) + cpu->slots[op->left]) & cpu->address_mask;
         at.to = cpu->slots[SLOT_RDI] & mask;
         uint64_t size = count > 1 ? write_in_bulk(cpu, op, at, count) : 0;
         if (!size && !do_one(cpu, op, at))
             return;
         size = size ? size : op->size;
+        cpu->engine.effort += EFFORT_OF_TURN + size / BYTES_PER_EFFORT;
         if (cpu->tracker)
             follow_string(cpu, op, at.to, at.from, size);
         if (uses_source(at.operation))

@@ -13,3 +13,7 @@ uint8_t *lending_word(Engine *engine, GuestAddress address, bool writing) {
         return NULL;
     return tlb_host(entry, address);
 }
+
+uint64_t lending_blank_size(Engine *engine, GuestAddress address, uint64_t size) {
+    return core_owns(engine) ? paged_memory_blank_size(&cpu_of(engine)->memory, address, size) : 0;
+}

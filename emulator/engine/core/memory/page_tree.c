@@ -97,6 +97,21 @@ const uint8_t *page_tree_find(const PageTree *tree, GuestAddress address) {
     return node ? (const uint8_t *)node->children : NULL;
 }
 
+uint64_t page_tree_gap(const PageTree *tree, GuestAddress address, uint64_t size) {
+    uint64_t gap = 0;
+    while (gap < size) {
+        const PageNode *node = tree->root;
+        unsigned level = ROOT_LEVEL;
+        for (; node && level; level--)
+            node = node->children[child_index(page_number(address + gap), level)];
+        if (node)
+            return gap;
+        uint64_t span = pages_under(level) << PAGE_BITS;
+        gap += span - (address + gap) % span;
+    }
+    return size;
+}
+
 uint8_t *page_tree_own(PageTree *tree, GuestAddress address, const uint8_t *initial,
                        uint64_t limit) {
     PageNode **link = own_path(tree, page_number(address));

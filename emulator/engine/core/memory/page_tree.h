@@ -20,6 +20,8 @@ void page_tree_clear(PageTree *tree);
 
 // NULL if the page has no frame.
 const uint8_t *page_tree_find(const PageTree *tree, GuestAddress address);
+// How many of the `size` bytes from `address` come before the first page that has a frame.
+uint64_t page_tree_gap(const PageTree *tree, GuestAddress address, uint64_t size);
 // Returns a frame that nothing shares; a new one starts as `initial`, or as zeros if that is NULL.
 // Returns NULL if making one would take `bytes_used` past `limit`.
 uint8_t *page_tree_own(PageTree *tree, GuestAddress address, const uint8_t *initial,

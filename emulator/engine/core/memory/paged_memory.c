@@ -186,6 +186,15 @@ void paged_memory_move(PagedMemory *memory, GuestAddress from, GuestAddress to, 
     page_tree_move(&memory->shadows, from, to, size);
 }
 
+uint64_t paged_memory_blank_size(const PagedMemory *memory, GuestAddress address, uint64_t size) {
+    size_t index = search(memory->regions, address);
+    const Region *region = &memory->regions->items[index];
+    if (index == memory->regions->count || region->start > address || region->source)
+        return 0;
+    uint64_t left = region->end - address;
+    return page_tree_gap(&memory->pages, address, size < left ? size : left);
+}
+
 // x86 page tables cannot forbid reading a page that allows anything else.
 static bool allows(unsigned protection, unsigned needed) {
     return needed == PROTECT_READ ? protection != PROTECT_NONE : (protection & needed) == needed;

@@ -32,5 +32,7 @@ void paged_memory_move(PagedMemory *memory, GuestAddress from, GuestAddress to, 
 // Finds the present bytes of the page that holds `address`. `needed` is a PROTECT_ bit, or none.
 AccessResult paged_memory_find(const PagedMemory *memory, GuestAddress address, unsigned needed,
                                const uint8_t **page);
+// See lending_blank_size.
+uint64_t paged_memory_blank_size(const PagedMemory *memory, GuestAddress address, uint64_t size);
 
 #endif
