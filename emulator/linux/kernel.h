@@ -214,6 +214,7 @@ struct Machine {
     unsigned watch_stops;
     bool paused;
     uint64_t effort;
+    bool has_too_many_blocks; // Only between an observer's report and the end of its callback.
     Engine *running;
     uint64_t running_from; // The engine's own count when this run of it began.
 };

@@ -10,6 +10,9 @@ enum { MEBIBYTE = 1 << 20 };
 // Past these, the machine ends with a message: a runaway program seldom checks for errors.
 enum {
     QUOTA_MEMORY = 1280 * MEBIBYTE, // A million blocks of 1 KiB fit.
+    // Where blocks are watched, there may be one for each this much of the memory limit. Their
+    // records, at up to ten times the size of a small block, would otherwise fill the host.
+    QUOTA_BYTES_PER_BLOCK = 512,
     QUOTA_OUTPUT = 16 * MEBIBYTE,   // Held by the console; what it has handed over does not count.
     QUOTA_STREAMED_OUTPUT = 256 * MEBIBYTE,
     QUOTA_FILE_BYTES = 256 * MEBIBYTE,

@@ -20,6 +20,10 @@ void machine_pause(Machine *machine) {
     machine->paused = true;
 }
 
+void machine_count_blocks(Machine *machine, size_t count) {
+    machine->has_too_many_blocks |= count > machine->memory_limit / QUOTA_BYTES_PER_BLOCK;
+}
+
 uint64_t machine_instruction_count(const Machine *machine) {
     if (!machine->running)
         return machine->state.count;
@@ -31,12 +35,18 @@ static void call_stopped_hooks(Machine *machine) {
     Thread *thread = machine->current;
     GuestAddress address = thread_registers(thread)->rip;
     unsigned tags = machine->hook_stops;
+    uint64_t used = engine_backend_memory_used(machine->backend);
     machine->hook_stops = 0;
     for (; tags; tags &= tags - 1) {
         const MachineObserver *observer = &machine->observers[__builtin_ctz(tags)];
         if (observer->hook_stopped)
             observer->hook_stopped(observer->context, thread, address);
     }
+    uint64_t now = engine_backend_memory_used(machine->backend);
+    machine->effort += EFFORT_OF_HOOK + now - smaller(now, used);
+    if (machine->has_too_many_blocks)
+        lifecycle_exceed(machine, LIMIT_BLOCKS);
+    machine->has_too_many_blocks = false;
 }
 
 static void call_stopped_watches(Machine *machine) {
@@ -67,9 +77,9 @@ static int handle_fault(Machine *machine, const EngineStop *stop) {
 static int handle_stop(Machine *machine, const EngineStop *stop) {
     switch (stop->reason) {
     case STOP_BUDGET:
+    case STOP_HOOK:
     case STOP_WATCH: break;
     case STOP_BUSY: return MACHINE_BUSY;
-    case STOP_HOOK: machine->effort += EFFORT_OF_HOOK; break;
     case STOP_TRACKER: NOTIFY(machine, tracker_stopped, machine->current); break;
     case STOP_SYSCALL: machine->current->call = (CallState){true, .deadline = NEVER}; break;
     case STOP_BREAKPOINT: faults_raise(machine->current, stop); break;

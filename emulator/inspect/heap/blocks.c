@@ -87,6 +87,7 @@ static void on_entered(void *context, const MallocCall *call) {
     Blocks *blocks = context;
     const OrderedMap *records = records_of(blocks, thread_process(call->thread));
     const Block *known = call->pointer ? ordered_map_get(records, call->pointer) : NULL;
+    machine_count_blocks(blocks->machine, records->count);
     call_log_enter(blocks, call, owner_of_call(blocks, call, known));
     Block block = known ? *known : (Block){0};
     for (size_t i = 0; i < blocks->listeners.count; i++) {

@@ -188,6 +188,8 @@ int lifecycle_exceed(Machine *machine, Limit limit) {
         const char *unit;
     } limits[] = {
         [LIMIT_MEMORY] = {"used", machine->memory_limit / MEBIBYTE, "MiB of memory"},
+        [LIMIT_BLOCKS] = {"had", machine->memory_limit / QUOTA_BYTES_PER_BLOCK,
+                          "heap blocks at once"},
         [LIMIT_OUTPUT] = {"printed", machine->console.output_limit / MEBIBYTE, "MiB of output"},
         [LIMIT_FILE_BYTES] = {"wrote", QUOTA_FILE_BYTES / MEBIBYTE, "MiB of files"},
         [LIMIT_FILES] = {"made", QUOTA_FILES, "files"},

@@ -7,6 +7,7 @@
 
 typedef enum {
     LIMIT_MEMORY,
+    LIMIT_BLOCKS,
     LIMIT_OUTPUT,
     LIMIT_FILE_BYTES,
     LIMIT_FILES,
