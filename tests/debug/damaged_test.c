@@ -102,6 +102,26 @@ static void survives_damage(void **state) {
     free(original);
 }
 
+// Lengths that reach past the end of the unit, which libdwarf does not always survive.
+static void survives_overlong_fields(void **state) {
+    enum { TAIL = 120, LONG_LENGTH = 0x7f };
+    const Trial *trial = *state;
+    size_t size = 0;
+    uint8_t *bytes = read_file(trial->path, &size);
+    Elf elf;
+    ElfSection entries;
+    assert_true(elf_open(&elf, bytes, size) && elf_find_section(&elf, ".debug_info", &entries));
+    size_t whole = read_all(bytes, size), harmed = 0;
+    for (size_t back = 1; back <= TAIL; back++) {
+        uint8_t *byte = bytes + entries.offset + entries.size - back, original = *byte;
+        *byte = LONG_LENGTH;
+        harmed += read_all(bytes, size) != whole;
+        *byte = original;
+    }
+    assert_true(harmed > 0);
+    free(bytes);
+}
+
 int main(int argc, char **argv) {
     unsigned long rounds = argc > 1 ? strtoul(argv[1], NULL, 0) : 1000;
     uint64_t seed = argc > 2 ? strtoull(argv[2], NULL, 0) : 1;
@@ -110,6 +130,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(survives_damage, &plain),
         cmocka_unit_test_prestate(survives_damage, &optimised),
+        cmocka_unit_test_prestate(survives_overlong_fields, &plain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,6 +126,16 @@ static void read_list_entry(Reader *reader, const Unit *unit, Dwarf_Loc_Head_c h
     VECTOR_PUSH(list, expression);
 }
 
+// libdwarf 20210528 frees memory twice if an expression runs past the end of its unit.
+static bool is_sound_expression(Dwarf_Attribute attribute) {
+    Dwarf_Half form = 0;
+    Dwarf_Unsigned size = 0;
+    Dwarf_Ptr bytes = NULL;
+    return dwarf_whatform(attribute, &form, UNREAD_ERROR) == DW_DLV_OK &&
+           (form != DW_FORM_exprloc ||
+            dwarf_formexprloc(attribute, &size, &bytes, UNREAD_ERROR) == DW_DLV_OK);
+}
+
 // libdwarf 20210528 trusts the lengths in a DWARF 5 list, and would read on past its section.
 static bool is_sound_list(const Reader *reader, const Entry *entry, Dwarf_Attribute attribute) {
     Dwarf_Half form = 0;
@@ -157,7 +167,7 @@ LocationList reader_location(Reader *reader, const Entry *entry, Dwarf_Half name
         return list;
     Dwarf_Loc_Head_c head = NULL;
     Dwarf_Unsigned count = 0;
-    if (is_sound_list(reader, entry, attribute) &&
+    if (is_sound_expression(attribute) && is_sound_list(reader, entry, attribute) &&
         dwarf_get_loclist_c(attribute, &head, &count, UNREAD_ERROR) == DW_DLV_OK) {
         for (Dwarf_Unsigned i = 0; i < count; i++)
             read_list_entry(reader, entry->unit, head, i, &list);
