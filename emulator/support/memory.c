@@ -8,7 +8,7 @@
 
 static void *require(void *block) {
     if (!block) {
-        fputs("memwalk: out of memory\n", stderr);
+        fputs("out of memory\n", stderr);
         abort();
     }
     return block;

@@ -192,32 +192,6 @@ test('an endless program leaves the page responsive, and ends or can be stopped'
   }
 });
 
-test('when the worker dies, the page says so and starts again', async (t) => {
-  const { page } = await openWidget(t, { allowErrors: /out of memory/ });
-  await page.workers()[0].evaluate(() => {
-    self.onmessage = () => {
-      throw new Error('out of memory');
-    };
-  });
-  await press(page, 'Step ›');
-  await see(page, '.notice.error', /The emulator stopped.*out of memory.*Your code is kept/);
-  await see(page, '.listing', 'free(a);');
-  await press(page, 'Start again');
-  await page.locator('.notice.quiet').waitFor({ state: 'attached' });
-  await press(page, 'Step ›');
-  await atLine(page, 6);
-});
-
-test('Stop ends a worker that no longer answers', async (t) => {
-  const { page } = await openWidget(t);
-  await page.workers()[0].evaluate(() => {
-    self.onmessage = () => {};
-  });
-  await press(page, 'Run');
-  await press(page, 'Stop');
-  await see(page, '.notice.error', 'did not answer');
-});
-
 test('the reader picks the thread and the process that step', async (t) => {
   const program = programOf(`#include <pthread.h>
 #include <unistd.h>

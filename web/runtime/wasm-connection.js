@@ -14,20 +14,25 @@ export class ModuleCrash extends Error {
  * @param {WebAssembly.Module} compiled
  */
 export async function instantiate(factory, compiled) {
+  /** @type {string | undefined} What the module printed before it aborted, which says why. */
+  let lastWords;
+  const printErr = (/** @type {string} */ line) => {
+    lastWords ??= line;
+  };
   const module = await new Promise((resolve, reject) => {
     /** @param {WebAssembly.Imports} imports @param {(instance: WebAssembly.Instance) => void} done */
     const instantiateWasm = (imports, done) => {
       WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
       return {};
     };
-    factory({ instantiateWasm, locateFile: String }).then(resolve, reject);
+    factory({ instantiateWasm, locateFile: String, printErr }).then(resolve, reject);
   });
   /** @param {object} request @param {Uint8Array} [bytes] */
   return (request, bytes = new Uint8Array()) => {
     try {
       return exchange(module, fromText(JSON.stringify(request)), bytes);
     } catch (cause) {
-      const reason = /** @type {Error} */ (cause)?.message ?? cause;
+      const reason = lastWords ?? /** @type {Error} */ (cause)?.message ?? cause;
       throw new ModuleCrash(`The emulator stopped: ${reason}`, { cause });
     }
   };

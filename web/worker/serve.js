@@ -11,7 +11,7 @@ export function serveModule(factory) {
   /** @param {{wasm?: BufferSource, request: object, bytes?: Uint8Array}} message */
   async function answer({ wasm, request, bytes }) {
     if (!wasm) return exchange(request, bytes);
-    exchange = await instantiate(factory, await WebAssembly.compile(wasm));
+    exchange = await instantiate(factory, await WebAssembly.compile(wasm).catch(explain));
     return {};
   }
 
@@ -20,4 +20,12 @@ export function serveModule(factory) {
       (result) => self.postMessage(result),
       (error) => self.postMessage({ crash: error.message }),
     );
+}
+
+/** The download has been verified, so only a policy makes it fail to compile. @param {Error} error @returns {never} */
+function explain(error) {
+  if (!(error instanceof WebAssembly.CompileError)) throw error;
+  throw new Error(
+    "This page or browser does not allow WebAssembly. A Content Security Policy needs 'wasm-unsafe-eval'.",
+  );
 }
