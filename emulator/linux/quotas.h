@@ -13,7 +13,7 @@ enum {
     // Where blocks are watched, there may be one for each this much of the memory limit. Their
     // records, at up to ten times the size of a small block, would otherwise fill the host.
     QUOTA_BYTES_PER_BLOCK = 512,
-    QUOTA_OUTPUT = 16 * MEBIBYTE,   // Held by the console; what it has handed over does not count.
+    QUOTA_OUTPUT = 16 * MEBIBYTE, // Held by the console; what it has handed over does not count.
     QUOTA_STREAMED_OUTPUT = 256 * MEBIBYTE,
     QUOTA_FILE_BYTES = 256 * MEBIBYTE,
     QUOTA_FILES = 50000, // Names, the toolchain's few thousand among them.

@@ -45,8 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!module)
         module = module_with_library();
     write_classes(module, data, data + size);
-    if (!send(module, "{\"command\":\"start\",\"arguments\":[\"a\"],\"debug\":true,\"history\":true,"
-                      "\"flags\":[\"-Xmx32k\",\"-XX:+DoEscapeAnalysis\",\"-XX:+VerifyAfterGC\"]}"))
+    if (!send(module,
+              "{\"command\":\"start\",\"arguments\":[\"a\"],\"debug\":true,\"history\":true,"
+              "\"flags\":[\"-Xmx32k\",\"-XX:+DoEscapeAnalysis\",\"-XX:+VerifyAfterGC\"]}"))
         return 0;
     send(module, "{\"command\":\"input\",\"end\":true}");
     move(module, "restart", START_BUDGET);

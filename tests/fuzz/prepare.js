@@ -16,7 +16,10 @@ const { data } = await readPackIndex(assets, 'runtime');
 writeFileSync(join(folder, 'libc.json'), JSON.stringify(data.libc));
 
 const { pieces } = await readPackIndex(assets, 'java');
-writeFileSync(join(folder, 'java.base'), Buffer.concat(await Promise.all(pieces.map(assets.piece))));
+writeFileSync(
+  join(folder, 'java.base'),
+  Buffer.concat(await Promise.all(pieces.map(assets.piece))),
+);
 
 const sources = sourcesIn('tests/java/guests', '.java').map((path) => [
   basename(path, '.java'),

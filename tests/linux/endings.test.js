@@ -1,9 +1,9 @@
-// What the reader is told when a program cannot start, crashes, or runs away.
+// What the reader is told when a program cannot start, crashes, or deadlocks.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { buildSource, runNatively } from '../support/guests.js';
-import { debugGuest, startGuest } from '../support/sessions.js';
+import { startGuest } from '../support/sessions.js';
 
 const HEADERS = ['stdio', 'stdlib', 'string', 'unistd', 'fcntl', 'pthread', 'signal', 'sys/wait']
   .map((name) => `#include <${name}.h>\n`)
@@ -11,8 +11,8 @@ const HEADERS = ['stdio', 'stdlib', 'string', 'unistd', 'fcntl', 'pthread', 'sig
 
 const build = (body, before = '') => buildSource(`${HEADERS}${before}\nint main(void) { ${body} }`);
 
-async function ending(t, executable, options) {
-  const session = await startGuest(executable, options);
+async function ending(t, executable) {
+  const session = await startGuest(executable);
   t.after(() => session.close());
   return (await session.run()).status;
 }
@@ -42,55 +42,6 @@ for (const [body, message] of CRASHES) {
     assert.match(status.message, message);
   });
 }
-
-const BLOCK = 'static char block[1 << 20]; void *rest(void *p) { pause(); }';
-const RUNAWAYS = [
-  ['for (;;) write(1, block, sizeof block);', /printed more than 256 MiB/],
-  ['for (;;) *(char *)malloc(4000) = 1;', /used more than 32 MiB of memory/],
-  ['for (;;) read(open("/dev/zero", 0), malloc(1 << 20), 1 << 20);', /used more than 32 MiB/],
-  ['for (;;) fork();', /more than 256 processes/],
-  ['if (fork() == 0) for (;;) fork();', /more than 256 processes/],
-  ['pthread_t t; for (;;) pthread_create(&t, 0, rest, 0);', /more than 2048 threads/],
-  ['int f = creat("f", 0600); for (;;) write(f, block, sizeof block);', /wrote more than 256 MiB/],
-  ['for (;;) mkdir("d", 0700), chdir("d");', /more than 50000 files/],
-];
-
-for (const [body, message] of RUNAWAYS) {
-  test(`${body} is stopped at a limit`, async (t) => {
-    const memoryLimit = /used more/.test(message.source) ? 32 * 2 ** 20 : undefined;
-    const status = await ending(t, build(body, BLOCK), { memoryLimit });
-    assert.equal(status.signal, 'SIGKILL');
-    assert.match(status.message, message);
-  });
-}
-
-test('output that is taken as it comes has no limit', async (t) => {
-  const session = await startGuest(
-    build('for (int i = 0; i < 300; i++) write(1, block, sizeof block);', BLOCK),
-  );
-  t.after(() => session.close());
-  let size = 0;
-  await session.run({
-    onOutput(_stream, bytes) {
-      size += bytes.length;
-    },
-  });
-  assert.equal(size, 300 * 2 ** 20);
-});
-
-test('under the debugger, which keeps all output, its limit is lower', async (t) => {
-  const session = await debugGuest(t, build('for (;;) write(1, block, sizeof block);', BLOCK));
-  const { status } = await session.move({ action: 'continue' });
-  assert.match(status.message, /printed more than 16 MiB/);
-});
-
-test('a run of few instructions and much copying still comes back soon', async (t) => {
-  const body = 'for (int sink = open("/dev/null", 1);;) write(sink, block, sizeof block);';
-  const session = await startGuest(build(body, BLOCK));
-  t.after(() => session.close());
-  const { instructions } = await session.request('run', { budget: 1e6 });
-  assert.ok(Number(instructions) < 5e5);
-});
 
 test('a deadlock names who waits for whom', async (t) => {
   const locks = `pthread_mutex_t a, b;

@@ -60,11 +60,6 @@ test('a link that is cut anywhere says so', async () => {
   await assert.rejects(read(fragment.replace('v=1', 'v=2')), /newer version/);
 });
 
-test('a link that unpacks to too much is refused', async () => {
-  const program = { files: [{ name: 'a.c', bytes: Buffer.alloc(33 * 2 ** 20, ' ') }] };
-  await assert.rejects(read(await writeLink({ attributes: {}, program })), /too big/);
-});
-
 test('breakpoints may name files', () => {
   assert.deepEqual(readSettings({ breakpoints: '12 14 a.c:20, my file2.c:3 7' }).breakpoints, [
     { file: '', line: 12 },

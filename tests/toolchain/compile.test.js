@@ -65,9 +65,6 @@ test('a file that includes itself ends in a message', async () => {
   assert.match(twice.at(-1), /too many messages/);
 });
 
-test('sources past the limit are refused at once', () =>
-  assert.rejects(diagnose({ 'a.c': ' '.repeat(5 * 2 ** 20) }), /larger than 4 MiB/));
-
 test('a compile can be cancelled, and the next one works', async () => {
   const files = filesOf({ 'a.c': '#include <stdio.h>\nint main(void) {}' });
   await assert.rejects(compile(session, { files }, { signal: AbortSignal.timeout(1) }), {

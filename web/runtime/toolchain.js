@@ -116,7 +116,8 @@ async function runCompiler(session, signal) {
         if (messages.length > MESSAGE_LIMIT) throw tooMuch;
       },
     });
-    if (status.message) messages += `gcc: error: ${status.message}\n`;
+    if (status.message)
+      messages += `gcc: error: ${status.message.replace('the program', 'the compiler')}\n`;
     return { succeeded: status.exitStatus === 0, messages };
   } catch (error) {
     if (error !== tooMuch) throw error;
