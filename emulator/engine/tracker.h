@@ -62,6 +62,8 @@ bool tracker_attach(Engine *engine, TrackerClient client);
 void tracker_mark_instruction(Engine *engine, GuestAddress address, uint32_t mark);
 // The same without asking, for an instruction whose answer is always `origin`.
 void tracker_fix_origin(Engine *engine, GuestAddress address, Origin origin);
+// Gives the answer of `bounds` in advance, for a new object that is about to be used.
+void tracker_learn_bounds(Engine *engine, Origin origin, TrackedBounds bounds);
 // Call this when an object dies or changes size.
 void tracker_forget(Engine *engine, Origin origin);
 

@@ -49,7 +49,8 @@ static void walk_frames(PointerWalk *walk, unsigned thread, size_t from, size_t 
         Frame frame = debugger_frame(debugger, thread, i);
         variables.count = 0;
         frame_variables(&frame, &variables);
-        for (size_t j = 0; j < variables.count; j++)
+        // A new block mostly goes to the variable that was declared last.
+        for (size_t j = variables.count; j-- > 0;)
             walk_variable(walk, &frame, variables.items[j].variable);
     }
     VECTOR_FREE(&variables);

@@ -13,7 +13,9 @@ static uint64_t place_of(const Watch *watch, const Variable *variable) {
 static Origin add_local(const Watch *watch, const Variable *variable, GuestAddress start,
                         uint64_t size) {
     Tracked local = {.kind = TRACKED_LOCAL, .start = start, .size = size, .variable = variable};
-    return objects_add_local(watch->objects, place_of(watch, variable), local);
+    Origin origin = objects_add_local(watch->objects, place_of(watch, variable), local);
+    tracker_learn_bounds(watch->engine, origin, (TrackedBounds){start, size});
+    return origin;
 }
 
 static void end_locals(const Watch *watch, uint64_t from, uint64_t end) {

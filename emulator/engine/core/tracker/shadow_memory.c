@@ -173,7 +173,15 @@ void shadow_copy(Cpu *cpu, GuestAddress to, GuestAddress from, uint64_t size) {
 }
 
 void follow_outside_write(Cpu *cpu, GuestAddress address, size_t size) {
-    shadow_fill(cpu, address, size, false);
+    const TlbEntry *entry = &cpu->write_tlb[tlb_index(address)];
+    // The allocator writes many single words.
+    if (size != 8 || address % 8 || !tlb_covers(entry, address, size)) {
+        shadow_fill(cpu, address, size, false);
+    } else if (entry->shadow_offset != NO_SHADOW_FRAME) {
+        uint8_t *shadow = (uint8_t *)(entry->shadow_offset + (uintptr_t)address);
+        memset(shadow, 0, 8);
+        memset(shadow + SHADOW_ORIGINS, 0, 8);
+    }
 }
 
 void follow_forget_range(Cpu *cpu, GuestAddress address, uint64_t size) {

@@ -28,6 +28,11 @@ void tracker_fix_origin(Engine *engine, GuestAddress address, Origin origin) {
               (Probe){probe_get(cpu, address).tags, origin, origin ? MARK_IS_ORIGIN : MARK_ABSENT});
 }
 
+void tracker_learn_bounds(Engine *engine, Origin origin, TrackedBounds bounds) {
+    uint32_t code = origin_to_code(origin);
+    cpu_of(engine)->tracker->known[code % BOUNDS_CACHE_SIZE] = (KnownBounds){bounds, code};
+}
+
 void tracker_forget(Engine *engine, Origin origin) {
     cpu_of(engine)->tracker->known[origin_to_code(origin) % BOUNDS_CACHE_SIZE].code = 0;
 }
