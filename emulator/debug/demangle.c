@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 
+#include "emulator/support/basics.h"
 #include "emulator/support/vector.h"
 
 // From the C++ runtime, whose header is not C.
@@ -11,10 +12,6 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
 // Longer than the standard library's symbols. The demangler recurses, and its output can grow
 // exponentially.
 enum { MAX_MANGLED_LENGTH = 400 };
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 // How much of the text is one word although it holds brackets or spaces; 0 if none.
 static size_t whole_word_length(const char *text) {

@@ -1,9 +1,6 @@
 // Runs the machine until the move's goal is reached, and keeps the history on the way.
 #include "emulator/debug/state.h"
-
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
+#include "emulator/support/basics.h"
 
 // An observer's stop leaves an instruction's aftermath undone, and that is no state to show or
 // save.

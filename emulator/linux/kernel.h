@@ -9,6 +9,7 @@
 #include "emulator/linux/files/inodes.h"
 #include "emulator/linux/machine.h"
 #include "emulator/linux/quotas.h"
+#include "emulator/support/basics.h"
 
 #define NEVER UINT64_MAX
 
@@ -256,10 +257,6 @@ static inline uint64_t page_floor(uint64_t address) {
 
 static inline uint64_t page_ceiling(uint64_t address) {
     return page_floor(address + GUEST_PAGE_SIZE - 1);
-}
-
-static inline uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
 }
 
 static inline uint64_t saturating_add(uint64_t a, uint64_t b) {

@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "emulator/support/basics.h"
 #include "emulator/support/memory.h"
 
 static const struct {
@@ -53,10 +54,6 @@ static const struct {
     {".g", "_ZNSolsEd"},
     {".s", "_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc"},
 };
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static const char *without_version(const char *symbol) {
     return starts_with(symbol, "__isoc99_") ? symbol + strlen("__isoc99_") : symbol;

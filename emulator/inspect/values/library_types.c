@@ -1,4 +1,5 @@
 #include "emulator/inspect/values/library_types.h"
+#include "emulator/support/basics.h"
 
 enum { MAX_FIELDS = 4 };
 
@@ -29,10 +30,6 @@ static const Shape shapes[] = {
      LIBRARY_OTHER,
      {{"_M_use_count", "use count"}, {"_M_weak_count", "weak count"}}},
 };
-
-static bool starts_with(const char *text, const char *prefix) {
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 // Empty members, such as a unique_ptr's deleter, share their name with the one that is meant.
 static bool find_member(const Type *type, const char *name, Member *found) {

@@ -48,7 +48,7 @@ static uint64_t read_word(const Process *process, GuestAddress address, unsigned
     return value;
 }
 
-static bool starts_with(const Process *process, GuestAddress address, const char *prefix) {
+static bool text_starts_with(const Process *process, GuestAddress address, const char *prefix) {
     char text[16];
     size_t length = strlen(prefix);
     return engine_read(process_engine(process), address, text, length) == ACCESS_OK &&
@@ -60,7 +60,8 @@ static bool environment_tunes_malloc(const Process *process) {
     GuestAddress stack = process_layout(process)->initial_stack;
     GuestAddress entry = stack + (read_word(process, stack, word) + 2) * word;
     for (GuestAddress text; (text = read_word(process, entry, word)); entry += word)
-        if (starts_with(process, text, "MALLOC_") || starts_with(process, text, "GLIBC_TUNABLES="))
+        if (text_starts_with(process, text, "MALLOC_") ||
+            text_starts_with(process, text, "GLIBC_TUNABLES="))
             return true;
     return false;
 }

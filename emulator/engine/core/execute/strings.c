@@ -3,6 +3,7 @@
 #include "emulator/engine/core/execute/execute.h"
 #include "emulator/engine/core/memory/mmu.h"
 #include "emulator/engine/core/tracker/follow.h"
+#include "emulator/support/basics.h"
 
 // In instructions. A run's share takes some tens of milliseconds.
 enum { EFFORT_OF_TURN = 8, BYTES_PER_EFFORT = 4, EFFORT_IN_ONE_RUN = 4 << 20 };
@@ -12,10 +13,6 @@ typedef struct {
     GuestAddress from, to;
     bool backwards;
 } Elements;
-
-static size_t smaller(size_t first, size_t second) {
-    return first < second ? first : second;
-}
 
 // Moves or stores many elements at once, if both pages are in the TLBs. Returns how many bytes.
 static size_t write_in_bulk(Cpu *cpu, const Op *op, Elements at, uint64_t count) {

@@ -114,17 +114,14 @@ AccessResult mmu_patch(Cpu *cpu, GuestAddress address, const void *bytes, size_t
     return write_whole(cpu, address, bytes, size, PROTECT_NONE, &unreached);
 }
 
-void mmu_fault(Cpu *cpu, AccessResult access, GuestAddress address, unsigned needed) {
-    cpu_stop_at_instruction(cpu, STOP_MEMORY);
-    cpu->stop.access = access;
-    cpu->stop.address = address;
-    cpu->stop.protection = needed;
-}
-
 static bool succeeded(Cpu *cpu, AccessResult result, GuestAddress unreached, unsigned needed) {
-    if (result != ACCESS_OK)
-        mmu_fault(cpu, result, unreached, needed);
-    return result == ACCESS_OK;
+    if (result == ACCESS_OK)
+        return true;
+    cpu_stop_at_instruction(cpu, STOP_MEMORY);
+    cpu->stop.access = result;
+    cpu->stop.address = unreached;
+    cpu->stop.protection = needed;
+    return false;
 }
 
 bool mmu_require(Cpu *cpu, GuestAddress address, size_t size, unsigned needed) {

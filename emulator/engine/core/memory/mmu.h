@@ -19,7 +19,6 @@ AccessResult mmu_patch(Cpu *cpu, GuestAddress address, const void *bytes, size_t
 bool mmu_require(Cpu *cpu, GuestAddress address, size_t size, unsigned needed);
 bool mmu_load(Cpu *cpu, GuestAddress address, void *bytes, size_t size);
 bool mmu_store(Cpu *cpu, const Op *op, GuestAddress address, const void *bytes, size_t size);
-void mmu_fault(Cpu *cpu, AccessResult access, GuestAddress address, unsigned needed);
 
 // In WASM, a memcpy of unknown size is a call into the runtime. Most callers want one word.
 static ALWAYS_INLINE void copy_small(void *to, const void *from, size_t size) {

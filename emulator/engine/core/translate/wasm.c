@@ -4,7 +4,7 @@ void wasm_byte(Wasm *wasm, uint8_t byte) {
     VECTOR_PUSH(&wasm->bytes, byte);
 }
 
-void wasm_unsigned(Wasm *wasm, uint32_t value) {
+static void write_unsigned(Wasm *wasm, uint32_t value) {
     for (; value >= 0x80; value >>= 7)
         wasm_byte(wasm, value | 0x80);
     wasm_byte(wasm, value);
@@ -28,12 +28,12 @@ void wasm_i64(Wasm *wasm, uint64_t value) {
 
 void wasm_indexed(Wasm *wasm, WasmOpcode opcode, uint32_t index) {
     wasm_byte(wasm, opcode);
-    wasm_unsigned(wasm, index);
+    write_unsigned(wasm, index);
 }
 
 void wasm_access(Wasm *wasm, WasmOpcode opcode, uint32_t offset) {
     wasm_indexed(wasm, opcode, 0); // Promises no alignment.
-    wasm_unsigned(wasm, offset);
+    write_unsigned(wasm, offset);
 }
 
 void wasm_with_i32(Wasm *wasm, WasmOpcode opcode, uint32_t value) {
@@ -58,7 +58,7 @@ void wasm_close(Wasm *wasm) {
 }
 
 void wasm_label(Wasm *wasm, WasmLabel label) {
-    wasm_unsigned(wasm, wasm->depth - label);
+    write_unsigned(wasm, wasm->depth - label);
 }
 
 void wasm_branch(Wasm *wasm, WasmOpcode opcode, WasmLabel label) {
@@ -80,7 +80,7 @@ enum { FUNCTION_TYPE = 0x60, KIND_FUNCTION = 0, KIND_MEMORY = 2 };
                   sizeof((uint8_t[]){__VA_ARGS__}))
 
 static void append_sized(Wasm *wasm, const Wasm *contents) {
-    wasm_unsigned(wasm, contents->bytes.count);
+    write_unsigned(wasm, contents->bytes.count);
     VECTOR_APPEND(&wasm->bytes, contents->bytes.items, contents->bytes.count);
 }
 

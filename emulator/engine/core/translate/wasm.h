@@ -85,7 +85,6 @@ typedef struct {
 typedef unsigned WasmLabel;
 
 void wasm_byte(Wasm *wasm, uint8_t byte);
-void wasm_unsigned(Wasm *wasm, uint32_t value);
 void wasm_i32(Wasm *wasm, uint32_t value);
 void wasm_i64(Wasm *wasm, uint64_t value);
 // An instruction with one index: a local's or a function's.
