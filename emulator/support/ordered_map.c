@@ -1,6 +1,7 @@
 // A B+ tree whose nodes are counted, and copied on the way down to a change.
 #include "emulator/support/ordered_map.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,7 @@ static void append_shared(Node *to, const Node *from) {
 // Makes the node at `link` this map's alone.
 static inline Node *own(OrderedMap *map, Node **link) {
     Node *shared = *link;
+    assert(shared);
     if (shared->references == 1)
         return shared;
     *link = new_node(map, shared->is_leaf);

@@ -97,7 +97,8 @@ static void add_block(const Watch *watch, const MallocCall *call, const Block *b
                       uint64_t kept) {
     Tracked tracked = tracked_of(block);
     objects_add_block(watch->objects, tracked);
-    tracker_learn_bounds(watch->engine, tracked.origin, (TrackedBounds){tracked.start, tracked.size});
+    tracker_learn_bounds(watch->engine, tracked.origin,
+                         (TrackedBounds){tracked.start, tracked.size});
     if (call->function == CALL_CALLOC)
         tracker_mark_set(watch->engine, block->data, block->requested);
     else if (kept < block->requested)
