@@ -5,7 +5,7 @@ import { textWidth } from '../../web/diagram/scene/text.js';
 function textBox({ text, x, y, size, align }) {
   const width = textWidth(text, size);
   const left = x - width * ({ right: 1, center: 0.5 }[align] ?? 0);
-  return { text, left, right: left + width, top: y - size * 0.4, bottom: y + size * 0.4 };
+  return { text, size, left, right: left + width, top: y - size * 0.4, bottom: y + size * 0.4 };
 }
 
 const pieces = ({ points }) =>
@@ -26,6 +26,15 @@ const inside = ({ key, x, y, width, height }) => ({
   bottom: y + height - 1,
 });
 
+// How far addresses and register markers keep from the arrows that cross their margins. A marker
+// is never left out, so it may have to squeeze between two.
+const CLEARANCES = { '…': 4, '◂': 2 };
+
+function withClearance(box) {
+  const clearance = (box.size === 10 && CLEARANCES[box.text[0]]) || 0;
+  return { ...box, top: box.top - clearance, bottom: box.bottom + clearance };
+}
+
 export const arrowsIn = (scene) => scene.shapes().filter((shape) => shape.joins);
 
 export function assertTidy(scene, name) {
@@ -40,9 +49,10 @@ export function assertTidy(scene, name) {
     assert.ok(!other, `${name}: "${box.text}" lies on "${other?.text}"`);
     assert.doesNotMatch(box.text, /undefined|NaN|\[object/, name);
   });
+  const obstacles = [...texts.map(withClearance), ...rows];
   for (const arrow of arrowsIn(scene)) {
     for (const piece of pieces(arrow)) {
-      const hit = [...texts, ...rows].find((box) => meet(piece, box));
+      const hit = obstacles.find((box) => meet(piece, box));
       assert.ok(!hit, `${name}: ${arrow.joins.join(' to ')} runs through ${hit?.text ?? hit?.key}`);
       const isWithin = piece.left >= 0 && piece.right <= scene.width && piece.top >= 0;
       assert.ok(isWithin && piece.bottom <= scene.height, `${name}: an arrow leaves the picture`);

@@ -8,7 +8,7 @@ const ROW_HEIGHT = 24;
 const SMALL_LINE = 13;
 const CELL_HEIGHT = 28;
 const PILL_LINE = 26;
-const PILL_GAP = 18;
+const PILL_GAP = 16;
 const INSET = 7;
 const INDENT = 9;
 const TEXT = 12;
@@ -32,10 +32,10 @@ export function naturalWidth(row) {
 
 /** A list's links flow after its label, and wrap. @param {Row} row @param {number} width */
 function chainBoxes(row, width) {
-  let x = textWidth(`${row.label} `, 11);
+  let x = textWidth(row.label, 11) + 2;
   let y = 0;
   return (row.cells ?? []).map((cell) => {
-    const pill = textWidth(cell.label, 11) + 10;
+    const pill = textWidth(cell.label, 11) + 8;
     if (x + PILL_GAP + pill > width) [x, y] = [0, y + PILL_LINE];
     x += PILL_GAP + pill;
     return { x: x - pill, y: y + 3, width: pill, height: PILL_LINE - 6 };

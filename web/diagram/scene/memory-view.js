@@ -1,16 +1,13 @@
 // Columns side by side. From left to right each has a margin for addresses, its rows, room for
-// register markers, and a gutter. Arrows cross a margin only beneath its text.
-/** @import { Arrow, Block, Column, Gutter, Placed, Route, Scene, Shape, TextShape } from '../../types/diagram.js' */
-import { shortAddress } from '../wording.js';
+// register markers, and a gutter.
+/** @import { Arrow, Block, Column, Gutter, Placed, Route, Scene, Shape } from '../../types/diagram.js' */
 import { drawRoutes, enter, findArrows, leave } from './arrows.js';
-import { drawRows, drawTitle, placeRows, SMALL_TEXT } from './draw-rows.js';
+import { drawRows, drawTitle, placeRows } from './draw-rows.js';
+import { ADDRESS_MARGIN, crossingsOf, drawMargins, MARKER_MARGIN } from './margins.js';
 import { rowsIn, toItem } from './rows.js';
-import { fit } from './text.js';
 
 const EDGE = 8;
-const MARGIN = 52;
-const MARKERS = 34;
-const BLOCK_GAP = 10;
+const BLOCK_GAP = 8;
 export const NARROWEST_COLUMN = 280;
 const WIDEST_ROW = 340;
 
@@ -23,14 +20,14 @@ function foldColumns(columns, width) {
 
 /** @param {number} count @param {number} width */
 function measure(count, width) {
-  const markers = count === 1 ? MARKERS : (count - 1) * MARKERS + 10;
-  const spare = width - 2 * EDGE - count * MARGIN - markers;
+  const markers = count === 1 ? MARKER_MARGIN : (count - 1) * MARKER_MARGIN + 10;
+  const spare = width - 2 * EDGE - count * ADDRESS_MARGIN - markers;
   const gutter = Math.max(20, Math.min(56, spare / count / 8));
   const row = Math.max(150, Math.min(WIDEST_ROW, Math.floor(spare / count - gutter)));
   let x = EDGE;
   return Array.from({ length: count }, (_, index) => {
-    const left = x + MARGIN;
-    const from = left + row + (index < count - 1 || count === 1 ? MARKERS : 10);
+    const left = x + ADDRESS_MARGIN;
+    const from = left + row + (index < count - 1 || count === 1 ? MARKER_MARGIN : 10);
     x = Math.round(from + gutter);
     return { x: left, width: row, gutter: { from, to: x }, bottom: 0 };
   });
@@ -43,56 +40,26 @@ function placeColumn(column, track, group, titles) {
   const { x, width } = track;
   /** @type {Placed[]} */
   const all = [];
-  let y = 4;
+  let y = 0;
   for (const section of column) {
-    titles.push(...drawTitle(section, { x: x - MARGIN + 4, y: y + 12, width: width + MARGIN - 4 }));
-    y += 28;
+    titles.push(...drawTitle(section, { x: x - ADDRESS_MARGIN + 4, y: y + 12, width: width + ADDRESS_MARGIN - 4 }));
+    y += 24;
     /** @type {Block} */
     const nothing = {
       rows: [{ key: `empty:${section.title}`, label: section.empty ?? 'none', style: 'caption' }],
     };
     for (const block of section.blocks.length > 0 ? section.blocks : [nothing]) {
-      // Lists have no addresses, so they take the margin too.
-      const extra = block.rows[0].chain && block.rows.every((row) => !row.address) ? MARGIN - 4 : 0;
-      const { placed, bottom } = placeRows(block.rows, {
-        x: x - extra,
-        y,
-        width: width + extra,
-        group,
-      });
+      // Lists have no addresses or arrows, so they reach into both margins.
+      const isList = block.rows[0].chain && block.rows.every((row) => !row.address);
+      const [before, after] = isList ? [ADDRESS_MARGIN - 4, 10] : [0, 0];
+      const at = { x: x - before, y, width: before + width + after, group };
+      const { placed, bottom } = placeRows(block.rows, at);
       all.push(...placed);
       y = bottom + BLOCK_GAP;
     }
-    y += 4;
   }
   track.bottom = y;
   return all;
-}
-
-/** @param {Placed} placed @returns {TextShape[]} */
-function drawMargin({ row, parent, group, x, y, height }) {
-  const text = row.margin ?? (row.address && shortAddress(row.address));
-  if (!text || parent) return [];
-  const middle =
-    group > 0 && !row.cells ? y + height / 2 - 8 : y + height / 2 + (row.cells ? 4 : 0);
-  const style = /** @type {const} */ ({ colour: 'faint', size: SMALL_TEXT, align: 'right' });
-  const right = x - (group > 0 ? 9 : 6);
-  return [{ kind: 'text', x: right, y: middle, text: fit(text, MARGIN - 8, SMALL_TEXT), ...style }];
-}
-
-/** Markers part to let an arrow through. @param {Placed} placed @param {Set<Placed>} busy @returns {TextShape[]} */
-function drawMarkers(placed, busy) {
-  const markers = placed.row.markers ?? [];
-  const parted = markers.length > 1 || (busy.has(placed) && !placed.row.cells);
-  return markers.map((name, index) => ({
-    kind: 'text',
-    x: placed.x + placed.width + (parted && busy.has(placed) ? 8 : 4),
-    y: placed.y + placed.height / 2 + (parted ? index * 14 - 7 : 0),
-    text: `◂${name}`,
-    colour: 'accent',
-    size: SMALL_TEXT,
-    bold: true,
-  }));
 }
 
 /**
@@ -128,16 +95,15 @@ export function memoryScene(wanted, width) {
   const below = Math.max(0, ...tracks.slice(1, -1).map((track) => track.bottom));
   const underpass = { from: below, to: below + 30 };
   const arrows = findArrows(placed);
-  const busy = new Set(arrows.flatMap(({ from, to }) => [from, to]));
   const routes = arrows.map((arrow) => route(arrow, tracks, underpass));
   const lines = drawRoutes(routes, { brackets: true });
+  const crossings = crossingsOf(lines);
   return {
     width: tracks[tracks.length - 1].gutter.to + EDGE / 2,
     height: Math.max(underpass.to, ...tracks.map((track) => track.bottom)),
     shapes(window) {
       const shown = rowsIn(placed, window);
-      const markers = shown.flatMap((each) => drawMarkers(each, busy));
-      return [...titles, ...drawRows(shown), ...shown.flatMap(drawMargin), ...markers, ...lines];
+      return [...titles, ...drawRows(shown), ...drawMargins(shown, crossings), ...lines];
     },
     items: placed.filter(({ row }) => !row.cells).map(toItem),
   };
