@@ -188,12 +188,23 @@ static bool is_listed(const HeapMap *map, uint64_t arena) {
     return false;
 }
 
-static int compare_landmarks(const void *left, const void *right) {
-    const Landmark *a = left;
-    const Landmark *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    return (int)a->bin - (int)b->bin;
+static bool comes_before(const Landmark *a, const Landmark *b) {
+    return a->address != b->address ? a->address < b->address : a->bin < b->bin;
+}
+
+// A big heap is surveyed at every step, and in WebAssembly qsort takes ten times as long as this.
+static void merge_sort(Landmark *items, size_t count, Landmark *spare) {
+    if (count < 2)
+        return;
+    size_t half = count / 2;
+    merge_sort(items, half, spare);
+    merge_sort(items + half, count - half, spare);
+    for (size_t i = 0; i < half; i++)
+        spare[i] = items[i];
+    for (size_t left = 0, right = half, to = 0; left < half; to++) {
+        bool from_right = right < count && comes_before(&items[right], &spare[left]);
+        items[to] = from_right ? items[right++] : spare[left++];
+    }
 }
 
 static void combine(Landmark *kept, const Landmark *other) {
@@ -214,7 +225,11 @@ static void sort_landmarks(Survey *survey) {
     if (!survey->landmark_count)
         return;
     Landmark *landmarks = survey->landmarks;
-    qsort(landmarks, survey->landmark_count, sizeof *landmarks, compare_landmarks);
+    Landmark *spare = malloc(survey->landmark_count * sizeof *spare);
+    if (!spare)
+        abort();
+    merge_sort(landmarks, survey->landmark_count, spare);
+    free(spare);
     size_t last = 0;
     for (size_t i = 1; i < survey->landmark_count; i++) {
         if (landmarks[i].address == landmarks[last].address)

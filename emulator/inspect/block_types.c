@@ -69,52 +69,69 @@ static Object typed_object(Inspection *inspection, const Block *block, const Typ
                      block->data);
 }
 
-// The program's live block that `pointer` was made for and points into, or NULL.
+// The program's live block that `pointer` points into, or NULL.
 static const Block *block_reached(Inspection *inspection, const Object *pointer) {
     const Block *block = blocks_find(inspection->subject.blocks, object_word(pointer));
-    if (!block || block->is_freed || block->libc)
-        return NULL;
+    return block && !block->is_freed && !block->libc ? block : NULL;
+}
+
+static bool is_stale(Inspection *inspection, const Object *pointer) {
     PointerOrigin origin;
-    bool is_stale =
-        inspection->subject.findings && !pointer->place &&
-        findings_pointer_origin(inspection->subject.findings, pointer->address, &origin) &&
-        origin.stale != STALE_NO;
-    return is_stale ? NULL : block;
+    return inspection->subject.findings && !pointer->place &&
+           findings_pointer_origin(inspection->subject.findings, pointer->address, &origin) &&
+           origin.stale != STALE_NO;
 }
 
 // What the block is, counting what `pointer` says of it. NULL if that is still unknown.
-static const Type *type_through(const Block *block, const Object *pointer) {
+static const Type *type_through(Inspection *inspection, const Block *block, const Object *pointer) {
     if (block->note)
         return recorded_type(block);
     const Type *pointee = object_pointee(pointer);
     TypeKind kind = type_strip(pointee)->kind;
     bool is_object = pointee->size && kind != TYPE_VOID && kind != TYPE_FUNCTION;
-    return is_object && object_word(pointer) == block->data ? pointee : NULL;
+    bool tells = is_object && object_word(pointer) == block->data && !is_stale(inspection, pointer);
+    return tells ? pointee : NULL;
+}
+
+// `type` counts only if it is the first that this look has for the block.
+static ReachedBlock *reach(Inspection *inspection, const Block *block, const Type *type) {
+    ReachedBlock *reached = ordered_map_put(&inspection->reached, block->id);
+    if (!reached->type)
+        reached->type = type;
+    return reached;
 }
 
 static void follow(PointerWalk *walk, const Block *block, const Type *type) {
-    Inspection *inspection = walk->inspection;
-    if (ordered_map_get(&inspection->reached_types, block->id))
+    if (block->note && !pointer_walk_enters(type))
         return;
-    *(const Type **)ordered_map_put(&inspection->reached_types, block->id) = type;
-    Object object = typed_object(inspection, block, type);
+    ReachedBlock *reached = reach(walk->inspection, block, type);
+    if (reached->is_followed || !pointer_walk_enters(reached->type))
+        return;
+    reached->is_followed = true;
+    Object object = typed_object(walk->inspection, block, reached->type);
     VECTOR_PUSH(&walk->queue, object);
+}
+
+void block_types_learn(Inspection *inspection, const Object *pointer) {
+    const Block *block = block_reached(inspection, pointer);
+    const Type *type = block && !block->note ? type_through(inspection, block, pointer) : NULL;
+    if (type)
+        reach(inspection, block, type);
 }
 
 static void visit_for_picture(PointerWalk *walk, const Object *pointer) {
     const Block *block = block_reached(walk->inspection, pointer);
-    const Type *type = block ? type_through(block, pointer) : NULL;
+    const Type *type = block ? type_through(walk->inspection, block, pointer) : NULL;
     if (type)
         follow(walk, block, type);
 }
 
 static const Type *reached_type(Inspection *inspection, const Block *block) {
-    if (!inspection->has_searched_types) {
+    if (!inspection->has_searched_types && !ordered_map_get(&inspection->reached, block->id)) {
         inspection->has_searched_types = true;
         pointer_walk_run(&(PointerWalk){inspection, visit_for_picture, .budget = PICTURE_BUDGET});
     }
-    const Type *const *found = ordered_map_get(&inspection->reached_types, block->id);
-    return found ? *found : &raw_byte;
+    return reach(inspection, block, &raw_byte)->type;
 }
 
 Object block_types_object(Inspection *inspection, const Block *block) {
@@ -137,7 +154,7 @@ static void stop_waiting_for(State *state, GuestAddress data) {
 static void visit_in_run(PointerWalk *walk, const Object *pointer) {
     BlockTypes *types = walk->context;
     const Block *found = block_reached(walk->inspection, pointer);
-    const Type *type = found ? type_through(found, pointer) : NULL;
+    const Type *type = found ? type_through(walk->inspection, found, pointer) : NULL;
     if (!type)
         return;
     Block block = *found;

@@ -3,7 +3,7 @@
 //
 // The run itself looks for that pointer in the steps after each allocation and records the answer,
 // so a block keeps its type when it leaks. That search is rationed; for a block that it missed, a
-// picture follows all the pointers as they are now.
+// picture takes the word of a pointer that it shows, or else follows all the pointers as they are.
 #ifndef MEMWALK_INSPECT_BLOCK_TYPES_H
 #define MEMWALK_INSPECT_BLOCK_TYPES_H
 
@@ -14,6 +14,8 @@ typedef struct BlockTypes BlockTypes;
 BlockTypes *block_types_create(Subject subject);
 void block_types_destroy(BlockTypes *types);
 
+// Takes the type of the block that `pointer` points at from it, if nothing has told it yet.
+void block_types_learn(Inspection *inspection, const Object *pointer);
 // The block as one object of its type, or as many as were asked for.
 Object block_types_object(Inspection *inspection, const Block *block);
 // Whether `array` is the type of a block that no typed pointer has reached.

@@ -18,7 +18,7 @@ Inspection inspection_begin(Subject subject, const cJSON *view) {
         .process = stepped_process(subject),
         .info = debugger_info(subject.debugger),
         .view = view,
-        .reached_types.record_size = sizeof(const Type *),
+        .reached.record_size = sizeof(ReachedBlock),
     };
 }
 
@@ -28,7 +28,7 @@ void inspection_end(Inspection *inspection) {
     VECTOR_FREE(&inspection->made_types);
     VECTOR_FREE(&inspection->focus);
     VECTOR_FREE(&inspection->data);
-    ordered_map_clear(&inspection->reached_types);
+    ordered_map_clear(&inspection->reached);
 }
 
 const Type *inspection_array_type(Inspection *inspection, const Type *element, uint64_t length) {

@@ -25,6 +25,12 @@ typedef struct {
     GuestAddress address;
 } UnnamedObject;
 
+// What one look has found out about a heap block.
+typedef struct {
+    const Type *type; // For one whose type the run has not recorded. Once set, it stays.
+    bool is_followed;
+} ReachedBlock;
+
 typedef struct {
     Subject subject;
     Engine *engine;
@@ -34,7 +40,7 @@ typedef struct {
     VECTOR(GuestAddress) focus; // What the innermost frames point at; it never folds away.
     VECTOR(UnnamedObject) data;
     VECTOR(Type *) made_types;
-    OrderedMap reached_types; // By block id, for blocks whose type the run has not recorded.
+    OrderedMap reached; // Of ReachedBlock, by block id.
     bool has_searched_types;
     size_t values_made;
 } Inspection;

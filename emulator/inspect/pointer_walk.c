@@ -7,10 +7,10 @@ static bool goes_on(const PointerWalk *walk) {
     return walk->budget && !walk->is_done;
 }
 
-static bool may_hold_pointers(const Type *type) {
+bool pointer_walk_enters(const Type *type) {
     type = type_strip(type);
     if (type->kind == TYPE_ARRAY)
-        return may_hold_pointers(type->target);
+        return pointer_walk_enters(type->target);
     return type->kind != TYPE_BASE && type->kind != TYPE_ENUM;
 }
 
@@ -23,7 +23,7 @@ static void walk_object(PointerWalk *walk, const Object *object) {
             walk->visit(walk, object);
         return;
     }
-    if (!object_is_aggregate(object) || !may_hold_pointers(object->type))
+    if (!object_is_aggregate(object) || !pointer_walk_enters(object->type))
         return;
     uint64_t count = object_child_count(object);
     for (uint64_t i = 0; i < count && goes_on(walk); i++) {
@@ -33,7 +33,7 @@ static void walk_object(PointerWalk *walk, const Object *object) {
 }
 
 static void walk_variable(PointerWalk *walk, const Frame *frame, const Variable *variable) {
-    if (!goes_on(walk) || !may_hold_pointers(variable->type))
+    if (!goes_on(walk) || !pointer_walk_enters(variable->type))
         return;
     Place place;
     Object object = inspection_variable(walk->inspection, frame, variable, &place);

@@ -19,5 +19,7 @@ struct PointerWalk {
 };
 
 void pointer_walk_run(PointerWalk *walk);
+// Whether an object of this type may hold a pointer.
+bool pointer_walk_enters(const Type *type);
 
 #endif

@@ -1,5 +1,6 @@
 #include "emulator/inspect/snapshot.h"
 
+#include "emulator/inspect/block_types.h"
 #include "emulator/inspect/events_json.h"
 #include "emulator/inspect/frames_json.h"
 #include "emulator/inspect/heap/heap_json.h"
@@ -23,6 +24,7 @@ static void visit_for_focus(PointerWalk *walk, const Object *pointer) {
             return;
     VECTOR_PUSH(&inspection->focus, address);
     walk->is_done = inspection->focus.count == FOCUS_MAX;
+    block_types_learn(inspection, pointer);
     const Block *block = blocks_find(inspection->subject.blocks, address);
     if (block && !block->is_freed && !block->libc && block->data == address) {
         Object contents = root_of_block(inspection, block).object;
@@ -55,6 +57,16 @@ static void add_position(Inspection *inspection, cJSON *json) {
                           registers_json(engine_mode(inspection->engine), registers));
 }
 
+// The current thread's stack is at the top level already.
+static void repeat_stack(cJSON *entry, const cJSON *json) {
+    static const char *const names[] = {"frames", "omittedFrames", "deadFrames"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        cJSON *part = cJSON_GetObjectItemCaseSensitive(json, names[i]);
+        if (part)
+            cJSON_AddItemReferenceToObject(entry, names[i], part);
+    }
+}
+
 static void add_threads(Inspection *inspection, cJSON *json) {
     size_t count = process_thread_count(inspection->process);
     if (count < 2)
@@ -64,11 +76,14 @@ static void add_threads(Inspection *inspection, cJSON *json) {
         const Thread *thread = process_thread_at(inspection->process, i);
         cJSON *entry = json_push_object(threads);
         json_add_integer(entry, "thread", thread_number(thread));
-        json_add_flag(entry, "current",
-                      thread_number(thread) == debugger_thread(inspection->subject.debugger));
+        bool is_current = thread_number(thread) == debugger_thread(inspection->subject.debugger);
+        json_add_flag(entry, "current", is_current);
         if (thread_waits_for(thread))
             cJSON_AddStringToObject(entry, "waitsFor", thread_waits_for(thread));
-        frames_json_add(inspection, entry, thread_number(thread));
+        if (is_current)
+            repeat_stack(entry, json);
+        else
+            frames_json_add(inspection, entry, thread_number(thread));
     }
 }
 
@@ -145,22 +160,17 @@ static cJSON *block_contents(void *context, const Block *block) {
 }
 
 static void add_heap(Inspection *inspection, cJSON *json) {
-    Blocks *blocks = inspection->subject.blocks;
     const cJSON *asked = cJSON_GetObjectItemCaseSensitive(inspection->view, "chunks");
-    Leaks *leaks = json_boolean(inspection->view, "leaks", false) ? leaks_check(blocks) : NULL;
     HeapView view = {
         .from = json_unsigned(asked, "from", 0),
         .count = json_unsigned(asked, "count", 0),
         .focus = inspection->focus.items,
         .focus_count = inspection->focus.count,
-        .leaks = leaks,
+        .checks_leaks = json_boolean(inspection->view, "leaks", false),
         .contents = block_contents,
         .context = inspection,
     };
-    cJSON_AddItemToObject(json, "heap", heap_json(blocks, &view));
-    if (leaks)
-        cJSON_AddItemToObject(json, "leaks", leaks_json(leaks));
-    leaks_destroy(leaks);
+    heap_json_add(json, inspection->subject.blocks, &view);
 }
 
 void snapshot_write(Subject subject, const cJSON *view, cJSON *json) {

@@ -1,5 +1,6 @@
 #include "emulator/inspect/targets.h"
 
+#include "emulator/inspect/block_types.h"
 #include "emulator/inspect/roots.h"
 #include "emulator/inspect/unnamed_data.h"
 
@@ -151,6 +152,7 @@ cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
         inspection->subject.findings && !pointer->place &&
         findings_pointer_origin(inspection->subject.findings, pointer->address, &origin);
     bool ends_origin = has_origin && origin.size && address == origin.start + origin.size;
+    block_types_learn(inspection, pointer);
 
     cJSON *target = cJSON_CreateObject();
     json_add_address(target, "address", address);

@@ -238,16 +238,15 @@ void blocks_use_tracker(Blocks *blocks) {
     blocks->uses_tracker = true;
 }
 
+const OrderedMap *blocks_records(const Blocks *blocks) {
+    return find_records(blocks, blocks_process(blocks));
+}
+
 const Block *blocks_find(const Blocks *blocks, GuestAddress address) {
-    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
+    const OrderedMap *records = blocks_records(blocks);
     const Block *block = records ? ordered_map_at_or_below(records, address, NULL) : NULL;
     return block && (address == block->data || address - block->data < block->usable) ? block
                                                                                       : NULL;
-}
-
-const Block *blocks_from(const Blocks *blocks, GuestAddress address) {
-    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
-    return records ? ordered_map_at_or_above(records, address, NULL) : NULL;
 }
 
 void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note) {

@@ -44,11 +44,9 @@ void blocks_remove_listener(Blocks *blocks, const void *context);
 // Says that every engine has a tracker, so the leak check can ignore pointers in unset memory.
 void blocks_use_tracker(Blocks *blocks);
 
-// These return NULL if there is none. The pointer lasts until the next run, restore or note.
-// The block, live or freed, whose usable bytes hold `address`.
+// The block, live or freed, whose usable bytes hold `address`, or NULL. The pointer lasts until the
+// next run, restore or note.
 const Block *blocks_find(const Blocks *blocks, GuestAddress address);
-// The first block, live or freed, that starts at or above `address`.
-const Block *blocks_from(const Blocks *blocks, GuestAddress address);
 void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note);
 
 // A Site of the snapshot format.

@@ -107,12 +107,10 @@ static void add_record(cJSON *json, const HeapPicture *picture, const Block *blo
         cJSON_AddItemToObject(json, "freed", blocks_site_json(&block->freed));
     if (block->is_freed || block->libc)
         return;
-    LeakClass leak = view->leaks ? leaks_class_of(view->leaks, block->data) : LEAK_REACHABLE;
+    LeakClass leak = picture->leaks ? leaks_class_of(picture->leaks, block->data) : LEAK_REACHABLE;
     if (leak != LEAK_REACHABLE)
         cJSON_AddStringToObject(json, "leak", leaks_class_name(leak));
-    cJSON *contents = view->contents ? view->contents(view->context, block) : NULL;
-    if (contents)
-        cJSON_AddItemToObject(json, "contents", contents);
+    cJSON_AddItemToObject(json, "contents", view->contents(view->context, block));
 }
 
 static void add_use(cJSON *json, const HeapPicture *picture, const HeapChunk *chunk) {
@@ -126,12 +124,10 @@ static void add_use(cJSON *json, const HeapPicture *picture, const HeapChunk *ch
     else
         json_add_integer(json, "usable",
                          (int64_t)(recorded && chunk->damage ? found->usable : usable));
-    if (chunk->role == ROLE_TCACHE) {
+    if (chunk->role == ROLE_TCACHE)
         cJSON_AddStringToObject(json, "libc", "tcache");
-    } else if (recorded) {
-        Block block = *found; // The view's callback may write notes, which moves records.
-        add_record(json, picture, &block);
-    }
+    else if (recorded)
+        add_record(json, picture, found);
 }
 
 cJSON *chunk_json(const HeapPicture *picture, const HeapChunk *chunk) {

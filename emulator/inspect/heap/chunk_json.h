@@ -3,12 +3,14 @@
 #define MEMWALK_INSPECT_HEAP_CHUNK_JSON_H
 
 #include "emulator/inspect/heap/heap_json.h"
+#include "emulator/inspect/heap/leaks.h"
 #include "emulator/inspect/heap/records.h"
 
 typedef struct {
     Blocks *blocks;
     const HeapView *view;
     HeapReading reading;
+    Leaks *leaks; // NULL unless the view checks for them.
 } HeapPicture;
 
 cJSON *chunk_json(const HeapPicture *picture, const HeapChunk *chunk);

@@ -41,18 +41,17 @@ static void choose_decided(Window *window, const Blocks *blocks) {
 }
 
 static void choose_notable(Window *window, const HeapPicture *picture) {
-    const Leaks *leaks = picture->view->leaks;
-    unsigned header = 2 * picture->reading.layout->word;
     size_t tops = 0;
     size_t damaged = 0;
-    size_t leaked = 0;
     for (size_t i = 0; i < window->map->chunk_count; i++) {
         const HeapChunk *chunk = &window->map->chunks[i];
-        if ((chunk->role == ROLE_TOP && tops++ < SHARE) || (chunk->damage && damaged++ < SHARE) ||
-            (leaks && leaked < SHARE &&
-             leaks_class_of(leaks, chunk->address + header) != LEAK_REACHABLE && ++leaked))
+        if ((chunk->role == ROLE_TOP && tops++ < SHARE) || (chunk->damage && damaged++ < SHARE))
             choose(window, i, WINDOW);
     }
+    GuestAddress lost[SHARE];
+    size_t count = picture->leaks ? leaks_first_lost(picture->leaks, lost, SHARE) : 0;
+    for (size_t i = 0; i < count; i++)
+        choose_address(window, lost[i] - 1, WINDOW);
 }
 
 static void choose_window(Window *window, const HeapPicture *picture) {
@@ -224,7 +223,8 @@ static void push_damage(cJSON *array, GuestAddress address, const char *message)
 static void add_damage(cJSON *json, const HeapMap *map) {
     cJSON *damage = cJSON_CreateArray();
     for (size_t i = 0; i < map->chunk_count; i++)
-        push_damage(damage, map->chunks[i].address, map->chunks[i].damage);
+        if (map->chunks[i].damage)
+            push_damage(damage, map->chunks[i].address, map->chunks[i].damage);
     for (size_t i = 0; i < map->bin_count; i++) {
         const HeapChunk *holder = heap_map_chunk_at(map, map->bins[i].damaged_link);
         if (!holder || !holder->damage)
@@ -233,22 +233,29 @@ static void add_damage(cJSON *json, const HeapMap *map) {
     add_if_filled(json, "damage", damage);
 }
 
-cJSON *heap_json(Blocks *blocks, const HeapView *view) {
-    HeapPicture picture = {blocks, view, heap_reading_take(blocks)};
-    const HeapMap *map = &picture.reading.map;
-    cJSON *json = cJSON_CreateObject();
-    add_chunks(json, &picture);
+static void add_heap(cJSON *json, const HeapPicture *picture) {
+    const HeapMap *map = &picture->reading.map;
+    add_chunks(json, picture);
     cJSON *bins = cJSON_AddArrayToObject(json, "bins");
     for (size_t i = 0; i < map->bin_count; i++)
-        add_bin(json_push_object(bins), &picture.reading, &map->bins[i]);
+        add_bin(json_push_object(bins), &picture->reading, &map->bins[i]);
     add_strip(json, map);
     if (map->first_break) {
         json_add_address(json, "start", map->first_break);
-        json_add_address(json, "break", process_layout(blocks_process(blocks))->break_end);
+        json_add_address(json, "break", process_layout(blocks_process(picture->blocks))->break_end);
     }
-    if (picture.reading.libc)
+    if (picture->reading.libc)
         cJSON_AddNumberToObject(json, "mmapThreshold", (double)map->mmap_threshold);
     add_damage(json, map);
+}
+
+void heap_json_add(cJSON *snapshot, Blocks *blocks, const HeapView *view) {
+    HeapPicture picture = {blocks, view, .reading = heap_reading_take(blocks)};
+    if (view->checks_leaks)
+        picture.leaks = leaks_check_reading(blocks, &picture.reading);
+    add_heap(cJSON_AddObjectToObject(snapshot, "heap"), &picture);
+    if (picture.leaks)
+        cJSON_AddItemToObject(snapshot, "leaks", leaks_json(picture.leaks));
+    leaks_destroy(picture.leaks);
     heap_reading_free(&picture.reading);
-    return json;
 }

@@ -1,8 +1,8 @@
-// The `heap` of a snapshot.
+// The `heap` and `leaks` of a snapshot.
 #ifndef MEMWALK_INSPECT_HEAP_HEAP_JSON_H
 #define MEMWALK_INSPECT_HEAP_HEAP_JSON_H
 
-#include "emulator/inspect/heap/leaks.h"
+#include "emulator/inspect/heap/blocks.h"
 
 typedef struct {
     // With a `count`, exactly these chunks are listed. Otherwise a small heap is listed whole, and
@@ -11,12 +11,12 @@ typedef struct {
     uint64_t count;
     const GuestAddress *focus;
     size_t focus_count;
-    const Leaks *leaks; // May be NULL.
-    // The Value in one of the program's live blocks, or NULL. The callback may be NULL too.
+    bool checks_leaks;
+    // The Value in one of the program's live blocks.
     cJSON *(*contents)(void *context, const Block *block);
     void *context;
 } HeapView;
 
-cJSON *heap_json(Blocks *blocks, const HeapView *view);
+void heap_json_add(cJSON *snapshot, Blocks *blocks, const HeapView *view);
 
 #endif

@@ -139,12 +139,11 @@ static void search_among_lost(Search *search) {
     }
 }
 
-Leaks *leaks_check(Blocks *blocks) {
+Leaks *leaks_check_reading(Blocks *blocks, const HeapReading *reading) {
     Leaks *leaks = memory_zeroed(1, sizeof *leaks);
-    HeapReading reading = heap_reading_take(blocks);
-    Search search = {leaks, &reading, blocks->uses_tracker, .leader = NO_LEADER};
-    for (size_t i = 0; i < reading.live.count; i++) {
-        const Block *block = blocks_from(blocks, reading.live.items[i]);
+    Search search = {leaks, reading, blocks->uses_tracker, .leader = NO_LEADER};
+    for (size_t i = 0; i < reading->live.count; i++) {
+        const Block *block = reading->live.items[i];
         VECTOR_PUSH(&leaks->blocks, (Candidate){block->data, block->requested, block->allocated,
                                                 LEAK_DEFINITELY, block->libc != NULL});
         search.unproven++;
@@ -156,6 +155,12 @@ Leaks *leaks_check(Blocks *blocks) {
         search_among_lost(&search);
     }
     VECTOR_FREE(&search.pending);
+    return leaks;
+}
+
+Leaks *leaks_check(Blocks *blocks) {
+    HeapReading reading = heap_reading_take(blocks);
+    Leaks *leaks = leaks_check_reading(blocks, &reading);
     heap_reading_free(&reading);
     return leaks;
 }
@@ -169,6 +174,14 @@ void leaks_destroy(Leaks *leaks) {
 LeakClass leaks_class_of(const Leaks *leaks, GuestAddress data) {
     const Candidate *block = block_at(leaks, data);
     return block && block->data == data ? block->kind : LEAK_REACHABLE;
+}
+
+size_t leaks_first_lost(const Leaks *leaks, GuestAddress *found, size_t most) {
+    size_t count = 0;
+    for (size_t i = 0; i < leaks->blocks.count && count < most; i++)
+        if (leaks->blocks.items[i].kind != LEAK_REACHABLE)
+            found[count++] = leaks->blocks.items[i].data;
+    return count;
 }
 
 const char *leaks_class_name(LeakClass kind) {

@@ -7,14 +7,19 @@
 typedef enum { LEAK_DEFINITELY, LEAK_INDIRECTLY, LEAK_POSSIBLY, LEAK_REACHABLE } LeakClass;
 
 typedef struct Leaks Leaks;
+struct HeapReading;
 
 Leaks *leaks_check(Blocks *blocks);
+// For a caller that has read the heap already.
+Leaks *leaks_check_reading(Blocks *blocks, const struct HeapReading *reading);
 // Takes NULL too.
 void leaks_destroy(Leaks *leaks);
 // A LeakReport of the snapshot format.
 cJSON *leaks_json(const Leaks *leaks);
 // LEAK_REACHABLE for anything that is not a live block of the program's.
 LeakClass leaks_class_of(const Leaks *leaks, GuestAddress data);
+// Stores the addresses of up to `most` blocks that are not reachable, and returns how many.
+size_t leaks_first_lost(const Leaks *leaks, GuestAddress *found, size_t most);
 const char *leaks_class_name(LeakClass kind);
 
 #endif

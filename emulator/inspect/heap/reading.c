@@ -1,8 +1,35 @@
 // Runs the allocator's walker over the process being stepped.
+#include "emulator/engine/lending.h"
 #include "emulator/inspect/heap/records.h"
 
 static bool read_guest(void *context, uint64_t address, void *bytes, size_t size) {
     return engine_read(context, address, bytes, size) == ACCESS_OK;
+}
+
+// The walker reads a few words of every chunk at every step.
+static bool read_lent(void *context, uint64_t address, void *bytes, size_t size) {
+    const uint8_t *lent = size == 8 || size == 4 ? lending_word(context, address, false) : NULL;
+    if (!lent)
+        return read_guest(context, address, bytes, size);
+    if (size == 8)
+        memcpy(bytes, lent, 8);
+    else
+        memcpy(bytes, lent, 4);
+    return true;
+}
+
+typedef struct {
+    HeapReading *reading;
+    VECTOR(uint64_t) addresses;
+} LiveList;
+
+static void list_if_live(void *context, uint64_t data, const void *record) {
+    LiveList *list = context;
+    const Block *block = record;
+    if (block->is_freed)
+        return;
+    VECTOR_PUSH(&list->reading->live, block);
+    VECTOR_PUSH(&list->addresses, data);
 }
 
 HeapReading heap_reading_take(const Blocks *blocks) {
@@ -12,10 +39,9 @@ HeapReading heap_reading_take(const Blocks *blocks) {
     reading.libc = blocks->hooks ? malloc_hooks_libc(blocks->hooks, process) : NULL;
     if (!reading.libc)
         return reading;
-    for (const Block *block = blocks_from(blocks, 0); block;
-         block = blocks_from(blocks, block->data + 1))
-        if (!block->is_freed)
-            VECTOR_PUSH(&reading.live, block->data);
+    LiveList live = {.reading = &reading};
+    if (blocks_records(blocks))
+        ordered_map_visit(blocks_records(blocks), list_if_live, &live);
     VECTOR(uint64_t) tcaches = {0};
     for (size_t i = 0; i < process_thread_count(process); i++) {
         Thread *thread = process_thread_at(process, i);
@@ -27,7 +53,7 @@ HeapReading heap_reading_take(const Blocks *blocks) {
         }
     }
     reading.map = heap_map_read(&(HeapSource){
-        .read = read_guest,
+        .read = lending_is_offered(reading.engine) ? read_lent : read_guest,
         .context = reading.engine,
         .layout = reading.layout,
         .main_arena = reading.libc->variables[VARIABLE_MAIN_ARENA],
@@ -35,10 +61,11 @@ HeapReading heap_reading_take(const Blocks *blocks) {
         .program_break = process_layout(process)->break_end,
         .tcaches = tcaches.items,
         .tcache_count = tcaches.count,
-        .blocks = reading.live.items,
-        .block_count = reading.live.count,
+        .blocks = live.addresses.items,
+        .block_count = live.addresses.count,
     });
     VECTOR_FREE(&tcaches);
+    VECTOR_FREE(&live.addresses);
     return reading;
 }
 

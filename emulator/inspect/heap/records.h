@@ -61,6 +61,8 @@ struct Blocks {
 
 // The process being stepped.
 Process *blocks_process(const Blocks *blocks);
+// That process's map of Block. NULL if it has never called the allocator.
+const OrderedMap *blocks_records(const Blocks *blocks);
 
 // `previous` is the block that the call resizes, or NULL.
 Owner owner_of_call(const Blocks *blocks, const MallocCall *call, const Block *previous);
@@ -76,12 +78,12 @@ void call_log_copy(CallLog *copy, const CallLog *log);
 void call_log_free(CallLog *log);
 
 // The heap of the process being stepped, as it is now.
-typedef struct {
+typedef struct HeapReading {
     Engine *engine;
     const HeapLayout *layout;
     const LibcSymbols *libc; // NULL, with an empty map, if its allocator is unknown.
     HeapMap map;
-    VECTOR(uint64_t) live; // The blocks in use, in address order.
+    VECTOR(const Block *) live; // The blocks in use, in address order.
     VECTOR(unsigned) tcache_threads;
 } HeapReading;
 
