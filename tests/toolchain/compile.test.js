@@ -78,7 +78,8 @@ test('several sources, an included source, libm and rare headers make one progra
     'main.c':
       '#include <math.h>\n#include <linux/input-event-codes.h>\n#include "part.c"\nint other(void);\nint main(int n) { return cbrt(n * 27) + part() + other() + KEY_ESC + MORE; }',
     'part.c': 'int part(void) { return 10; }',
-    'lib/other.c': 'int other(void) { return 20; }',
+    'lib/other.c': '#include "../twenty.c"\nint other(void) { return twenty(); }',
+    'twenty.c': 'int twenty(void) { return 20; }',
   };
   assert.equal(await statusOf(texts, '-DMORE="50 + 50"'), 134);
 });

@@ -16,8 +16,14 @@ export const isBuilt = ({ name, bytes }) =>
   startsWith(bytes, CLASS_MAGIC) ||
   name.endsWith('.class');
 
+/** @param {string} name */
+export const isCppName = (name) => /\.(cc|cpp|cxx|c\+\+|C|CPP)$/.test(name);
+
+/** C, C++ or assembly, as gcc tells them by name. @param {ProgramFile} file */
+export const isGccSource = ({ name }) => isCppName(name) || /\.[csS]$/.test(name);
+
 /** @param {ProgramFile} file */
-export const isSource = ({ name }) => /\.(c|cc|cpp|cxx|c\+\+|s|java)$/i.test(name);
+export const isSource = (file) => isGccSource(file) || file.name.endsWith('.java');
 
 /** @param {ProgramFile} file */
 export const isText = ({ bytes }) => !bytes.includes(0);

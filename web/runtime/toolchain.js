@@ -1,6 +1,6 @@
 // Builds programs with the real gcc, run as a guest.
 import { toText } from './bytes.js';
-import { PROGRAM_FOLDER } from './program.js';
+import { isCppName, isGccSource, PROGRAM_FOLDER } from './program.js';
 import { unlessAborted } from './session.js';
 import { parseDiagnostics } from './toolchain-messages.js';
 
@@ -19,16 +19,11 @@ const SOURCE_LIMIT = 4 * 2 ** 20;
 const MESSAGE_LIMIT = 256 * 1024;
 const OUTPUT = '/tmp/program';
 
-const CPP_SOURCE = /\.(cc|cpp|cxx|c\+\+|C|CPP)$/;
-const OTHER_SOURCE = /\.[csS]$/;
 const LIBRARY = /\.[oa]$/;
 const QUOTED_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"/gm;
 
-/** @param {ProgramFile} file */
-const isSource = ({ name }) => CPP_SOURCE.test(name) || OTHER_SOURCE.test(name);
-
 /** @param {string} word an argument of gcc's */
-const needsCpp = (word) => CPP_SOURCE.test(word) || /^(-x)?c\+\+$|^-lstdc\+\+$/.test(word);
+const needsCpp = (word) => isCppName(word) || /^(-x)?c\+\+$|^-lstdc\+\+$/.test(word);
 
 /** The packs that a run of gcc with these arguments reads. @param {string[]} words */
 export function compilerPacks(words) {
@@ -65,12 +60,22 @@ export async function placeFiles(session, files) {
   for (const { name, bytes } of files) await session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes);
 }
 
+/** The file that `#include "target"` means in the file `name`. @param {string} name @param {string} target */
+function includedName(name, target) {
+  const parts = name.split('/').slice(0, -1);
+  for (const part of target.split('/')) {
+    if (part === '..' && parts.length > 0) parts.pop();
+    else if (part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}
+
 /** What to name on gcc's command line. A source that another includes is left out. @param {ProgramFile[]} files */
 export function compilerInputs(files) {
-  const sources = files.filter(isSource);
+  const sources = files.filter(isGccSource);
   const included = sources.flatMap(({ name, bytes }) =>
     [...toText(bytes).matchAll(QUOTED_INCLUDE)]
-      .map(([, target]) => name.replace(/[^/]*$/, () => target.replace(/^\.\//, '')))
+      .map(([, target]) => includedName(name, target))
       .filter((target) => target !== name),
   );
   const roots = sources.filter(({ name }) => !included.includes(name));
@@ -83,7 +88,7 @@ const asInput = (name) => (/^[-@]/.test(name) ? `./${name}` : name);
 
 /** @param {string[]} inputs @param {string[]} flags @param {boolean} warnings */
 function commandFor(inputs, flags, warnings) {
-  const hasCpp = inputs.some((name) => CPP_SOURCE.test(name));
+  const hasCpp = inputs.some(isCppName);
   // g++ would compile C files as C++.
   const isMixed = hasCpp && inputs.some((name) => name.endsWith('.c'));
   return [
@@ -98,7 +103,7 @@ function commandFor(inputs, flags, warnings) {
 
 /** @param {ProgramFile[]} files */
 function checkSize(files) {
-  const code = files.filter((file) => isSource(file) || /\.(h|hh|hpp)$/.test(file.name));
+  const code = files.filter((file) => isGccSource(file) || /\.(h|hh|hpp)$/.test(file.name));
   if (code.reduce((total, { bytes }) => total + bytes.length, 0) > SOURCE_LIMIT)
     throw new Error('The sources are larger than 4 MiB, which is the limit.');
 }

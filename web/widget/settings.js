@@ -1,5 +1,5 @@
 // The element's attributes, which are also the parameters of a link.
-import { isSource } from '../runtime/program.js';
+import { isGccSource } from '../runtime/program.js';
 import { splitWords } from '../runtime/words.js';
 
 export const ATTRIBUTES = [
@@ -83,8 +83,7 @@ export function withAttributes(program, { flags, args, input, allocator, aslr })
 }
 
 /** Whether the page could build this program from its sources. @param {import('../types/program.js').Program} program */
-export const isCompilable = ({ files }) =>
-  files.some((file) => isSource(file) && !file.name.endsWith('.java'));
+export const isCompilable = ({ files }) => files.some(isGccSource);
 
 /** New flags make the executable stale. @param {import('../types/program.js').Program} program @param {string} flags */
 export function withFlags(program, flags) {
