@@ -18,8 +18,22 @@ async function timeWithFrame(action) {
   return acting + performance.now() - frameStart;
 }
 
+/**
+ * Runs in the page: resolves once what `cause` sets off has been drawn.
+ * @param {Element} widget
+ * @param {() => void} cause
+ */
+function nextPicture(widget, cause) {
+  return new Promise((resolve, reject) => {
+    widget.addEventListener('memwalk-step', resolve, { once: true });
+    widget.addEventListener('memwalk-error', reject, { once: true });
+    cause();
+  }).then(() => scheduler.postTask(() => {}, { priority: 'user-blocking' }));
+}
+
 const PAGE = `<!doctype html><meta charset="utf-8"><script src="memwalk.js"></script>
-<script>${timeWithFrame}</script><body>`;
+<script>${timeWithFrame}
+${nextPicture}</script><body>`;
 
 /** @template T @param {(page: import('playwright-core').Page) => Promise<T>} use */
 export async function withPage(use) {

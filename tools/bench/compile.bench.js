@@ -1,16 +1,11 @@
 // From source to the first snapshot, beside what a server would do: gcc, and then Valgrind.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { temporaryFolder } from '../../tests/support/guests.js';
 import { launch } from '../../web/runtime/launch.js';
 import { diskAssets, openSession } from '../cli/sessions.js';
-import { guestPath, least, printTable, timeCommand, timed } from './measure.js';
+import { guestPath, least, printTable, timed, timeGccAndValgrind } from './measure.js';
 
 const source = guestPath('typical.c');
-const executable = join(temporaryFolder(), 'typical');
-const server =
-  (await timeCommand(['gcc', '-g', '-O0', source, '-o', executable])) +
-  (await timeCommand(['valgrind', '-q', executable]));
+const server = await timeGccAndValgrind(source);
 
 const disk = diskAssets();
 /** @type {Map<string, number>} */

@@ -1,6 +1,8 @@
 // Timing and tables for benchmarks. A busy machine only ever adds time, so the least of several counts.
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { temporaryFolder } from '../../tests/support/guests.js';
 
 /** @param {string} name */
 export const guestPath = (name) => fileURLToPath(new URL(`guests/${name}`, import.meta.url));
@@ -26,6 +28,19 @@ export function timeCommand([command, ...args], runs = 3) {
     if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
   };
   return least(() => timed(run), runs);
+}
+
+/** Seconds that a server would take over a source: gcc, and then Valgrind. @param {string} source */
+export async function timeGccAndValgrind(source) {
+  const executable = join(temporaryFolder(), 'program');
+  const compiling = await timeCommand(['gcc', '-g', '-O0', source, '-o', executable]);
+  return compiling + (await timeCommand(['valgrind', '-q', executable]));
+}
+
+/** The median and the 95th percentile, as text. @param {number[]} times */
+export function percentiles(times) {
+  const sorted = [...times].sort((a, b) => a - b);
+  return [0.5, 0.95].map((share) => sorted[Math.floor(sorted.length * share)].toFixed(1));
 }
 
 /** @param {string[][]} rows the first is the heading */

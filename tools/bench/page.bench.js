@@ -1,47 +1,93 @@
-// The workloads and the compile in Chromium, through the element, beside native Valgrind.
+// The workloads and the compile in Chromium, beside native Valgrind.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { buildGuest, temporaryFolder } from '../../tests/support/guests.js';
+import { buildSync } from 'esbuild';
+import { buildGuest, ROOT } from '../../tests/support/guests.js';
 import { withPage } from './chromium.js';
-import { guestPath, printTable, timeCommand } from './measure.js';
+import { guestPath, least, printTable, timeCommand, timeGccAndValgrind } from './measure.js';
 
-/** Runs in the page: seconds to the first picture, or to the end, for each program in turn. */
-async function timePrograms({ programs, toEnd }) {
-  const widget = document.body.appendChild(document.createElement('mem-walk'));
-  const times = [];
-  for (const files of programs) {
-    const start = performance.now();
-    await widget.load({
-      files: files.map(({ name, bytes }) => ({ name, bytes: Uint8Array.from(bytes) })),
-    });
-    if (toEnd) await widget.finish();
-    times.push((performance.now() - start) / 1000);
-  }
-  return times;
+const EDITS = 5;
+
+// The element always debugs, so a plain run needs the layers beneath it.
+const RUNTIME = buildSync({
+  stdin: {
+    contents: `export { launch } from './web/runtime/launch.js';
+      export { Engine } from './web/widget/engine.js';
+      export { Downloads } from './web/widget/network/downloads.js';`,
+    resolveDir: ROOT,
+  },
+  bundle: true,
+  globalName: 'runtime',
+  write: false,
+}).outputFiles[0].text;
+
+/** Runs in the page: what `memwalk run` does, from starting the worker to the program's end. */
+async function runPlainly({ name, bytes }) {
+  const start = performance.now();
+  const session = await new runtime.Engine(new runtime.Downloads(location.href)).sessionFor('x86');
+  await runtime.launch(
+    session,
+    { files: [], built: [{ name, bytes: Uint8Array.from(bytes) }] },
+    {},
+  );
+  const { status } = await session.run({ onOutput() {} });
+  if (status.exitStatus !== 0) throw new Error(`${name} failed`);
+  return (performance.now() - start) / 1000;
 }
 
-const rows = [['in Chromium, findings and history on', 'seconds', 'x Valgrind']];
+/** Runs in the page: from loading a program into a new element to the picture of its end. */
+async function runInElement({ name, bytes }) {
+  const widget = document.body.appendChild(document.createElement('mem-walk'));
+  const milliseconds = await timeWithFrame(async () => {
+    await widget.load({ files: [{ name, bytes: Uint8Array.from(bytes) }] });
+    await widget.finish();
+  });
+  if (widget.snapshot.status.exitStatus !== 0) throw new Error(`${name} failed`);
+  return milliseconds / 1000;
+}
+
+/** Seconds to the first picture: of a source in a fresh page, and then after each edit of it. */
+async function timeCompiles(page, text) {
+  const cold = await page.evaluate((text) => {
+    const widget = document.body.appendChild(document.createElement('mem-walk'));
+    return timeWithFrame(() => widget.load({ files: [{ name: 'typical.c', text }] }));
+  }, text);
+  const times = [cold];
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  for (let edit = 0; edit < EDITS; edit++) {
+    await button('Edit').click();
+    await page.locator('.cm-content').click();
+    await page.keyboard.press('Control+End');
+    await page.keyboard.insertText(`int edit${edit} = ${edit};\n`);
+    // Opening the editor fetches the rest of the compiler.
+    await page.locator('.notice.quiet').waitFor({ state: 'attached' });
+    const time = await button('Start stepping').evaluate((start) =>
+      timeWithFrame(() => nextPicture(start.getRootNode().host, () => start.click())),
+    );
+    times.push(time);
+  }
+  return times.map((milliseconds) => milliseconds / 1000);
+}
+
+const rows = [['in Chromium', 'seconds', 'x Valgrind']];
 const add = (name, seconds, base) =>
-  rows.push([name, seconds.toFixed(2), (seconds / base).toFixed(1)]);
+  rows.push([name, seconds.toFixed(2), (seconds / base).toFixed(2)]);
 
 for (const name of ['sieve', 'fib', 'list']) {
   const executable = buildGuest(guestPath(`${name}.c`));
-  const programs = [[{ name, bytes: [...readFileSync(executable)] }]];
-  const [seconds] = await withPage((page) =>
-    page.evaluate(timePrograms, { programs, toEnd: true }),
-  );
-  add(name, seconds, await timeCommand(['valgrind', '-q', executable]));
+  const valgrind = await timeCommand(['valgrind', '-q', executable]);
+  const inFreshPage = (run) => () =>
+    withPage(async (page) => {
+      await page.addScriptTag({ content: RUNTIME });
+      return page.evaluate(run, { name, bytes: [...readFileSync(executable)] });
+    });
+  add(`${name}: plain, with start-up`, await least(inFreshPage(runPlainly)), valgrind);
+  add(`${name}: findings and history`, await least(inFreshPage(runInElement), 2), valgrind);
 }
 
 const source = guestPath('typical.c');
-const executable = join(temporaryFolder(), 'typical');
-const server =
-  (await timeCommand(['gcc', '-g', '-O0', source, '-o', executable])) +
-  (await timeCommand(['valgrind', '-q', executable]));
-const programs = [0, 1, 2, 3, 4].map((edit) => [
-  { name: 'typical.c', bytes: [...Buffer.from(`${readFileSync(source)}\nint edit = ${edit};\n`)] },
-]);
-const [cold, ...warm] = await withPage((page) => page.evaluate(timePrograms, { programs }));
+const server = await timeGccAndValgrind(source);
+const [cold, ...warm] = await withPage((page) => timeCompiles(page, readFileSync(source, 'utf8')));
 add('typical.c, cold, downloads from loopback included', cold, server);
-add('typical.c, warm', Math.min(...warm), server);
+add('typical.c, after the first edit', warm[0], server);
+add(`typical.c, best of ${EDITS} edits`, Math.min(...warm), server);
 printTable(rows);

@@ -1,37 +1,29 @@
-// From a press in the playground to its snapshot, as the page does it, less the drawing.
-import { readFileSync } from 'node:fs';
-import { openSession } from '../../tests/support/sessions.js';
-import { playgroundProgram } from '../../web/playground/executable.js';
-import {
-  MOST_STATEMENTS,
-  parseSize,
-  stepAfter,
-  VARIABLES,
-} from '../../web/playground/statements.js';
-import { launch } from '../../web/runtime/launch.js';
-import { least, printTable, timed } from './measure.js';
+// In Chromium, from a press in the playground to its picture being drawn, up to its last line.
+import { MOST_STATEMENTS } from '../../web/playground/statements.js';
+import { withPage } from './chromium.js';
+import { percentiles, printTable } from './measure.js';
 
-const frame = JSON.parse(
-  readFileSync(new URL('../../build/dist/playground.json', import.meta.url), 'utf8'),
-);
-const session = await openSession({ build: 'wasm' });
-
-async function press(lines) {
-  const statements = Array.from({ length: lines }, (_, index) => ({
-    form: 'malloc',
-    variable: VARIABLES[index % VARIABLES.length],
-    size: parseSize('16'),
-  }));
-  const options = { debug: true, history: true, findings: true };
-  await launch(session, playgroundProgram(frame, statements), options);
-  await session.move({ action: 'seek', step: stepAfter(statements) });
-  await session.snapshot({ leaks: true });
+/** Runs in the page. It gives each variable in turn a block, and frees every third. */
+async function timePresses(count) {
+  const widget = document.createElement('mem-walk');
+  widget.setAttribute('mode', 'playground');
+  await document.body.appendChild(widget).ready;
+  const buttons = [...widget.shadowRoot.querySelectorAll('.playground button')];
+  const variables = buttons.filter((button) => button.matches('.chips *'));
+  const times = [];
+  for (let line = 0; line < count; line++) {
+    const frees = line % 4 === 3;
+    if (!frees) variables[line % variables.length].click();
+    const button = buttons.find(({ textContent }) => textContent === (frees ? 'free' : 'malloc'));
+    times.push(await timeWithFrame(() => nextPicture(widget, () => button.click())));
+  }
+  return times;
 }
 
-const rows = [['Playground press', 'ms']];
-for (const lines of [1, 16, MOST_STATEMENTS]) {
-  const seconds = await least(() => timed(() => press(lines)), 5);
-  rows.push([`line ${lines}`, (seconds * 1000).toFixed(1)]);
-}
-await session.close();
-printTable(rows);
+const times = await withPage((page) => page.evaluate(timePresses, MOST_STATEMENTS));
+const half = MOST_STATEMENTS / 2;
+printTable([
+  ['press and drawing, ms', 'median', '95th percentile'],
+  [`lines 1 to ${half}`, ...percentiles(times.slice(0, half))],
+  [`lines ${half + 1} to ${MOST_STATEMENTS}`, ...percentiles(times.slice(half))],
+]);

@@ -3,50 +3,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSource, ROOT } from '../../tests/support/guests.js';
 import { withPage } from './chromium.js';
-import { printTable } from './measure.js';
+import { percentiles, printTable } from './measure.js';
+import { STEP_PROGRAMS } from './step-programs.js';
 
-const LOOP = 'for (int turn = 0; turn < 1000; turn++)\n total += turn;';
 const SAMPLES = 200;
 
-/** Each ends with the loop, in which the steps are timed. */
-const PROGRAMS = {
-  'a small list': list(3),
-  '10,000 live blocks': list(10_000),
-  '10,000 frames': `static int descend(int depth) {
-    if (depth < 10000) return descend(depth + 1);
-    int total = 0;\n${LOOP}
-    __builtin_exit(0);
-}
-int main(void) { return descend(1); }`,
-};
-
-/** @param {number} length */
-function list(length) {
-  return `#include <stdlib.h>
-struct node { int value; struct node *next; };
-int main(void) {
-    struct node *head = NULL;
-    for (int i = 0; i < ${length}; i++) {
-        struct node *node = malloc(sizeof *node);
-        *node = (struct node){i, head};
-        head = node;
-    }
-    int total = 0;\n${LOOP}
-}`;
-}
-
-/** Runs in the page. Drawing waits for a frame, so its time is measured there and added. */
-async function timeSteps({ text, elf, samples }) {
-  let drawing = 0;
-  const requestFrame = requestAnimationFrame;
-  window.requestAnimationFrame = (draw) =>
-    requestFrame((time) => {
-      const start = performance.now();
-      draw(time);
-      document.body.getBoundingClientRect();
-      drawing += performance.now() - start;
-    });
+/** Runs in the page. The widget has the focus, as for a reader, so each step is announced too. */
+async function timeSteps({ text, elf, view, samples }) {
   const widget = document.createElement('mem-walk');
+  widget.setAttribute('view', view);
   document.body.append(widget);
   const files = [
     { name: 'main.c', text },
@@ -55,25 +20,23 @@ async function timeSteps({ text, elf, samples }) {
   await widget.load({ files });
   const end = await widget.finish();
   await widget.seek(end.step - 2 * samples);
+  widget.shadowRoot.querySelector('button.primary').focus();
   const times = [];
-  for (let i = 0; i < samples; i++) {
-    drawing = 0;
-    const start = performance.now();
-    await widget.step();
-    const stepping = performance.now() - start - drawing;
-    await new Promise((resolve) => requestFrame(() => setTimeout(resolve)));
-    times.push(stepping + drawing);
-  }
-  return times.sort((a, b) => a - b);
+  for (let i = 0; i < samples; i++) times.push(await timeWithFrame(() => widget.step()));
+  return times;
 }
 
-const rows = [['step and drawing, ms', 'median', '95th percentile', 'of a 16 ms frame']];
-for (const [name, text] of Object.entries(PROGRAMS)) {
-  const elf = [...readFileSync(buildSource(text))];
-  const times = await withPage((page) => page.evaluate(timeSteps, { text, elf, samples: SAMPLES }));
-  const [median, high] = [times[SAMPLES / 2], times[SAMPLES * 0.95]];
-  rows.push([name, median.toFixed(1), high.toFixed(1), (median / 16).toFixed(2)]);
+const rows = [['step and drawing, ms', 'median', '95th percentile']];
+
+async function addRow(name, text, view) {
+  const job = { text, elf: [...readFileSync(buildSource(text))], view, samples: SAMPLES };
+  rows.push([name, ...percentiles(await withPage((page) => page.evaluate(timeSteps, job)))]);
 }
+
+for (const [name, text] of Object.entries(STEP_PROGRAMS)) await addRow(name, text, 'memory');
+const tree = '10,000 blocks in a tree';
+for (const view of ['boxes', 'tables'])
+  await addRow(`${tree}, as ${view}`, STEP_PROGRAMS[tree], view);
 printTable(rows);
 
 /** Megabytes of private memory that the page's process holds, workers included. */
