@@ -173,6 +173,29 @@ test('a compile can be stopped, and a file that includes itself gets an error', 
   await see(page, '.editor .remark.error', 'nested depth');
 });
 
+test("an earlier release's pieces leave the cache, and another site's stay", async (t) => {
+  const { page, url } = await openWidget(t);
+  const cached = async () =>
+    (await (await caches.open('memwalk-1')).keys()).map(({ url }) => url).sort();
+  const other = `${url}other/packs/runtime/old.bin`;
+  const expected = [...(await page.evaluate(cached)), other].sort();
+  await page.evaluate(
+    async (urls) => {
+      const cache = await caches.open('memwalk-1');
+      for (const stale of urls) await cache.put(stale, new Response('old'));
+    },
+    [other, `${url}packs/runtime/old.bin`, `${url}modules/x86/old.bin`],
+  );
+  await page.reload();
+  await atLine(page, 13);
+  // Pruning goes on in the background.
+  for (let tries = 0; tries < 600; tries++) {
+    if ((await page.evaluate(cached)).length <= expected.length) break;
+    await page.waitForTimeout(100);
+  }
+  assert.deepEqual(await page.evaluate(cached), expected);
+});
+
 test('a failed or damaged download gives a message and a retry', async (t) => {
   let answer = (_, response) => response.writeHead(503).end();
   const pages = new Proxy(

@@ -8,11 +8,12 @@ import { languageOf } from './languages/index.js';
  * Compiles the program if need be, and starts it. The result has no `start` if it did not compile.
  * @param {import('./session.js').Session} session on the module of the program's language
  * @param {import('../types/program.js').Program} program
- * @param {StartOptions} startOptions
+ * @param {StartOptions} startOptions these win over what the language chooses
  * @param {PrepareOptions} [prepareOptions]
  */
 export async function launch(session, program, startOptions, prepareOptions = {}) {
   const prepared = await languageOf(program).prepare(session, program, prepareOptions);
+  prepareOptions.signal?.throwIfAborted();
   if (prepared.start) {
     await session.start({ ...prepared.start, ...startOptions });
     if (program.input !== undefined) await session.input(program.input, true);

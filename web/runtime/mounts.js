@@ -11,7 +11,10 @@ export async function readPackIndex(assets, name) {
   const cover = JSON.parse(toText(await assets.file(`packs/${name}.json`)));
   if (cover.version !== 1)
     throw new Error(`The pack "${name}" is from another version of memwalk.`);
-  return JSON.parse(toText(await assets.piece(cover.index)));
+  /** @type {PackIndex} */
+  const index = JSON.parse(toText(await assets.piece(cover.index)));
+  assets.keepOnly?.([cover.index, ...index.pieces]);
+  return index;
 }
 
 export class Mounts {

@@ -11,9 +11,9 @@ import { Mounts, readPackIndex } from './mounts.js';
  * @property {() => Promise<Uint8Array | null> | Uint8Array | null} [readInput] null is end-of-file
  */
 
-// Instructions in one request: some tens of milliseconds at the slowest.
+// Instructions that the module runs at a stretch: some tens of milliseconds at the slowest.
 const BUDGET = 1_000_000;
-// How long a run may keep its thread from hearing that it should stop.
+// How long a run may go on without hearing that it should stop.
 const SLICE_MILLISECONDS = 30;
 
 export class Session {
@@ -120,7 +120,10 @@ export class Session {
     let delivered = 0;
     for (;;) {
       options.signal?.throwIfAborted();
-      const { reply } = await this.#send('run', { budget: BUDGET });
+      const { reply } = await this.#send('run', {
+        budget: BUDGET,
+        milliseconds: SLICE_MILLISECONDS,
+      });
       if (options.onOutput) {
         const { spans, length } = await this.output(delivered, true);
         for (const { stream, bytes } of spans) await options.onOutput(stream, bytes);
@@ -134,10 +137,11 @@ export class Session {
   /**
    * Makes a move under the debugger. If the signal is aborted, it stays where it got to.
    * @param {import('../types/debug-commands.js').Move} move
-   * @param {RunOptions & {onProgress?: (progress: Progress) => unknown}} [options]
+   * @param {RunOptions & {onProgress?: (progress: Progress) => unknown, milliseconds?: number}} [options]
+   *   `milliseconds` may pass between reports of progress; with 0, each budget gets one
    * @returns {Promise<Progress>}
    */
-  async move(move, options = {}) {
+  async move(move, { milliseconds = SLICE_MILLISECONDS, ...options } = {}) {
     let { reply } = await this.#send('move', { ...move, budget: BUDGET });
     while (reply.stop === 'budget' || reply.stop === 'need') {
       try {
@@ -150,7 +154,7 @@ export class Session {
         if (options.signal?.aborted) return progress;
         throw error;
       }
-      ({ reply } = await this.#send('resume', { budget: BUDGET }));
+      ({ reply } = await this.#send('resume', { budget: BUDGET, milliseconds }));
     }
     return reply;
   }

@@ -1,4 +1,4 @@
-import type { Empty, Need } from './protocol.js';
+import type { Empty, Need, Slice } from './protocol.js';
 import type { Address, Status } from './snapshot.js';
 
 declare module './machine-commands.js' {
@@ -52,7 +52,7 @@ export interface Instruction {
 export interface DebugCommands {
   /** `budget` bounds the instructions of one request, so that the worker keeps listening. */
   move: { request: Move & { budget: number }; reply: Progress };
-  resume: { request: { budget: number }; reply: Progress };
+  resume: { request: Slice; reply: Progress };
   /** Gives up an unfinished move, and stays where it got to. */
   interrupt: { request: Empty; reply: Progress };
   /** Replaces all breakpoints. Each moves down to the next line with code, or is dropped. */

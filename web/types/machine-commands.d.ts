@@ -1,4 +1,4 @@
-import type { Empty, Need } from './protocol.js';
+import type { Empty, Need, Slice } from './protocol.js';
 import type { Status } from './snapshot.js';
 
 export interface StartOptions {
@@ -63,7 +63,7 @@ export interface MachineCommands {
   start: { request: StartOptions; reply: { need?: Need } };
   /** Runs a program that has no debugger, for at most `budget` instructions. */
   run: {
-    request: { budget: number };
+    request: Slice;
     reply: { status: Status; need?: Need; instructions: string };
   };
   /** With bytes, added to stdin. `end` sends end-of-file after them. */

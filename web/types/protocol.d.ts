@@ -10,5 +10,13 @@ export interface Commands extends MachineCommands, DebugCommands, InspectCommand
 
 export type Empty = Record<string, never>;
 
+/** How far a run may go before it answers. */
+export interface Slice {
+  /** In instructions. */
+  budget: number;
+  /** A worker renews the budget for this long. The module itself has no clock. */
+  milliseconds?: number;
+}
+
 /** What a run is waiting for. Supply it, then send the same `run`, or `resume`. */
 export type Need = { kind: 'file'; id: number; offset: number } | { kind: 'input' };

@@ -4,6 +4,7 @@
 import { concatenate, fromText, toText } from '../runtime/bytes.js';
 import { checkFileName } from '../runtime/program.js';
 import { COMMANDS } from './commands.js';
+import { Engine } from './engine.js';
 import { isLink, linkAttributes } from './links.js';
 import { openProgram } from './opening.js';
 import { openFiles } from './programs.js';
@@ -23,6 +24,7 @@ export class MemWalk extends HTMLElement {
   static downloads;
 
   #shadow = this.attachShadow({ mode: 'open' });
+  #engine = new Engine(MemWalk.downloads);
   /** @type {AbortController | undefined} Set while the element is in a document. */
   #connection;
   /** @type {ReturnType<typeof watchTheme> | undefined} */
@@ -60,6 +62,7 @@ export class MemWalk extends HTMLElement {
       if (this.isConnected || !this.#connection) return;
       this.#connection.abort();
       this.#bench?.destroy();
+      this.#engine.close();
       this.#connection = this.#bench = this.#opening = undefined;
       this.#isWanted = false;
       this.#connected = this.#nextConnection();
@@ -168,8 +171,11 @@ export class MemWalk extends HTMLElement {
   /** @param {(bench: Workbench) => Promise<void>} [open] in place of the program that the markup names */
   #rebuild(open) {
     this.#bench?.destroy();
-    const bench = new Workbench(this.#attributes(), MemWalk.downloads, (state, before) =>
-      this.#report(state, before),
+    const bench = new Workbench(
+      this.#attributes(),
+      MemWalk.downloads,
+      this.#engine,
+      (state, before) => this.#report(state, before),
     );
     this.#bench = bench;
     this.#opening = open && this.#open(bench, open);

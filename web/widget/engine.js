@@ -1,15 +1,15 @@
 // Keeps one worker alive for an element, and replaces it when it dies or the language changes.
+// The worker outlasts each program, since the compiler's decoded code halves the next compile.
 import { Session } from '../runtime/session.js';
 import { WorkerConnection } from '../worker/connection.js';
 
 export class Engine {
-  #assets;
   /** @type {{module: string, opening: Promise<{connection: WorkerConnection, session: Session}>} | undefined} */
   #current;
 
   /** @param {import('../types/packs.js').Assets} assets */
   constructor(assets) {
-    this.#assets = assets;
+    this.assets = assets;
   }
 
   /** @param {string} module @returns {Promise<Session>} */
@@ -42,7 +42,7 @@ export class Engine {
 
   /** @param {string} module */
   async #open(module) {
-    const connection = await WorkerConnection.open(this.#assets, module);
-    return { connection, session: new Session(connection, this.#assets) };
+    const connection = await WorkerConnection.open(this.assets, module);
+    return { connection, session: new Session(connection, this.assets) };
   }
 }

@@ -5,10 +5,9 @@
 /** @import { Line, NamedRange, State } from './state.js' */
 import { fromText } from '../runtime/bytes.js';
 import { languageOf } from '../runtime/languages/index.js';
-
+import { launch } from '../runtime/launch.js';
 import { unlessAborted } from '../runtime/session.js';
 import { ModuleCrash } from '../runtime/wasm-connection.js';
-import { Engine } from './engine.js';
 import { GccListing } from './gcc-listing.js';
 import { observe } from './observe.js';
 import { freshRun, initialState, isSameFile } from './state.js';
@@ -17,8 +16,11 @@ import { freshRun, initialState, isSameFile } from './state.js';
 const REDRAW_MILLISECONDS = 200;
 // A worker that has not given up this long after Stop is ended by force.
 const STOP_MILLISECONDS = 3000;
-// Slices run ahead at the start, so that a short program's timeline is whole from the first step.
-const LOOK_AHEAD_SLICES = 3;
+// The run waits while it is drawn, so after each drawing it goes on for this many times as long.
+const RUN_TO_DRAWING = 30;
+const LONGEST_PAUSE_MILLISECONDS = 2000;
+// Run ahead at the start, so that a short program's timeline is whole from the first step.
+const LOOK_AHEAD_BUDGETS = 3;
 
 /**
  * @typedef {object} LoadOptions
@@ -47,10 +49,10 @@ export class Runner {
   #wakeReader = () => {};
   #startInstructions = '';
 
-  /** @param {import('../types/packs.js').Assets} assets @param {() => void} onChange */
-  constructor(assets, onChange) {
-    this.#engine = new Engine(assets);
-    this.gccListing = new GccListing(assets);
+  /** @param {import('./engine.js').Engine} engine @param {() => void} onChange */
+  constructor(engine, onChange) {
+    this.#engine = engine;
+    this.gccListing = new GccListing(engine.assets);
     this.#onChange = onChange;
   }
 
@@ -167,12 +169,14 @@ export class Runner {
     }
   }
 
+  /** Leaves the engine's worker to the next runner, unless it is in the middle of something. */
   destroy() {
     this.#isDestroyed = true;
+    this.#session = undefined;
     this.#onChange = () => {};
     this.stop();
     this.gccListing.close();
-    this.#engine.close();
+    if (this.isBusy) this.#engine.close();
   }
 
   /** Never rejects: a failure goes into the state. @param {(signal: AbortSignal) => Promise<void>} task */
@@ -241,29 +245,17 @@ export class Runner {
 
   /** Returns nothing if the program does not compile. @param {Program} program @param {AbortSignal} signal */
   async #start(program, signal) {
-    const language = languageOf(program);
-    const session = await unlessAborted(this.#engine.sessionFor(language.module), signal);
-
-    const {
-      start,
-      built,
-      diagnostics = [],
-      messages = '',
-    } = await language.prepare(session, program, { signal, warnings: true });
-    signal.throwIfAborted();
-    if (!program.built) this.update({ diagnostics, messages, program: { ...program, built } });
-    if (!start) return undefined;
-    const isTyped = program.input === undefined;
-    await session.start({
-      debug: true,
-      history: true,
-      findings: true,
-      terminals: [isTyped, true, true],
-      ...start,
+    const { module } = languageOf(program);
+    const session = await unlessAborted(this.#engine.sessionFor(module), signal);
+    const launched = await launch(session, program, startOptions(program), {
+      signal,
+      warnings: true,
     });
-    if (program.input !== undefined) await session.input(program.input, true);
-    this.#session = session;
-    return session;
+    signal.throwIfAborted();
+    const { start, built, diagnostics = [], messages = '' } = launched;
+    if (!program.built) this.update({ diagnostics, messages, program: { ...program, built } });
+    this.#session = start && session;
+    return this.#session;
   }
 
   /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
@@ -293,7 +285,7 @@ export class Runner {
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
   #travel(session, move, signal) {
-    let drawn = performance.now();
+    let nextDrawing = performance.now() + REDRAW_MILLISECONDS;
     // A timer, so that Stop is offered even if the worker never answers.
     const offerStop = () => this.state.activity === 'idle' && this.update({ activity: 'running' });
     const timer = setTimeout(offerStop, REDRAW_MILLISECONDS);
@@ -301,10 +293,12 @@ export class Runner {
       .move(move, {
         signal,
         onProgress: async () => {
-          if (performance.now() - drawn < REDRAW_MILLISECONDS) return;
-          if (this.state.snapshot)
-            await this.#show(session, { activity: 'running', previous: undefined });
-          drawn = performance.now();
+          const start = performance.now();
+          if (start < nextDrawing || !this.state.snapshot) return;
+          await this.#show(session, { activity: 'running', previous: undefined });
+          const end = performance.now();
+          const pause = Math.min((end - start) * RUN_TO_DRAWING, LONGEST_PAUSE_MILLISECONDS);
+          nextDrawing = end + Math.max(REDRAW_MILLISECONDS, pause);
         },
         readInput: () => this.#readInput(session, signal),
       })
@@ -349,16 +343,24 @@ export class Runner {
   }
 }
 
+/** @param {Program} program @returns {import('../runtime/launch.js').StartOptions} */
+const startOptions = ({ options, input }) => ({
+  debug: true,
+  history: true,
+  findings: options?.findings !== false,
+  terminals: [input === undefined, true, true],
+});
+
 /** Runs ahead a little, or up to a read, and comes back. @param {Session} session @param {AbortSignal} signal */
 async function lookAhead(session, signal) {
   const enough = new AbortController();
-  let slices = 0;
+  let budgets = 0;
   /** @param {Progress} progress */
   const onProgress = ({ need }) => {
-    if (signal.aborted || need?.kind === 'input' || (!need && ++slices === LOOK_AHEAD_SLICES))
+    if (signal.aborted || need?.kind === 'input' || (!need && ++budgets === LOOK_AHEAD_BUDGETS))
       enough.abort();
   };
-  await session.move({ action: 'finish' }, { signal: enough.signal, onProgress });
+  await session.move({ action: 'finish' }, { signal: enough.signal, onProgress, milliseconds: 0 });
   await session.move({ action: 'restart' });
 }
 

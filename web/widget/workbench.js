@@ -56,12 +56,13 @@ export class Workbench {
   /**
    * @param {import('./settings.js').Attributes} attributes
    * @param {import('./network/downloads.js').Downloads} downloads
+   * @param {import('./engine.js').Engine} engine
    * @param {(state: State, before: State) => void} onState
    */
-  constructor(attributes, downloads, onState) {
+  constructor(attributes, downloads, engine, onState) {
     const { signal } = this.#lifetime;
     const settings = readSettings(attributes);
-    const runner = new Runner(downloads, () => this.draw());
+    const runner = new Runner(engine, () => this.draw());
     this.attributes = attributes;
     this.downloads = downloads;
     this.settings = settings;

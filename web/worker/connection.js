@@ -20,6 +20,7 @@ export class WorkerConnection {
       assets.piece(cover.script),
       assets.piece(cover.wasm),
     ]);
+    assets.keepOnly?.([cover.script, cover.wasm]);
     const connection = new WorkerConnection(toText(script));
     await connection.#post({ wasm });
     return connection;

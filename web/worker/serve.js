@@ -3,14 +3,30 @@
 // parses JSON faster than it could copy the objects.
 import { instantiate } from '../runtime/wasm-connection.js';
 
+/** Whether a `run` or `resume` stopped only because its budget was spent. @param {any} reply */
+const isUnfinished = ({ stop, status, need }) =>
+  stop ? stop === 'budget' : status?.state === 'running' && !need;
+
+/**
+ * Goes on with a run here for a while: a budget can take less time than a trip to the page and back.
+ * @template {{json: string}} Answer
+ * @param {() => Answer} ask
+ */
+function repeat(ask, milliseconds = 0) {
+  const end = performance.now() + milliseconds;
+  let answer = ask();
+  while (performance.now() < end && isUnfinished(JSON.parse(answer.json))) answer = ask();
+  return answer;
+}
+
 /** @param {import('../runtime/wasm-connection.js').Factory} factory */
 export function serveModule(factory) {
   /** @type {Awaited<ReturnType<typeof instantiate>>} */
   let exchange;
 
-  /** @param {{wasm?: BufferSource, request: object, bytes?: Uint8Array}} message */
+  /** @param {{wasm?: BufferSource, request: {milliseconds?: number}, bytes?: Uint8Array}} message */
   async function answer({ wasm, request, bytes }) {
-    if (!wasm) return exchange(request, bytes);
+    if (!wasm) return repeat(() => exchange(request, bytes), request.milliseconds);
     exchange = await instantiate(factory, await WebAssembly.compile(wasm).catch(explain));
     return {};
   }

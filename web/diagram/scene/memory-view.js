@@ -42,7 +42,13 @@ function placeColumn(column, track, group, titles) {
   const all = [];
   let y = 0;
   for (const section of column) {
-    titles.push(...drawTitle(section, { x: x - ADDRESS_MARGIN + 4, y: y + 12, width: width + ADDRESS_MARGIN - 4 }));
+    titles.push(
+      ...drawTitle(section, {
+        x: x - ADDRESS_MARGIN + 4,
+        y: y + 12,
+        width: width + ADDRESS_MARGIN - 4,
+      }),
+    );
     y += 24;
     /** @type {Block} */
     const nothing = {

@@ -45,7 +45,6 @@ async function install(session, program, executable) {
     allocator: program.options?.allocator ?? 'model',
     aslr: Number(program.options?.aslr ?? 0),
     libc: runtime?.libc,
-    ...(program.options?.findings === false && { findings: false }),
   };
   return { start, built: [executable] };
 }

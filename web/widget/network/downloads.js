@@ -2,7 +2,7 @@
 import { checkPiece, fromBase64 } from '../../runtime/bytes.js';
 import { inflate } from './gzip.js';
 import { HAS_SCRIPT_COPY, loadScript } from './scripts.js';
-import { readStored, store } from './storage.js';
+import { prune, readStored, store } from './storage.js';
 
 /** @typedef {import('../../types/packs.js').Piece} Piece */
 
@@ -28,6 +28,8 @@ export class Downloads extends EventTarget {
   #expected = new Set();
   /** @type {Piece[]} */
   #backlog = [];
+  /** @type {Set<string>} */
+  #pruned = new Set();
   #lanes = 0;
   #needsScripts = false;
 
@@ -62,6 +64,14 @@ export class Downloads extends EventTarget {
     const wanted = pieces.filter((piece) => this.#expect(piece));
     this.#backlog.push(...wanted);
     for (let lane = this.#lanes; lane < BACKGROUND_LANES; lane++) this.#drain();
+  }
+
+  /** @param {Piece[]} pieces */
+  keepOnly(pieces) {
+    const folder = new URL('.', this.resolve(pieces[0].url)).href;
+    if (this.#pruned.has(folder)) return;
+    this.#pruned.add(folder);
+    prune(folder, new Set(pieces.map(({ url }) => this.resolve(url))));
   }
 
   async #drain() {

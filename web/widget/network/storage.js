@@ -23,3 +23,14 @@ export async function store(url, bytes) {
     // The copy in memory serves this visit.
   }
 }
+
+/** Drops what earlier releases left in a folder. @param {string} folder @param {Set<string>} current URLs */
+export async function prune(folder, current) {
+  try {
+    const cache = await caches.open(CACHE_NAME);
+    for (const { url } of await cache.keys())
+      if (url.startsWith(folder) && !current.has(url)) await cache.delete(url);
+  } catch {
+    // Then nothing is stored either.
+  }
+}
