@@ -28,15 +28,24 @@ test('site precompiles a teacher’s programs, whose readers need no toolchain',
     sent.filter((path) => /packs\/(?!runtime|x86)/.test(path)),
     [],
   );
+
+  assert.equal(memwalk(['site', 'public', buildSource('int main(void) {}')], { cwd }).status, 0);
+  await page.goto(`${url}public/course/`);
+  assert.deepEqual(await page.locator('main li').allInnerTexts(), ['<b>One</b>', 'main']);
 });
 
 test('site writes nothing if a program fails, and nothing over other files', () => {
   const cwd = temporaryFolder({
     'bad.c': 'int main(void) { return x; }\n',
+    'Bare.java': 'class Bare {}',
     'mine/index.html': 'mine',
   });
   const failed = memwalk(['site', 'public', 'bad.c'], { cwd });
   assert.match(failed.stderr, /bad did not compile.*undeclared/s);
+  assert.match(
+    memwalk(['site', 'public', 'Bare.java'], { cwd }).stderr,
+    /Bare does not start.*main/,
+  );
   assert.ok(failed.status !== 0 && !existsSync(join(cwd, 'public')));
   assert.match(memwalk(['site', 'mine'], { cwd }).stderr, /not a memwalk site/);
   assert.equal(readFileSync(join(cwd, 'mine/index.html'), 'utf8'), 'mine');

@@ -1,6 +1,8 @@
 // A teacher's own programs, compiled by the emulated gcc, each with a page.
-import { basename, extname, resolve } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, extname, join, resolve } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
+import { launch } from '../../web/runtime/launch.js';
 import { encodeProgram, programFromFiles } from '../../web/runtime/program.js';
 import { readProgram } from '../cli/files.js';
 import { compileJava } from '../cli/host-java.js';
@@ -31,19 +33,20 @@ async function readOwnLesson(path, flags) {
   return withFlags({ ...document, files: [...files, ...built] }, inGuest);
 }
 
-/** @param {Program} loose @returns {Promise<Program>} */
+/** Also starts it, so that its author and not its reader hears of a problem. @param {Program} loose @returns {Promise<Program>} */
 async function compile(loose) {
   const program = { ...loose, ...programFromFiles(loose.files) };
   const java = program.files.filter(({ name }) => name.endsWith('.java'));
-  if (java.length > 0) return { ...program, built: await compileJava(java) };
-  const language = languageOf(program);
-  const session = await openSession({ module: language.module });
+  if (java.length > 0) program.built = await compileJava(java);
+  const session = await openSession({ module: languageOf(program).module });
   try {
     const {
       start,
-      built = program.built,
+      built,
       messages = '',
-    } = await language.prepare(session, program, {});
+    } = await launch(session, program, {}).catch((error) => {
+      throw new Error(`${program.title} does not start: ${error.message}`);
+    });
     if (!start) throw new Error(`${program.title} did not compile\n${messages.trimEnd()}`);
     return { ...program, built };
   } finally {
@@ -64,10 +67,23 @@ async function lessonPage(lesson, program) {
   };
 }
 
-/** @param {Lesson[]} lessons */
-function indexMain(lessons) {
-  const items = lessons.map(
-    ({ name, title }) =>
+/** The titles of the programs that a site has already, by name. @param {string} site */
+function earlierTitles(site) {
+  const folder = join(site, COURSE_FOLDER);
+  const titleOf = (/** @type {string} */ name) =>
+    String(JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8')).title ?? name);
+  return new Map(
+    (statusOf(folder) ? readdirSync(folder).sort() : [])
+      .map((file) => basename(file, '.html'))
+      .filter((name) => statusOf(join(folder, `${name}.json`)))
+      .map((name) => [name, titleOf(name)]),
+  );
+}
+
+/** @param {Map<string, string>} titles */
+function indexMain(titles) {
+  const items = [...titles].map(
+    ([name, title]) =>
       `<li><a${attributes({ href: `${name}.html` })}>${escapeHtml(title)}</a></li>`,
   );
   return `<article class="prose"><h1>This course’s programs</h1><ul>${items.join('')}</ul></article>`;
@@ -75,14 +91,14 @@ function indexMain(lessons) {
 
 /**
  * Writes nothing, so that a program which fails leaves the site as it was.
+ * @param {string} site
  * @param {string[]} paths
  * @param {string | undefined} flags For programs whose notes give none.
  */
-export async function buildCourse(paths, flags) {
+export async function buildCourse(site, paths, flags) {
   /** @type {Map<string, string>} */
   const files = new Map();
-  /** @type {Lesson[]} */
-  const lessons = [];
+  const titles = earlierTitles(site);
   const wrongFigures = [];
   const addPage = (
     /** @type {string} */ name,
@@ -95,16 +111,16 @@ export async function buildCourse(paths, flags) {
   for (const path of paths) {
     const read = await readOwnLesson(path, flags);
     const lesson = { ...read, name: slug(read.name) };
-    if (['', 'index', ...lessons.map(({ name }) => name)].includes(lesson.name)) {
+    if (['', 'index'].includes(lesson.name) || files.has(`${COURSE_FOLDER}/${lesson.name}.json`)) {
       throw new Error(`${path} would be called "${lesson.name}", which is taken: rename it`);
     }
     const program = await compile(programOf(lesson));
     const { main, figures } = await lessonPage(lesson, program);
     files.set(`${COURSE_FOLDER}/${lesson.name}.json`, JSON.stringify(encodeProgram(program)));
     addPage(lesson.name, lesson.title, main);
-    lessons.push(lesson);
+    titles.set(lesson.name, lesson.title);
     wrongFigures.push(...wrongFiguresIn(figures));
   }
-  if (lessons.length > 0) addPage('index', 'This course’s programs', indexMain(lessons));
+  if (paths.length > 0) addPage('index', 'This course’s programs', indexMain(titles));
   return { files, wrongFigures };
 }

@@ -1,9 +1,10 @@
 import { parseArgs } from 'node:util';
 import { siteLayers } from '../../site/assemble.js';
-import { wholeNumber } from '../options.js';
+import { UsageError, wholeNumber } from '../options.js';
 import { listen, sendFile } from '../static-server.js';
 
 const DEFAULT_PORT = 8000;
+const LAST_PORT = 65535;
 
 export const summary = 'serve the site on this computer';
 export const usage = `memwalk serve [--port N]
@@ -13,6 +14,7 @@ export const usage = `memwalk serve [--port N]
 /** @param {string[]} args */
 export default async function serve(args) {
   const { port } = parseArgs({ args, options: { port: { type: 'string' } } }).values;
+  if (Number(port) > LAST_PORT) throw new UsageError(`--port takes a number up to ${LAST_PORT}`);
   const folders = siteLayers();
   /** @type {import('node:http').RequestListener} */
   const listener = (request, response) => {

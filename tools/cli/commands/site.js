@@ -26,7 +26,7 @@ export default async function site(argv) {
   const [folder, ...programs] = paths;
   checkDestination(folder);
   const { buildCourse } = await import('../../site/course.js');
-  const { files, wrongFigures } = await buildCourse(programs, flags);
+  const { files, wrongFigures } = await buildCourse(folder, programs, flags);
   copySite(folder);
   for (const [name, contents] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
