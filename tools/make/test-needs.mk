@@ -4,7 +4,7 @@
 PACKAGES += $(call for_goals,test%,mkdocs mkdocs-material python3-sphinx firefox-esr)
 
 # The guest that the C tests of the Linux layer run.
-build/guests/busy: tests/linux/guests/replay/busy.c
+build/guests/busy: tests/linux/guests/replay/busy.c | $(SETUP)
 	@mkdir -p $(@D)
 	gcc -w -static $< -o $@
 
@@ -15,7 +15,7 @@ DEBUG_SAMPLES := $(addprefix build/tests/debug/,types.elf optimised.elf)
 SAMPLE_FLAGS_types := -gdwarf-4
 SAMPLE_FLAGS_optimised := -O2
 
-build/tests/debug/%.elf: tests/debug/guests/%.c
+build/tests/debug/%.elf: tests/debug/guests/%.c | $(SETUP)
 	@mkdir -p $(@D)
 	@gcc -g -w $(SAMPLE_FLAGS_$*) $< -o $@
 
