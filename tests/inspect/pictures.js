@@ -44,7 +44,7 @@ export function find(snapshot, path) {
   return value;
 }
 
-export function allValues(snapshot) {
+function allValues(snapshot) {
   const frames = [...snapshot.frames, ...snapshot.deadFrames];
   const roots = [
     ...frames.flatMap((frame) => [...frame.variables, ...frame.slots.map((slot) => slot.contents)]),

@@ -4,7 +4,7 @@ export const VARIABLES = [...'abcdefgh'];
 export const FILE_NAME = 'playground.c';
 // With no more than this, gcc's code fits one page, and the heap starts where the playground's does.
 export const MOST_STATEMENTS = 100;
-export const SIZE_MAX = 2n ** 64n - 1n;
+const SIZE_MAX = 2n ** 64n - 1n;
 export const WRITTEN = 'x';
 
 /**

@@ -17,8 +17,10 @@ export function toBase64(bytes) {
 }
 
 /** @param {string} text */
-export const fromBase64 = (text) =>
-  Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+export function fromBase64(text) {
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+}
 
 /** @param {Uint8Array} bytes @param {number[]} prefix */
 export const startsWith = (bytes, prefix) => prefix.every((byte, index) => bytes[index] === byte);

@@ -2,6 +2,7 @@
 /** @import { Program, ProgramFile } from '../types/program.js' */
 import { element } from '../diagram/dom.js';
 import { languageOf } from '../runtime/languages/index.js';
+import { NEEDS_JAVAC } from '../runtime/languages/java.js';
 import { isBuilt } from '../runtime/program.js';
 import { Draft } from './drafts.js';
 import { EditPanel } from './panels/edit.js';
@@ -69,9 +70,7 @@ export class Authoring {
     const { runner, notice, source } = this.#bench;
     const { program, snapshot } = runner.state;
     if (languageOf(program).name === 'java') {
-      notice.show({
-        text: 'Java source is not compiled in the browser. Run "javac -g", and drop the .class files here.',
-      });
+      notice.show({ text: NEEDS_JAVAC });
       return;
     }
     await this.openEditor(isCompilable(program) ? program : starterProgram());

@@ -78,9 +78,6 @@ export function saveFile(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {number} number */
-export const withCommas = (number) => number.toLocaleString('en');
-
 /** Opens a dialog in `parent`, which removes itself when closed. @param {Element} parent @param {string} title @param {(Node | string)[]} children */
 export function openDialog(parent, title, children) {
   const close = button('Close', () => dialog.close());

@@ -1,6 +1,7 @@
 // The places that an element's program comes from: its children, a URL, or the reader's disk.
 /** @import { Program, ProgramFile } from '../types/program.js' */
 import { fromText, toText } from '../runtime/bytes.js';
+import { NEEDS_JAVAC } from '../runtime/languages/java.js';
 import {
   checkFileName,
   decodeProgram,
@@ -113,11 +114,7 @@ export function readFiles(chosen) {
 export function openFiles(files) {
   const program = programFromFiles(files);
   if (program.built || isCompilable(program)) return program;
-  if (files.some(isSource)) {
-    throw new Error(
-      'Java source is not compiled in the browser. Run "javac -g", and drop the .class files with it.',
-    );
-  }
+  if (files.some(isSource)) throw new Error(NEEDS_JAVAC);
   const [file] = files;
   const hint = isText(file) ? ' A C source file has a name that ends in .c.' : '';
   throw new Error(`${file.name} is not an x86-64 Linux program.${hint}`);

@@ -262,15 +262,17 @@ export class Runner {
   async #move(session, move, signal) {
     let previous = this.state.snapshot;
     this.state = { ...this.state, failure: undefined };
-    const progress = await this.#travel(session, move, signal);
+    // What a step changed shows only beside the step before it. A seek can stop there on its way.
+    const lacksStepBefore = (/** @type {number} */ step) =>
+      step > 0 && previous?.step !== step - 1 && !signal.aborted;
+    let progress;
+    if (move.action === 'seek' && lacksStepBefore(move.step)) {
+      progress = await this.#travel(session, { action: 'seek', step: move.step - 1 }, signal);
+      if (!signal.aborted) previous = await session.snapshot(this.state.view);
+    }
+    if (!progress || !signal.aborted) progress = await this.#travel(session, move, signal);
     const landsOnStep = move.action === 'seek' || (move.action === 'back' && move.unit === 'line');
-    if (
-      landsOnStep &&
-      progress.step > 0 &&
-      previous?.step !== progress.step - 1 &&
-      !signal.aborted
-    ) {
-      // What a step changed shows only beside the step before it.
+    if (landsOnStep && lacksStepBefore(progress.step)) {
       await session.move({ action: 'seek', step: progress.step - 1 });
       previous = await session.snapshot(this.state.view);
       await session.move({ action: 'seek', step: progress.step });

@@ -8,7 +8,7 @@ import { shortType } from './scalars.js';
 import { childRows, hasParts, isDrawnAsCells, startsOpen, valueRows } from './values.js';
 
 /** @param {string} address */
-export const chunkKey = (address) => `chunk:${address}`;
+const chunkKey = (address) => `chunk:${address}`;
 
 /** @param {Chunk} chunk */
 export const isInUse = ({ state }) => state === 'used' || state === 'mmap';

@@ -2,6 +2,9 @@
 import { PROGRAM_FOLDER } from '../program.js';
 import { splitWords } from '../words.js';
 
+export const NEEDS_JAVAC =
+  'Java source is not compiled in the browser. Run "javac -g", and drop the .class files with it.';
+
 /** @param {{name: string}} file */
 const isClass = ({ name }) => name.endsWith('.class');
 /** @param {{name: string}} file */
@@ -15,11 +18,7 @@ export default {
 
   async prepare(session, { files, built = [], flags = '', arguments: words = [] }) {
     const classes = [...built, ...files].filter(isClass);
-    if (classes.length === 0) {
-      throw new Error(
-        'Java source is not compiled in the browser. Run "javac -g", and drop the .class files with it.',
-      );
-    }
+    if (classes.length === 0) throw new Error(NEEDS_JAVAC);
     await session.mount('java');
     await session.request('remove-file', { path: PROGRAM_FOLDER });
     for (const { name, bytes } of [...files, ...built]) {

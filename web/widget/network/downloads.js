@@ -13,10 +13,6 @@ const TIMEOUT_MILLISECONDS = 120_000;
 // Browsers open six connections to a host; two stay free for what is needed at once.
 const BACKGROUND_LANES = 4;
 
-export class DownloadError extends Error {
-  name = 'DownloadError';
-}
-
 /** Fires "progress". */
 export class Downloads extends EventTarget {
   /** Bytes of the pieces asked for since all was last quiet. */
@@ -141,7 +137,7 @@ export class Downloads extends EventTarget {
       this.#started.get(href) ??
       withRetries((attempt) => download(href, attempt)).catch((error) => {
         this.#started.delete(href);
-        throw new DownloadError(`Could not download ${href}: ${error.message}.`);
+        throw new Error(`Could not download ${href}: ${error.message}.`);
       });
     this.#started.set(href, result);
     return result;

@@ -1,8 +1,9 @@
 // Memory as bytes: the current frame, or whatever the reader picks.
 /** @import { NamedRange, State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
+import { grouped } from '../../diagram/wording.js';
 import { shortAddress } from '../../diagram/wording.js';
-import { button, scroller, textField, withCommas } from '../controls.js';
+import { button, scroller, textField } from '../controls.js';
 
 const ROW_BYTES = 8;
 const PAGE_BYTES = 512;
@@ -142,5 +143,5 @@ function frameRange(snapshot) {
 /** @param {NamedRange} range @param {number} readable @param {boolean} hasUnset */
 function describe({ name, address, size }, readable, hasUnset) {
   if (readable === 0 && size > 0) return `${name}: nothing is mapped at ${address}.`;
-  return `${name}: ${withCommas(size)} bytes at ${address}, lowest first.${hasUnset ? ' Dotted bytes are not set yet.' : ''}`;
+  return `${name}: ${grouped(size)} bytes at ${address}, lowest first.${hasUnset ? ' Dotted bytes are not set yet.' : ''}`;
 }

@@ -1,7 +1,8 @@
 // The program's terminal: what it has written up to this step, and a line to type its input on.
 /** @import { State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
-import { button, scroller, textField, withCommas } from '../controls.js';
+import { grouped } from '../../diagram/wording.js';
+import { button, scroller, textField } from '../controls.js';
 
 const STREAM_CLASSES = ['stdin', 'stdout', 'stderr'];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes begin with one
@@ -56,7 +57,7 @@ export class ConsolePanel {
     });
     const note =
       output.from > 0
-        ? `${withCommas(output.from)} earlier bytes are not shown.`
+        ? `${grouped(output.from)} earlier bytes are not shown.`
         : 'Nothing printed yet.';
     const notes =
       output.from > 0 || spans.length === 0 ? [element('p', { class: 'caption' }, [note])] : [];

@@ -1,10 +1,11 @@
 // The editing column: a tab for each file, the editor, and fields for flags, arguments and input.
 /** @import { Diagnostic, Program, ProgramFile } from '../../types/program.js' */
 import { element } from '../../diagram/dom.js';
+import { grouped } from '../../diagram/wording.js';
 import { fromText, toText } from '../../runtime/bytes.js';
 import { checkFileName, isText } from '../../runtime/program.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
-import { button, enable, textField, VERBATIM, withCommas } from '../controls.js';
+import { button, enable, textField, VERBATIM } from '../controls.js';
 import { withFlags } from '../settings.js';
 import { isSameFile } from '../state.js';
 
@@ -160,7 +161,7 @@ export class EditPanel {
     const { name, bytes } = tab.file;
     this.#host.hidden = !isText(tab.file);
     this.#binary.hidden = !this.#host.hidden;
-    this.#binary.textContent = `${name} has ${withCommas(bytes.length)} bytes, and is not text.`;
+    this.#binary.textContent = `${name} has ${grouped(bytes.length)} bytes, and is not text.`;
     if (this.#host.hidden) return;
     this.#editor?.show(tab, toText(bytes), CODE.test(name));
     if (this.#marked.has(tab)) return;

@@ -1,9 +1,10 @@
 // The files that the program has written, as they are at this step.
 /** @import { State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
+import { grouped } from '../../diagram/wording.js';
 import { toText } from '../../runtime/bytes.js';
 import { PROGRAM_FOLDER } from '../../runtime/program.js';
-import { button, saveFile, scroller, select, setChoices, withCommas } from '../controls.js';
+import { button, saveFile, scroller, select, setChoices } from '../controls.js';
 
 const SHOWN_BYTES = 32 * 1024;
 const SHOWN_BINARY_BYTES = 1024;
@@ -63,7 +64,7 @@ export class FilesPanel {
       this.#names,
       found.written.map(({ path, size }) => [
         path,
-        `${path.replace(`${PROGRAM_FOLDER}/`, '')} (${withCommas(size)} bytes)`,
+        `${path.replace(`${PROGRAM_FOLDER}/`, '')} (${grouped(size)} bytes)`,
       ]),
     );
     this.#names.value = found.chosen.path;

@@ -2,7 +2,8 @@
 /** @import { State } from '../state.js' */
 /** @import { Finding, Site } from '../../types/snapshot.js' */
 import { element } from '../../diagram/dom.js';
-import { button, scroller, withCommas } from '../controls.js';
+import { grouped } from '../../diagram/wording.js';
+import { button, scroller } from '../controls.js';
 
 const LEAK_CLASSES = /** @type {const} */ ([
   ['definitely', 'definitely lost'],
@@ -69,7 +70,7 @@ export class FindingsPanel {
       const records = report.records.filter((record) => record.kind === kind).slice(0, MOST_LISTED);
       return element('li', {}, [
         element(blocks > 0 ? 'strong' : 'span', {}, [
-          `${words}: ${withCommas(bytes)} bytes in ${withCommas(blocks)} blocks `,
+          `${words}: ${grouped(bytes)} bytes in ${grouped(blocks)} blocks `,
         ]),
         ...records.flatMap(({ allocated }) => this.#link('allocated', allocated)),
       ]);

@@ -1,9 +1,10 @@
 // One source file, with a gutter for breakpoints.
 /** @import { State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
+import { grouped } from '../../diagram/wording.js';
 import { toText } from '../../runtime/bytes.js';
 import { isText } from '../../runtime/program.js';
-import { reveal, withCommas } from '../controls.js';
+import { reveal } from '../controls.js';
 import { isSameFile } from '../state.js';
 import { highlight } from './highlight.js';
 
@@ -90,7 +91,7 @@ export class Listing {
       const part = lines.length > 0 ? 'the rest is not shown' : 'it is not text';
       groups.push(
         element('p', { class: 'empty' }, [
-          `${file.name} has ${withCommas(file.bytes.length)} bytes; ${part}.`,
+          `${file.name} has ${grouped(file.bytes.length)} bytes; ${part}.`,
         ]),
       );
     }

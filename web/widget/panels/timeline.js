@@ -1,7 +1,8 @@
 // A slider over the steps run so far, marked with mallocs, frees, collections and findings.
 /** @import { State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
-import { setText, withCommas } from '../controls.js';
+import { grouped } from '../../diagram/wording.js';
+import { setText } from '../controls.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 /** Where each kind of mark runs down the track, in pixels. */
@@ -42,7 +43,7 @@ export class Timeline {
   update({ snapshot, timeline }) {
     const step = this.#wanted ?? snapshot?.step ?? 0;
     const steps = Math.max(timeline.steps, step);
-    const label = `step ${withCommas(step)} of ${withCommas(steps)}${timeline.complete ? '' : '+'}`;
+    const label = `step ${grouped(step)} of ${grouped(steps)}${timeline.complete ? '' : '+'}`;
     this.#slider.disabled = !snapshot;
     this.#slider.max = String(steps);
     this.#slider.value = String(step);
