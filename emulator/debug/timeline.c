@@ -75,6 +75,10 @@ Marks timeline_marks(const Timeline *timeline, size_t limit) {
         }
         if (marks.count <= limit)
             break;
+        // Doubling the width at best halves the marks, so some widths need no trying.
+        for (size_t least = marks.count / 2; least > limit && 4 * width <= TIMELINE_BUCKETS;
+             least /= 2)
+            width *= 2;
     }
     SEARCH_SORT_BY(&marks, compare_marks);
     marks.count = marks.count < limit ? marks.count : limit;

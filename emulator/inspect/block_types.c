@@ -1,6 +1,7 @@
 #include "emulator/inspect/block_types.h"
 
 #include "emulator/inspect/pointer_walk.h"
+#include "emulator/inspect/values/library_types.h"
 
 enum {
     // The latest blocks wait this many steps for a typed pointer: enough to get through a wrapper.
@@ -58,8 +59,21 @@ static const Type *dynamic_type(Inspection *inspection, const Type *type, GuestA
     return named && named->size >= type->size ? named : type;
 }
 
+// A container's pointers say nothing of the element that follows the links in each of its nodes.
+static const Type *node_type(Inspection *inspection, const Type *links, uint64_t size) {
+    const Type *element = inspection_array_type(inspection, &raw_byte, size - links->size);
+    Type *node = inspection_new_type(
+        inspection, (Type){.kind = TYPE_STRUCT, .name = "node", .size = size, .is_cpp = true});
+    VECTOR_PUSH(&node->members, (Member){.name = "links", .type = links});
+    VECTOR_PUSH(&node->members,
+                (Member){.name = "element", .type = element, .offset = links->size});
+    return node;
+}
+
 static Object typed_object(Inspection *inspection, const Block *block, const Type *type) {
     type = dynamic_type(inspection, type, block->data);
+    if (block->requested > type->size && library_type_is_node_links(type))
+        type = node_type(inspection, type, block->requested);
     Object one = object_with_limit(object_at(inspection->engine, type, block->data),
                                    block->data + block->requested);
     uint64_t count = block->requested / type->size;

@@ -31,12 +31,16 @@ void inspection_end(Inspection *inspection) {
     ordered_map_clear(&inspection->reached);
 }
 
+Type *inspection_new_type(Inspection *inspection, Type type) {
+    Type *made = memory_copy(&type, sizeof type);
+    VECTOR_PUSH(&inspection->made_types, made);
+    return made;
+}
+
 const Type *inspection_array_type(Inspection *inspection, const Type *element, uint64_t length) {
-    Type *array = memory_zeroed(1, sizeof *array);
-    *array = (Type){
+    Type array = {
         .kind = TYPE_ARRAY, .target = element, .length = length, .size = length * element->size};
-    VECTOR_PUSH(&inspection->made_types, array);
-    return array;
+    return inspection_new_type(inspection, array);
 }
 
 Object inspection_variable(Inspection *inspection, const Frame *frame, const Variable *variable,

@@ -48,7 +48,8 @@ typedef struct {
 Inspection inspection_begin(Subject subject, const cJSON *view);
 void inspection_end(Inspection *inspection);
 
-// Lasts as long as the inspection.
+// These last as long as the inspection.
+Type *inspection_new_type(Inspection *inspection, Type type);
 const Type *inspection_array_type(Inspection *inspection, const Type *element, uint64_t length);
 // `frame` is NULL for a global. The object refers to `place`.
 Object inspection_variable(Inspection *inspection, const Frame *frame, const Variable *variable,

@@ -28,6 +28,14 @@ test('C++ values', async (t) => {
     assert.equal(children.find(({ name }) => name === 'use count').value, '2');
   });
 
+  await t.test("a container's node is its links and then bytes, not an array of links", () => {
+    const nodes = snapshot.heap.chunks.filter(({ contents }) => contents?.type === 'node');
+    const parts = nodes.map(({ contents }) =>
+      contents.children.map(({ name, size }) => name + size),
+    );
+    assert.deepEqual(parts.map(String).sort(), ['links16,element8', 'links32,element40']);
+  });
+
   await t.test('an object has the class that its vtable names', () => {
     const { contents } = chunkOf(snapshot, 'shape');
     assert.equal(contents.type, 'Square');

@@ -95,3 +95,9 @@ Member library_type_member(const Type *type, size_t index) {
         member.type = held->parameters.items[0];
     return member;
 }
+
+bool library_type_is_node_links(const Type *type) {
+    type = type_strip(type);
+    return type->kind == TYPE_STRUCT && starts_with(type->name, "std::") &&
+           !strchr(type->name, '<') && strstr(type->name, "_node_base");
+}

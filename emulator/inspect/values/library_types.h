@@ -12,5 +12,7 @@ LibraryKind library_type_kind(const Type *type);
 // 0 for a type that shows its own members.
 size_t library_type_member_count(const Type *type);
 Member library_type_member(const Type *type, size_t index);
+// Whether it is just the links that start each node of a list, map or hash table.
+bool library_type_is_node_links(const Type *type);
 
 #endif

@@ -1,3 +1,5 @@
+#include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,6 +25,8 @@ int main() {
     std::unique_ptr<Point> owned = std::make_unique<Point>(Point{5, 6});
     std::shared_ptr<Point> shared = std::make_shared<Point>(Point{7, 8});
     std::shared_ptr<Point> copy = shared;
+    std::map<int, std::string> names = {{1, "one"}};
+    std::list<Point> path = {{1, 2}};
     Shape *shape = new Square;
     int &second = numbers[1];
     delete shape; // Built.

@@ -1,8 +1,7 @@
 // Memory as bytes: the current frame, or whatever the reader picks.
 /** @import { NamedRange, State } from '../state.js' */
 import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
-import { shortAddress } from '../../diagram/wording.js';
+import { grouped, shortAddress } from '../../diagram/wording.js';
 import { button, scroller, textField } from '../controls.js';
 
 const ROW_BYTES = 8;
