@@ -1,4 +1,7 @@
 // Seeded damage to bytes and to JSON, for the parsers that are written in JavaScript.
+import { basename } from 'node:path';
+
+const HANG_MILLISECONDS = 60_000;
 
 const ODD_VALUES = [
   null,
@@ -48,11 +51,14 @@ export function damageJson(value, random) {
 export async function fuzz(attempt) {
   const end = Date.now() + 1000 * Number(process.argv[2]);
   let seed = 0;
+  const watchdog = setTimeout(() => {
+    throw new Error(`Seed ${seed} hangs.`);
+  }, HANG_MILLISECONDS).unref();
   try {
-    while (Date.now() < end) await attempt(generator(++seed));
+    for (; Date.now() < end; watchdog.refresh()) await attempt(generator(++seed));
   } catch (error) {
     console.error(`Seed ${seed} failed.`);
     throw error;
   }
-  console.log(`${seed} inputs`);
+  console.log(`${basename(process.argv[1], '.fuzz.js')}: ${seed} inputs`);
 }

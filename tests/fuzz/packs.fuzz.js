@@ -44,11 +44,11 @@ await fuzz(async (random) => {
   const isVerified = random(2) === 0;
   const assets = isVerified ? damagedDownloads(random) : damagedIndex(random);
   const session = await openSession({ build: 'sanitized', assets });
-  const signal = AbortSignal.timeout(20_000);
+  // A wrong index can make libc out of the wrong bytes, and that may loop as any program may.
+  const signal = isVerified ? undefined : AbortSignal.timeout(5000);
   const result = await launch(session, { files: [], built: [{ name: 'a', bytes }] }, {})
     .then(() => session.run({ signal }))
     .catch(() => undefined);
-  assert.ok(!signal.aborted, 'the run hung');
   if (result && isVerified) assert.equal(result.status.exitStatus, 42);
   await session.request('list-files', { path: '/tmp' });
   await session.close();

@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
     fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, fopen(argv[1], "r")), stdout);
 }`);
 
-async function mountSample(t) {
+async function mountSample(t, editIndex = (index) => index) {
   const dist = temporaryFolder();
   writePack(dist, 'sample', {
     files,
@@ -43,9 +43,10 @@ async function mountSample(t) {
   const folderOf = (url) => diskAssets(url.startsWith('packs/sample') ? dist : DIST);
   const assets = {
     file: (url) => folderOf(url).file(url),
-    piece(piece) {
-      if (piece.url.startsWith('packs/sample')) fetched.push(piece);
-      return folderOf(piece.url).piece(piece);
+    async piece(piece) {
+      const bytes = await folderOf(piece.url).piece(piece);
+      const isIndex = piece.url.startsWith('packs/sample') && fetched.push(piece) === 1;
+      return isIndex ? Buffer.from(JSON.stringify(editIndex(JSON.parse(bytes)))) : bytes;
     },
   };
   const session = await openSession({ assets });
@@ -85,6 +86,18 @@ test('a damaged piece is refused, and can be tried again', async (t) => {
   }
   writeFileSync(path, good);
   assert.deepEqual(await readAsGuest('/data/5'), files[5].bytes);
+});
+
+test('an index that leads nowhere is refused, and not followed for ever', async (t) => {
+  await assert.rejects(
+    mountSample(t, (index) => ({ ...index, pieceSize: 1 })),
+    /is damaged/,
+  );
+  const { readAsGuest } = await mountSample(t, (index) => {
+    index.files[2].offset = PIECE_SIZE;
+    return index;
+  });
+  await assert.rejects(readAsGuest('/data/2'), /holds .data.2 is damaged/);
 });
 
 test('the manifest gives the installed version and the licence of libc', () => {

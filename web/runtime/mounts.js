@@ -5,6 +5,8 @@ import { toText } from './bytes.js';
 /** @typedef {import('../types/packs.js').PackIndex} PackIndex */
 /** @typedef {import('../types/packs.js').PackedFile & {id: number, pack: PackIndex}} MountedFile */
 
+const PAGE_SIZE = 4096;
+
 /** @param {Assets} assets @param {string} name @returns {Promise<PackIndex>} */
 export async function readPackIndex(assets, name) {
   /** @type {import('../types/packs.js').PackCover} */
@@ -13,6 +15,8 @@ export async function readPackIndex(assets, name) {
     throw new Error(`The pack "${name}" is from another version of memwalk.`);
   /** @type {PackIndex} */
   const index = JSON.parse(toText(await assets.piece(cover.index)));
+  if (!(index?.pieceSize > 0 && index.pieceSize % PAGE_SIZE === 0))
+    throw new Error(`The pack "${name}" is damaged.`);
   assets.keepOnly?.([cover.index, ...index.pieces]);
   return index;
 }
@@ -75,6 +79,9 @@ export class Mounts {
     const within = Math.floor(offset / pieceSize);
     const contents = await this.#assets.piece(pieces[file.piece + within]);
     const bytes = contents.subarray(file.offset, file.offset + file.size);
+    // Otherwise the module would ask again, for ever.
+    if (within * pieceSize + bytes.length <= offset)
+      throw new Error(`The pack that holds ${file.path} is damaged.`);
     await this.#send('supply', { id, offset: within * pieceSize }, bytes);
   }
 
