@@ -16,6 +16,12 @@
 
 enum { MAX_FILE_SIZE = 1 << 20, BIAS = 0x10000000 };
 
+// libdwarf is built without the sanitizers. Spoiling freed memory makes it crash if it reads any.
+const char *__asan_default_options(void);  // NOLINT(bugprone-reserved-identifier)
+const char *__asan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+    return "max_free_fill_size=4096";
+}
+
 typedef struct {
     const char *path;
     unsigned long rounds;
