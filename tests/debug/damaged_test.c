@@ -115,7 +115,7 @@ static void survives_overlong_fields(void **state) {
     size_t size = 0;
     uint8_t *bytes = read_file(trial->path, &size);
     Elf elf;
-    ElfSection entries;
+    ElfSection entries = {0};
     assert_true(elf_open(&elf, bytes, size) && elf_find_section(&elf, ".debug_info", &entries));
     size_t whole = read_all(bytes, size), harmed = 0;
     for (size_t back = 1; back <= TAIL; back++) {
