@@ -165,3 +165,8 @@ test('a deep stack and a big heap fold, say so, and open on demand', async (t) =
     ['5000', '4999'],
   );
 });
+
+test('a struct with no name is drawn, under the sanitizers', async (t) => {
+  const { at } = await stepThrough(t, 'tests/debug/guests/types.c', { build: 'sanitized' });
+  assert.equal(find(at('bool flag'), 'anonymous.y').value, '2');
+});

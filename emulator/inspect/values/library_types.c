@@ -57,10 +57,14 @@ static size_t field_count(const Shape *shape) {
     return count;
 }
 
+static bool is_struct_named(const Type *type, const char *prefix) {
+    return type->kind == TYPE_STRUCT && type->name && starts_with(type->name, prefix);
+}
+
 // NULL unless the type has the name and every field, as in the libstdc++ that we ship.
 static const Shape *shape_of(const Type *type) {
     type = type_strip(type);
-    if (type->kind != TYPE_STRUCT || !starts_with(type->name, "std::"))
+    if (!is_struct_named(type, "std::"))
         return NULL;
     for (const Shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
         if (!starts_with(type->name, shape->prefix))
@@ -91,13 +95,13 @@ Member library_type_member(const Type *type, size_t index) {
     member.name = shape->fields[index].plain;
     // make_shared keeps its object in raw bytes, whose template argument is the object's type.
     const Type *held = type_strip(member.type);
-    if (starts_with(held->name, "__gnu_cxx::__aligned_buffer<") && held->parameters.count)
+    if (is_struct_named(held, "__gnu_cxx::__aligned_buffer<") && held->parameters.count)
         member.type = held->parameters.items[0];
     return member;
 }
 
 bool library_type_is_node_links(const Type *type) {
     type = type_strip(type);
-    return type->kind == TYPE_STRUCT && starts_with(type->name, "std::") &&
-           !strchr(type->name, '<') && strstr(type->name, "_node_base");
+    return is_struct_named(type, "std::") && !strchr(type->name, '<') &&
+           strstr(type->name, "_node_base");
 }
