@@ -3,19 +3,11 @@
 #include "emulator/engine/tracker.h"
 #include "emulator/inspect/values/scalar.h"
 
-static Process *stepped_process(Subject subject) {
-    Engine *engine = debugger_engine(subject.debugger);
-    for (size_t i = 1; i < machine_process_count(subject.machine); i++)
-        if (process_engine(machine_process_at(subject.machine, i)) == engine)
-            return machine_process_at(subject.machine, i);
-    return machine_process_at(subject.machine, 0);
-}
-
 Inspection inspection_begin(Subject subject, const cJSON *view) {
     return (Inspection){
         .subject = subject,
         .engine = debugger_engine(subject.debugger),
-        .process = stepped_process(subject),
+        .process = blocks_process(subject.blocks),
         .info = debugger_info(subject.debugger),
         .view = view,
         .reached.record_size = sizeof(ReachedBlock),

@@ -57,6 +57,20 @@ const SHOWN = {
   'stale-account': [['20', /int seen\t999\t/]],
 };
 
+test("the front page's picture needs no scrolling at 1280 by 800, at any step", async (t) => {
+  const { page } = await open(t, 'index.html');
+  const hidden = await (await firstWidget(page)).evaluate(async (widget) => {
+    const scroller = widget.shadowRoot
+      .querySelector('.picture')
+      .shadowRoot.querySelector('.scroller');
+    let most = widget.getBoundingClientRect().bottom - innerHeight;
+    while ((await widget.step()).status.state === 'running')
+      most = Math.max(most, scroller.scrollHeight - scroller.clientHeight);
+    return most;
+  });
+  assert.equal(hidden, 0);
+});
+
 test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {
   const { page } = await open(t, '');
   const widget = await firstWidget(page);

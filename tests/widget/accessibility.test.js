@@ -1,18 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import axe from 'axe-core';
-import { openPage, serve } from '../support/browser.js';
 import {
   atLine,
   atStep,
+  coursePages,
   fromMenu,
-  LIST,
+  openServed,
   openTab,
   openWidget,
   press,
   see,
   snapshotOf,
-  stored,
 } from './page.js';
 
 async function assertAccessible(page, state) {
@@ -29,8 +28,8 @@ for (const [colorScheme, width] of [
   ['dark', 360],
 ]) {
   test(`axe finds nothing in any panel: ${colorScheme}, ${width} px wide`, async (t) => {
-    const { url } = await serve(t, 'build/dist', { pages: { '/list.json': stored(LIST) } });
-    const page = await openPage(t, `${url}app.html#src=list.json&breakpoints=20&options`, {
+    const { page } = await openServed(t, 'app.html#src=program.json&breakpoints=20&options', {
+      pages: coursePages(),
       colorScheme,
       viewport: { width, height: 800 },
     });

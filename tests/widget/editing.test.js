@@ -2,15 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DIST } from '../../tools/cli/sessions.js';
 import { sendFile } from '../../tools/cli/static-server.js';
-import { openPage, serve } from '../support/browser.js';
+import { openPage } from '../support/browser.js';
 import {
   atLine,
   atStep,
   buttonNamed,
   call,
+  coursePages,
   drop,
-  html,
-  LIST,
+  openServed,
   openTab,
   openWidget,
   press,
@@ -18,7 +18,6 @@ import {
   see,
   shared,
   snapshotOf,
-  stored,
   typeSource,
 } from './page.js';
 
@@ -32,11 +31,10 @@ int main(void) {
 }
 `;
 
-async function openApp(t, options) {
-  const server = await serve(t);
-  const page = await openPage(t, `${server.url}app.html`, options);
-  await page.locator('.cm-content').waitFor();
-  return { page, ...server };
+async function openApp(t) {
+  const opened = await openServed(t, 'app.html');
+  await opened.page.locator('.cm-content').waitFor();
+  return opened;
 }
 
 test('a program is typed, mended, answered, stepped and shared', async (t) => {
@@ -198,16 +196,10 @@ test("an earlier release's pieces leave the cache, and another site's stay", asy
 
 test('a failed or damaged download gives a message and a retry', async (t) => {
   let answer = (_, response) => response.writeHead(503).end();
-  const pages = new Proxy(
-    { '/index.html': html('<mem-walk src="program.json"></mem-walk>') },
-    {
-      get: (known, path) =>
-        known[path] ?? (path.startsWith('/packs/runtime/') ? answer : undefined),
-    },
-  );
-  pages['/program.json'] = stored(LIST);
-  const { url } = await serve(t, 'build/dist', { pages });
-  const page = await openPage(t, `${url}index.html`, { allowErrors: /503/ });
+  const pages = new Proxy(coursePages(), {
+    get: (known, path) => known[path] ?? (path.startsWith('/packs/runtime/') ? answer : undefined),
+  });
+  const { page } = await openServed(t, 'index.html', { pages, allowErrors: /503/ });
   await see(page, '.notice.error', /Could not download .* answered 503/);
   answer = (_, response) => response.end('<h1>Please log in</h1>');
   await press(page, 'Try again');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { DIST } from '../../tools/cli/sessions.js';
 import { writeScriptCopies } from '../../tools/site/script-copies.js';
-import { openPage, serve } from '../support/browser.js';
+import { serve } from '../support/browser.js';
 import { ROOT, temporaryFolder } from '../support/guests.js';
 import {
   atLine,
@@ -12,6 +12,7 @@ import {
   call,
   html,
   LIST,
+  openServed,
   openTab,
   openWidget,
   press,
@@ -40,8 +41,8 @@ async function stepOnce(frame) {
 }
 
 async function openCourse(t, body, options = {}) {
-  const { url } = await serve(t, temporaryFolder({ 'index.html': body }), options);
-  return openPage(t, url, options);
+  const folder = temporaryFolder({ 'index.html': body });
+  return (await openServed(t, '', { folder, ...options })).page;
 }
 
 for (const [host, headers, allowErrors] of [
@@ -106,8 +107,8 @@ test('twenty on a page start when near, share downloads, and clean up', async (t
     '<mem-walk src="course/memwalk/list.json"></mem-walk>'.repeat(20),
     'course/memwalk/memwalk.js',
   );
-  const { url, sent } = await serve(t, site, { pages: { '/index.html': body } });
-  const page = await openPage(t, `${url}index.html`);
+  const pages = { '/index.html': body };
+  const { page, sent } = await openServed(t, 'index.html', { folder: site, pages });
   const widgets = await page.locator('mem-walk').all();
   await atLine(widgets[0], 13);
   assert.ok(page.workers().length <= 3);

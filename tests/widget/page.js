@@ -15,15 +15,26 @@ export const programOf = (text, name = 'main.c') =>
 export const html = (body, script = 'memwalk.js') =>
   `<!doctype html><html lang="en"><title>Course</title><script src="${script}" defer></script><main><h1>Course</h1>${body}</main>`;
 
-/** Opens a page whose one element has a precompiled program, and waits for it to start. */
-export async function openWidget(t, { program = LIST, attributes = '', pages, ...options } = {}) {
-  const index = html(`<mem-walk src="program.json" ${attributes}></mem-walk>`);
-  const server = await serve(t, 'build/dist', {
-    pages: { '/index.html': index, '/program.json': stored(program), ...pages },
+/** Serves a folder with any further pages and headers, and opens a path. Other options go to openPage. */
+export async function openServed(t, path, { folder, pages, headers, ...options } = {}) {
+  const server = await serve(t, folder, { pages, headers });
+  return { page: await openPage(t, server.url + path, options), ...server };
+}
+
+/** The pages of a course whose one element has a precompiled program. */
+export const coursePages = (program = LIST, attributes = '') => ({
+  '/index.html': html(`<mem-walk src="program.json" ${attributes}></mem-walk>`),
+  '/program.json': stored(program),
+});
+
+/** Opens such a course, and waits for its element to start. */
+export async function openWidget(t, { program, attributes, pages, ...options } = {}) {
+  const opened = await openServed(t, 'index.html', {
+    pages: { ...coursePages(program, attributes), ...pages },
+    ...options,
   });
-  const page = await openPage(t, `${server.url}index.html`, options);
-  await call(page, (widget) => widget.ready);
-  return { page, ...server };
+  await call(opened.page, (widget) => widget.ready);
+  return opened;
 }
 
 /** Runs a function on the first element of a page or frame. */

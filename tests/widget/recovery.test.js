@@ -1,17 +1,15 @@
 // What the reader gets when the worker dies, memory runs out, or WebAssembly is refused.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { openPage, serve } from '../support/browser.js';
 import {
   atLine,
   call,
-  html,
-  LIST,
+  coursePages,
+  openServed,
   openWidget,
   press,
   programOf,
   see,
-  stored,
   typeSource,
 } from './page.js';
 
@@ -133,14 +131,11 @@ for (const [policy, message] of [
   ["script-src 'self' 'wasm-unsafe-eval'", /does not allow its worker/],
 ]) {
   test(`the policy ${policy} is named as the cause`, async (t) => {
-    const { url } = await serve(t, 'build/dist', {
+    const { page } = await openServed(t, 'index.html', {
       headers: { 'Content-Security-Policy': policy },
-      pages: {
-        '/index.html': html('<mem-walk src="program.json"></mem-walk>'),
-        '/program.json': stored(LIST),
-      },
+      pages: coursePages(),
+      allowErrors: /Content Security Policy/,
     });
-    const page = await openPage(t, `${url}index.html`, { allowErrors: /Content Security Policy/ });
     await see(page, '.notice.error', message);
     await see(page, '.listing', 'free(a);');
   });

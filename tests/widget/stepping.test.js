@@ -129,6 +129,23 @@ test('the API reports each step, and attributes choose the start', async (t) => 
   assert.equal(await buttonNamed(page, 'Edit').count(), 0);
 });
 
+test('another program keeps an idle worker, and can replace one that is running', async (t) => {
+  const { page } = await openWidget(t);
+  const [worker] = page.workers();
+  const load = (text) =>
+    call(
+      page,
+      (widget, bytes) => widget.load({ files: [{ name: 'a', bytes: Uint8Array.from(bytes) }] }),
+      [...readFileSync(buildSource(text))],
+    );
+  await load('int main(void) {\n  for (;;) {}\n}');
+  assert.deepEqual(page.workers(), [worker]);
+  await press(page, 'Run');
+  await buttonNamed(page, 'Stop').waitFor();
+  await load('int main(void) { return 7; }');
+  assert.equal((await call(page, (widget) => widget.finish())).status.exitStatus, 7);
+});
+
 test('a link to a hosted program reopens it at the same step', async (t) => {
   const { page } = await openWidget(t, { attributes: 'step="9"' });
   const before = await snapshotOf(page);

@@ -44,6 +44,8 @@ void blocks_remove_listener(Blocks *blocks, const void *context);
 // Says that every engine has a tracker, so the leak check can ignore pointers in unset memory.
 void blocks_use_tracker(Blocks *blocks);
 
+// The process being stepped.
+Process *blocks_process(const Blocks *blocks);
 // The block, live or freed, whose usable bytes hold `address`, or NULL. The pointer lasts until the
 // next run, restore or note.
 const Block *blocks_find(const Blocks *blocks, GuestAddress address);

@@ -5,7 +5,7 @@
 
 #include "emulator/engine/lending.h"
 #include "emulator/engine/tracker.h"
-#include "emulator/inspect/heap/roots.h"
+#include "emulator/inspect/heap/leak_roots.h"
 
 enum { MOST_RECORDS = 100 };
 
@@ -119,14 +119,14 @@ static void scan_pending(Search *search) {
 }
 
 static void search_from_roots(Search *search, const Blocks *blocks) {
-    Roots roots = roots_find(blocks, search->reading);
+    LeakRoots roots = leak_roots_find(blocks, search->reading);
     for (size_t i = 0; i < roots.values.count; i++)
         follow(search, roots.values.items[i], LEAK_REACHABLE);
     for (size_t i = 0; i < roots.ranges.count; i++) {
         scan(search, roots.ranges.items[i], LEAK_REACHABLE);
         scan_pending(search);
     }
-    roots_free(&roots);
+    leak_roots_free(&roots);
 }
 
 static void search_among_lost(Search *search) {

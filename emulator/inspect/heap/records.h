@@ -59,9 +59,7 @@ struct Blocks {
     uint64_t bytes_used;
 };
 
-// The process being stepped.
-Process *blocks_process(const Blocks *blocks);
-// That process's map of Block. NULL if it has never called the allocator.
+// The stepped process's map of Block. NULL if it has never called the allocator.
 const OrderedMap *blocks_records(const Blocks *blocks);
 
 // `previous` is the block that the call resizes, or NULL.

@@ -12,11 +12,19 @@ const STOP_WORDS = {
   'never-written': 'The program has not written those bytes. ',
 };
 
+/** @type {WeakMap<State, string>} The panel and the announcement both ask, at each step. */
+const descriptions = new WeakMap();
+
 /** @param {State} state */
-export function describeStep({ snapshot, previous, stop, activity }) {
+export function describeStep(state) {
+  const { snapshot, previous, stop, activity } = state;
   if (activity === 'waiting') return 'The program is waiting for input. Type it under Output.';
   if (activity === 'running') return 'Running…';
-  return snapshot ? (STOP_WORDS[stop] ?? '') + explainStep(snapshot, previous) : '';
+  if (!snapshot) return '';
+  const text =
+    descriptions.get(state) ?? (STOP_WORDS[stop] ?? '') + explainStep(snapshot, previous);
+  descriptions.set(state, text);
+  return text;
 }
 
 export class ExplanationPanel {

@@ -1,4 +1,4 @@
-#include "emulator/inspect/heap/roots.h"
+#include "emulator/inspect/heap/leak_roots.h"
 
 #include "emulator/debug/decoder.h"
 
@@ -39,7 +39,7 @@ static bool is_rax_live(const DebugInfo *info, const Function *function, GuestAd
 
 // Between lines of unoptimised code, scratch registers hold only left-overs. Counting those would
 // hide a leak until some later line happened to overwrite them.
-static void add_registers_between_lines(Roots *roots, const Blocks *blocks, const Frame *frame,
+static void add_registers_between_lines(LeakRoots *roots, const Blocks *blocks, const Frame *frame,
                                         const Registers *registers) {
     static const GeneralRegister preserved[] = {RBX, RBP, R12, R13, R14, R15};
     const DebugInfo *info = debugger_info(blocks->debugger);
@@ -49,7 +49,7 @@ static void add_registers_between_lines(Roots *roots, const Blocks *blocks, cons
         VECTOR_PUSH(&roots->values, registers->general[RAX]);
 }
 
-static void add_all_registers(Roots *roots, const Registers *registers) {
+static void add_all_registers(LeakRoots *roots, const Registers *registers) {
     VECTOR_APPEND(&roots->values, registers->general, GENERAL_REGISTER_COUNT);
     for (size_t i = 0; i < COUNT_OF(registers->xmm); i++)
         VECTOR_APPEND(&roots->values, registers->xmm[i].u64, 2);
@@ -62,7 +62,7 @@ static bool is_between_lines(const Blocks *blocks, const Frame *frame, GuestAddr
 }
 
 // After exit, the registers and libc's last frames hold left-overs of the program's dead frames.
-static GuestAddress add_exited_thread(Roots *roots, const Frame *frame, GuestAddress fallback) {
+static GuestAddress add_exited_thread(LeakRoots *roots, const Frame *frame, GuestAddress fallback) {
     if (!frame)
         return fallback;
     for (unsigned i = 0; i < GENERAL_REGISTER_COUNT; i++)
@@ -72,7 +72,7 @@ static GuestAddress add_exited_thread(Roots *roots, const Frame *frame, GuestAdd
 }
 
 // Returns the lowest address of its stack that is in use.
-static GuestAddress add_thread(Roots *roots, const Blocks *blocks, Thread *thread) {
+static GuestAddress add_thread(LeakRoots *roots, const Blocks *blocks, Thread *thread) {
     const Process *process = thread_process(thread);
     const Registers *registers = thread_registers(thread);
     GuestAddress stack_pointer = registers->general[RSP];
@@ -156,9 +156,9 @@ static void add_range_less(Ranges *found, AddressRange range, const Ranges *excl
     VECTOR_PUSH(found, range);
 }
 
-Roots roots_find(const Blocks *blocks, const HeapReading *reading) {
+LeakRoots leak_roots_find(const Blocks *blocks, const HeapReading *reading) {
     const Process *process = blocks_process(blocks);
-    Roots roots = {0};
+    LeakRoots roots = {0};
     Ranges stacks = {0}; // From the lowest byte in use to the stack pointer.
     for (size_t i = 0; i < process_thread_count(process); i++) {
         Thread *thread = process_thread_at(process, i);
@@ -182,7 +182,7 @@ Roots roots_find(const Blocks *blocks, const HeapReading *reading) {
     return roots;
 }
 
-void roots_free(Roots *roots) {
+void leak_roots_free(LeakRoots *roots) {
     VECTOR_FREE(&roots->values);
     VECTOR_FREE(&roots->ranges);
 }
