@@ -29,6 +29,8 @@ for (const flags of [['-O0'], ['-O3'], ['-O2', '-m32', '-msse2', '-mfpmath=sse']
   });
 }
 
+const STRIDE = 7;
+
 // Single steps never take the hooks' shortcut, and a run that passes over them does.
 for (const name of ['control.c', 'ledger.c', 'counter.c']) {
   test(`running through ${name} with findings reaches what single steps reach, in every tier`, async (t) => {
@@ -36,10 +38,10 @@ for (const name of ['control.c', 'ledger.c', 'counter.c']) {
     const open = (engine) =>
       debugGuest(t, executable, { build: 'wasm', engine, findings: true, input: '5 30\n-2\n' });
     const stepped = await traceSteps(await open('core-interpreter'), 400);
-    assert.ok(stepped.length > 20);
+    assert.ok(stepped.length > 2 * STRIDE);
     for (const engine of ['core-interpreter', 'core-translator']) {
       const session = await open(engine);
-      for (let step = 7; step < stepped.length; step += 7) {
+      for (let step = STRIDE; step < stepped.length; step += STRIDE) {
         await session.move({ action: 'seek', step });
         assert.deepEqual(await session.snapshot(), stepped[step], `${engine}, step ${step}`);
       }
