@@ -112,13 +112,14 @@ static bool check_ordinary(const Survey *survey, HeapChunk *chunk, uint64_t room
 static void cross_check(const Survey *survey, HeapChunk *chunk, const HeapChunk *next) {
     if (chunk->damage || next->damage || chunk->address + chunk->size != next->address)
         return;
-    uint64_t recorded;
-    survey_read(survey, next->address, &recorded);
     bool merged_kind = chunk->bin >= BIN_UNSORTED;
+    uint64_t recorded = chunk->size;
+    if (merged_kind)
+        survey_read(survey, next->address, &recorded);
     if (merged_kind == !!(next->head & PREV_INUSE))
         chunk->damage = merged_kind ? "It is free, but the next chunk's PREV_INUSE flag is set."
                                     : "The next chunk's PREV_INUSE flag wrongly calls it free.";
-    else if (merged_kind && recorded != chunk->size)
+    else if (recorded != chunk->size)
         chunk->damage = "The next chunk's prev_size differs from its size.";
 }
 

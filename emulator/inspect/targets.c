@@ -53,7 +53,7 @@ static bool descend(Path *path, const Object *object, GuestAddress address, cons
     size_t name_length = path->name.length;
     for (uint64_t i = first; i < end; i++) {
         Object child = object_child(object, i);
-        text_format(&path->id, ".%llu", (unsigned long long)i);
+        text_add_part(&path->id, i);
         object_add_path(&path->name, &child, i);
         if (descend(path, &child, address, pointee, fit))
             return true;

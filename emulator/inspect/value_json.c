@@ -63,7 +63,7 @@ static cJSON *write_child(Writer *writer, cJSON *children, const Object *child, 
     if (!child->name)
         snprintf(name, sizeof name, "[%" PRIu64 "]", index);
     size_t id_length = writer->id.length;
-    text_format(&writer->id, ".%" PRIu64, index);
+    text_add_part(&writer->id, index);
     cJSON *json = write_value(writer, child, child->name ? child->name : name);
     text_cut(&writer->id, id_length);
     cJSON_AddItemToArray(children, json);

@@ -1,15 +1,12 @@
 #include "emulator/support/json.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { NUMBER_TEXT_SIZE = 24 };
+#include "emulator/support/digits.h"
 
 cJSON *json_create_address(uint64_t address) {
-    char text[NUMBER_TEXT_SIZE];
-    snprintf(text, sizeof text, "0x%" PRIx64, address);
-    return cJSON_CreateString(text);
+    Digits digits;
+    return cJSON_CreateString(digits_hex(&digits, address));
 }
 
 void json_add_address(cJSON *object, const char *name, uint64_t address) {
@@ -17,16 +14,14 @@ void json_add_address(cJSON *object, const char *name, uint64_t address) {
 }
 
 void json_add_decimal(cJSON *object, const char *name, uint64_t value) {
-    char text[NUMBER_TEXT_SIZE];
-    snprintf(text, sizeof text, "%" PRIu64, value);
-    cJSON_AddStringToObject(object, name, text);
+    Digits digits;
+    cJSON_AddStringToObject(object, name, digits_decimal(&digits, value));
 }
 
 // Raw, because cJSON prints every number as a double and parses it back, which is slow.
 void json_add_integer(cJSON *object, const char *name, int64_t value) {
-    char text[NUMBER_TEXT_SIZE];
-    snprintf(text, sizeof text, "%" PRId64, value);
-    cJSON_AddRawToObject(object, name, text);
+    Digits digits;
+    cJSON_AddRawToObject(object, name, digits_signed(&digits, value));
 }
 
 void json_add_flag(cJSON *object, const char *name, bool value) {

@@ -155,7 +155,7 @@ test('long arrays, deep stacks and big heaps fold, and open on demand', async (t
   const { rows } = inspect({ snapshot: await session.snapshot() });
   const folds = rows.filter(({ style }) => style === 'fold');
   for (const kind of [/more frames/, /more chunks/, /\] to \[/]) {
-    const { view } = folds.find(({ label }) => kind.test(label)).choices[0].action;
+    const { view } = folds.find(({ label }) => kind.test(label)).choices()[0].action;
     const opened = inspect({ snapshot: await session.snapshot(view), view });
     const added = opened.rows.filter(({ key }) => !rows.some((row) => row.key === key));
     assert.ok(added.length > 20, `${kind}`);

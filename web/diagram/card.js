@@ -1,6 +1,7 @@
 // The small card beside an item: its details on hover, and its choices too once it is selected.
 /** @import { Box, Choice, Item } from '../types/diagram.js' */
 import { element } from './dom.js';
+import { choicesOfRow, describeItem } from './scene/rows.js';
 
 const LONGEST_LINE = 300;
 
@@ -16,13 +17,14 @@ export class Card {
    */
   show(item, window, onChoice) {
     const card = this.element;
-    const lines = item.description.map((line) =>
+    const lines = describeItem(item).map((line) =>
       element('p', {}, [line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line]),
     );
     card.replaceChildren(...lines);
     this.isPinned = Boolean(onChoice);
-    if (onChoice && item.choices.length > 0) {
-      const buttons = item.choices.map((choice) => {
+    const choices = choicesOfRow(item.row);
+    if (onChoice && choices.length > 0) {
+      const buttons = choices.map((choice) => {
         const button = element('button', { type: 'button' }, [choice.label]);
         button.addEventListener('click', () => onChoice(choice));
         return button;

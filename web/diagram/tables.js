@@ -6,14 +6,14 @@ import { styleOf } from './scene/row-styles.js';
 const HEADINGS = ['Name', 'Value', 'Address', 'Notes'];
 
 /** @param {Row} row */
-function notesOf({ note, markers = [], changed, mark, details = [] }) {
+function notesOf({ note, markers = [], changed, mark, leadsTo }) {
   return [
     note,
     changed && 'changed',
     mark === 'finding' && 'memory error here',
     mark === 'chosen' && 'marked',
     ...markers.map((name) => `${name} points here`),
-    details.find((line) => line.startsWith('Points ')),
+    leadsTo,
   ]
     .filter(Boolean)
     .join('; ');

@@ -3,6 +3,7 @@
 import { Card } from './card.js';
 import { element } from './dom.js';
 import { Painter } from './paint/canvas.js';
+import { choicesOfRow, describeItem, detailsOfRow } from './scene/rows.js';
 import { EMPTY_SCENE } from './scene.js';
 
 const HELP =
@@ -136,9 +137,9 @@ export class Viewport {
   #hover(item) {
     if (item === this.#hovered) return;
     this.#hovered = item;
-    this.#scroller.style.cursor = item?.choices.length ? 'pointer' : '';
+    this.#scroller.style.cursor = item && choicesOfRow(item.row).length > 0 ? 'pointer' : '';
     if (!this.#card.isPinned) {
-      if (item && item.description.length > 1) this.#card.show(item, this.#window);
+      if (item && detailsOfRow(item.row).length > 0) this.#card.show(item, this.#window);
       else this.#card.hide();
     }
     this.#paint();
@@ -149,7 +150,7 @@ export class Viewport {
     this.#selected = item;
     this.#closeCard();
     if (item) this.#reveal(item, true);
-    this.#announcer.textContent = item?.description.join('. ') ?? '';
+    this.#announcer.textContent = item ? describeItem(item).join('. ') : '';
     this.#paint();
   }
 
@@ -158,7 +159,7 @@ export class Viewport {
     const wasOpen = item === this.#selected && this.#card.isPinned;
     this.#select(wasOpen ? undefined : item);
     if (!item || wasOpen) return;
-    if (item.direct) this.#onChoice(item.choices[0]);
+    if (item.row.direct) this.#onChoice(choicesOfRow(item.row)[0]);
     else {
       this.#card.show(item, this.#window, (choice) => {
         this.#closeCard();

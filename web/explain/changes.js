@@ -17,7 +17,7 @@ function collect(found, value, name) {
 }
 
 /** A heap block is named after the nearest pointer that leads to it. @param {Snapshot} snapshot */
-export function namedValues({ frames, globals, heap }) {
+function nameValues({ frames, globals, heap }) {
   /** @type {Map<string, {name: string, value: Value}>} */
   const found = new Map();
   frames.forEach((frame, depth) => {
@@ -38,6 +38,16 @@ export function namedValues({ frames, globals, heap }) {
   }
   for (const contents of unnamed.values()) collect(found, contents, 'block');
   return found;
+}
+
+/** @type {WeakMap<Snapshot, ReturnType<typeof nameValues>>} This step's are the next one's earlier values. */
+const named = new WeakMap();
+
+/** @param {Snapshot} snapshot */
+export function namedValues(snapshot) {
+  const values = named.get(snapshot) ?? nameValues(snapshot);
+  named.set(snapshot, values);
+  return values;
 }
 
 /** @param {Value} value */

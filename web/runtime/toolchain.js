@@ -55,9 +55,10 @@ export async function startCompiler(session, words, { signal, ...options }) {
 
 /** Leaves the guest with these files in its folder, and nothing from earlier runs. @param {Session} session @param {ProgramFile[]} files */
 export async function placeFiles(session, files) {
-  for (const path of [PROGRAM_FOLDER, '/tmp', '/dev/shm'])
-    await session.request('remove-file', { path });
-  for (const { name, bytes } of files) await session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes);
+  await Promise.all([
+    ...[PROGRAM_FOLDER, '/tmp', '/dev/shm'].map((path) => session.request('remove-file', { path })),
+    ...files.map(({ name, bytes }) => session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes)),
+  ]);
 }
 
 /** The file that `#include "target"` means in the file `name`. @param {string} name @param {string} target */

@@ -102,11 +102,7 @@ export interface Choice {
 /** Something that the reader can point at or select. */
 export interface Item extends Box {
   key: string;
-  /** A title, then details with whole addresses. */
-  description: string[];
-  choices: Choice[];
-  /** A click takes the first choice at once. */
-  direct?: boolean;
+  row: Row;
   /** How much it is worth scrolling to: 1 when it changed, 2 when it is marked. */
   interest: number;
 }
@@ -164,9 +160,15 @@ export interface Row {
   chain?: boolean;
   /** Replaces the text with a bar, divided to scale. */
   bar?: { share: number; style: Row['style'] }[];
-  /** For hover and the tables: lines such as the whole address. */
-  details?: string[];
-  choices?: Choice[];
+  /**
+   * Lines such as the whole address. These and the choices are worked out only for the row that is
+   * pointed at, of the hundreds that each step builds.
+   */
+  details?: () => string[];
+  choices?: () => Choice[];
+  /** For the tables, which have no arrows: what it points at, in words. */
+  leadsTo?: string;
+  /** A click takes the first choice at once. */
   direct?: boolean;
 }
 

@@ -88,7 +88,10 @@ export class Runner {
     // Going elsewhere is the one way out of a read that the reader does not want to answer.
     if (this.state.activity === 'waiting' && this.#unread.length === 0) this.stop();
     return this.#enqueue(async (signal) => {
-      if (this.#session) await this.#move(this.#session, move, signal);
+      if (!this.#session) return;
+      this.state = { ...this.state, failure: undefined };
+      if (move.action === 'step') await this.#step(this.#session, move, signal);
+      else await this.#move(this.#session, move, signal);
     });
   }
 
@@ -258,10 +261,25 @@ export class Runner {
     return this.#session;
   }
 
+  /**
+   * Most steps end within one budget, so the picture is asked for in the same trip to the worker.
+   * @param {Session} session @param {Move} move @param {AbortSignal} signal
+   */
+  async #step(session, move, signal) {
+    const previous = this.state.snapshot;
+    let hasPaused = false;
+    const [{ stop }, seen] = await Promise.all([
+      this.#travel(session, move, signal, () => {
+        hasPaused = true;
+      }),
+      this.#observe(session),
+    ]);
+    await this.#show(session, { previous, stop, markedChunks: [] }, hasPaused ? undefined : seen);
+  }
+
   /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
   async #move(session, move, signal) {
     let previous = this.state.snapshot;
-    this.state = { ...this.state, failure: undefined };
     // What a step changed shows only beside the step before it. A seek can stop there on its way.
     const lacksStepBefore = (/** @type {number} */ step) =>
       step > 0 && previous?.step !== step - 1 && !signal.aborted;
@@ -286,7 +304,7 @@ export class Runner {
   }
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
-  #travel(session, move, signal) {
+  #travel(session, move, signal, onPause = () => {}) {
     let nextDrawing = performance.now() + REDRAW_MILLISECONDS;
     // A timer, so that Stop is offered even if the worker never answers.
     const offerStop = () => this.state.activity === 'idle' && this.update({ activity: 'running' });
@@ -295,6 +313,7 @@ export class Runner {
       .move(move, {
         signal,
         onProgress: async () => {
+          onPause();
           const start = performance.now();
           if (start < nextDrawing || !this.state.snapshot) return;
           await this.#show(session, { activity: 'running', previous: undefined });
@@ -322,13 +341,14 @@ export class Runner {
     return text === null ? null : fromText(text);
   }
 
-  /** @param {Session} session @param {Partial<State>} changes */
-  async #show(session, changes) {
-    const seen = await observe(
-      session,
-      this.state,
-      languageOf(this.state.program).module === 'x86',
-    );
+  /** @param {Session} session */
+  #observe(session) {
+    return observe(session, this.state, languageOf(this.state.program).module === 'x86');
+  }
+
+  /** @param {Session} session @param {Partial<State>} changes @param {Partial<State>} [seen] if it is at hand */
+  async #show(session, changes, seen) {
+    seen ??= await this.#observe(session);
     if (session === this.#session) this.update({ ...seen, ...changes });
   }
 

@@ -7,6 +7,8 @@ import { ModuleCrash, parseAnswer } from '../runtime/wasm-connection.js';
 export class WorkerConnection {
   /** @type {{resolve: (answer: any) => void, reject: (error: Error) => void}[]} */
   #waiting = [];
+  /** @type {object[]} Requests made together travel together: a trip takes longer than most do. */
+  #outbox = [];
   /** @type {Error | undefined} */
   #death;
   #worker;
@@ -31,8 +33,10 @@ export class WorkerConnection {
     // A worker from a blob may start on any origin, and in a sandbox; one from a URL may not.
     this.#url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
     this.#worker = new Worker(this.#url);
-    this.#worker.onmessage = ({ data }) =>
-      data.crash ? this.#die(data.crash) : this.#waiting.shift()?.resolve(data);
+    this.#worker.onmessage = ({ data: { answers, crash } }) => {
+      for (const answer of answers) this.#waiting.shift()?.resolve(answer);
+      if (crash) this.#die(crash);
+    };
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.#die(`The emulator stopped: ${event.message || 'this page does not allow its worker'}`);
@@ -56,7 +60,8 @@ export class WorkerConnection {
   #post(message) {
     return new Promise((resolve, reject) => {
       if (this.#death) throw this.#death;
-      this.#worker.postMessage(message);
+      if (this.#outbox.push(message) === 1)
+        queueMicrotask(() => this.#worker.postMessage(this.#outbox.splice(0)));
       this.#waiting.push({ resolve, reject });
     });
   }

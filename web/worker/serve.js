@@ -1,6 +1,6 @@
-// The worker's whole job: to hold one module, and answer each message with one message. The first
-// brings the module's WebAssembly; the rest are commands. Replies travel as text, since the page
-// parses JSON faster than it could copy the objects.
+// The worker's whole job: to hold one module, and answer each list of messages with a list. The
+// first brings the module's WebAssembly; the rest are commands. Replies travel as text, since the
+// page parses JSON faster than it could copy the objects.
 import { instantiate } from '../runtime/wasm-connection.js';
 
 /** Whether a `run` or `resume` stopped only because its budget was spent. @param {any} reply */
@@ -31,11 +31,15 @@ export function serveModule(factory) {
     return {};
   }
 
-  self.onmessage = ({ data }) =>
-    answer(data).then(
-      (result) => self.postMessage(result),
-      (error) => self.postMessage({ crash: error.message }),
-    );
+  self.onmessage = async ({ data }) => {
+    const answers = [];
+    try {
+      for (const message of data) answers.push(await answer(message));
+      self.postMessage({ answers });
+    } catch (error) {
+      self.postMessage({ answers, crash: /** @type {Error} */ (error).message });
+    }
+  };
 }
 
 /** The download has been verified, so only a policy makes it fail to compile. @param {Error} error @returns {never} */

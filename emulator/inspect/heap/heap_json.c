@@ -1,8 +1,9 @@
 #include "emulator/inspect/heap/chunk_json.h"
 
 enum {
-    // A heap of up to this many chunks is listed whole. A bigger one lists about as many.
-    WINDOW = 64,
+    MOST_WHOLE = 64,
+    // A bigger heap lists about this many, some four screens: reading it has taken time already.
+    WINDOW = 32,
     MOST_LISTED = 1024,
     // In a window, so many places at most go to each kind of chunk that the reader did not name.
     SHARE = 8,
@@ -121,7 +122,7 @@ static void add_if_filled(cJSON *json, const char *name, cJSON *array) {
 
 static void add_chunks(cJSON *json, const HeapPicture *picture) {
     Window window = {.map = &picture->reading.map};
-    if (window.map->chunk_count > WINDOW && !picture->view->count) {
+    if (window.map->chunk_count > MOST_WHOLE && !picture->view->count) {
         window.chosen = memory_zeroed(window.map->chunk_count, sizeof *window.chosen);
         choose_window(&window, picture);
     }

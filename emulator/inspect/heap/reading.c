@@ -40,8 +40,12 @@ HeapReading heap_reading_take(const Blocks *blocks) {
     if (!reading.libc)
         return reading;
     LiveList live = {.reading = &reading};
-    if (blocks_records(blocks))
-        ordered_map_visit(blocks_records(blocks), list_if_live, &live);
+    const OrderedMap *records = blocks_records(blocks);
+    if (records) {
+        VECTOR_RESERVE(&reading.live, records->count);
+        VECTOR_RESERVE(&live.addresses, records->count);
+        ordered_map_visit(records, list_if_live, &live);
+    }
     VECTOR(uint64_t) tcaches = {0};
     for (size_t i = 0; i < process_thread_count(process); i++) {
         Thread *thread = process_thread_at(process, i);

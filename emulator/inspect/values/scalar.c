@@ -42,7 +42,7 @@ static void add_decimal(Text *text, Wide value, bool has_sign) {
         add_decimal(text, value / nineteen_digits, false);
         text_format(text, "%019" PRIu64, (uint64_t)(value % nineteen_digits));
     } else {
-        text_format(text, "%" PRIu64, (uint64_t)value);
+        text_add_decimal(text, (uint64_t)value);
     }
 }
 
@@ -162,7 +162,7 @@ void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_
     if (type->kind == TYPE_ENUM) {
         add_enum(text, type, value);
     } else if (type->kind != TYPE_BASE) {
-        text_format(text, "0x%" PRIx64, (uint64_t)low_bits(value, 8 * type->size));
+        text_add_hex(text, (uint64_t)low_bits(value, 8 * type->size));
     } else if (type->encoding == ENCODING_FLOAT) {
         add_float(text, float_format(type, type->size), load(bytes));
     } else if (type->encoding == ENCODING_COMPLEX && type->size <= SCALAR_MAX_SIZE) {

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "emulator/support/digits.h"
+
 void text_cut(Text *text, size_t length) {
     text->length = length;
     text->chars[length] = '\0';
@@ -18,6 +20,21 @@ static void add_bytes(Text *text, const void *bytes, size_t size) {
 
 void text_add(Text *text, const char *string) {
     add_bytes(text, string, strlen(string));
+}
+
+void text_add_decimal(Text *text, uint64_t value) {
+    Digits digits;
+    text_add(text, digits_decimal(&digits, value));
+}
+
+void text_add_hex(Text *text, uint64_t value) {
+    Digits digits;
+    text_add(text, digits_hex(&digits, value));
+}
+
+void text_add_part(Text *text, uint64_t index) {
+    text_add(text, ".");
+    text_add_decimal(text, index);
 }
 
 void text_format(Text *text, const char *format, ...) {

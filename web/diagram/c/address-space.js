@@ -33,8 +33,8 @@ function mappingRow({ start, end, protection, kind }, registers) {
     shortLabel: start,
     value: `${roughSize(size)} ${protection}`,
     markers: ['rip', 'eip', 'rsp', 'esp'].filter(holds),
-    details: [`${counted(size, 'byte')}, from ${start} up to ${end}`],
-    choices: [
+    details: () => [`${counted(size, 'byte')}, from ${start} up to ${end}`],
+    choices: () => [
       { label: 'Show as bytes', action: { kind: 'bytes', name: start, address: start, size } },
     ],
   };
@@ -45,7 +45,7 @@ const headingRow = ({ name, end, kind }) => ({
   key: `mapped:${end}`,
   label: name.slice(name.lastIndexOf('/') + 1) || 'anonymous memory',
   style: HEADINGS[kind] ?? 'muted-heading',
-  details: name ? [name] : [],
+  details: () => (name ? [name] : []),
   changed: false,
 });
 

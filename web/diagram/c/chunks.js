@@ -90,8 +90,7 @@ function headingOf(chunk, context) {
     state: chunk.sizeField,
     size: context.word,
     margin: context.short(chunk.address),
-    details: detailsOf(chunk),
-    choices: choicesOf(chunk, context),
+    details: () => detailsOf(chunk),
   };
 }
 
@@ -120,12 +119,12 @@ function linkRows({ name, address, stored, decoded, mask, chunk, note }, context
       chunk && isForward
         ? { key: name === 'fd' ? chunkKey(chunk) : undefined, address: meant, style: 'link' }
         : undefined,
-    details: [
+    details: () => [
       `The allocator's own data, at ${address}: ${stored}`,
       ...(decoded ? [`Safe-linking: ${sum} = ${decoded}, where ${mask} is ${address} >> 12`] : []),
       ...(name === 'key' ? ['A random number by which free notices a second free'] : []),
     ],
-    choices: memoryChoices(context, name, { address, size: context.word }),
+    choices: () => memoryChoices(context, name, { address, size: context.word }),
   };
   return decoded ? [row, { key: `sum:${address}`, label: sum, style: 'padding' }] : [row];
 }
@@ -170,7 +169,7 @@ function footerOf(chunk, context) {
     address: chunk.data,
     size: usable ?? size - context.word,
     margin: '',
-    details: detailsOf(chunk),
+    details: () => detailsOf(chunk),
   };
 }
 
@@ -183,7 +182,7 @@ const topRow = (chunk, context) => ({
   address: chunk.address,
   size: chunk.size,
   margin: context.short(chunk.address),
-  details: ['The unused end of the heap, from which new chunks are cut', ...detailsOf(chunk)],
+  details: () => ['The unused end of the heap, from which new chunks are cut', ...detailsOf(chunk)],
 });
 
 /** @param {Chunk} chunk @param {Context} context @returns {Row[]} */
@@ -191,7 +190,7 @@ function rowsOf(chunk, context) {
   if (chunk.state === 'top') return [topRow(chunk, context)];
   const heading = headingOf(chunk, context);
   const isOpen = context.isOpen(heading.key, !chunk.libc);
-  heading.choices?.push(toggleChoice(heading.key, isOpen));
+  heading.choices = () => [...choicesOf(chunk, context), toggleChoice(heading.key, isOpen)];
   if (!isOpen || (context.boxes && !isInUse(chunk))) {
     return [{ ...heading, label: `${heading.label}${isOpen ? '' : ' ▸'}`, size: chunk.size }];
   }

@@ -2,7 +2,7 @@
 /** @import { Block, Column, Picture, Row, SceneOptions, Section } from '../../types/diagram.js' */
 /** @import { Finding, Value } from '../../types/snapshot.js' */
 /** @import { Context } from './context.js' */
-import { allRows } from '../scene/rows.js';
+import { allRows, detailsOfRow } from '../scene/rows.js';
 import { addressSpaceSection } from './address-space.js';
 import { isInUse } from './chunks.js';
 import { makeContext } from './context.js';
@@ -56,7 +56,8 @@ function markFinding(rows, { address, size, message }) {
     );
   for (const row of touched.filter((each) => !holdsAnother(each))) {
     row.mark = 'finding';
-    row.details = [message, ...(row.details ?? [])];
+    const details = detailsOfRow(row);
+    row.details = () => [message, ...details];
   }
 }
 

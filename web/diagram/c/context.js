@@ -65,5 +65,5 @@ export const foldRow = (key, what, view) => ({
   label: `⋯ ${what}`,
   style: 'fold',
   direct: true,
-  choices: [{ label: 'Unfold', action: { kind: 'view', view } }],
+  choices: () => [{ label: 'Unfold', action: { kind: 'view', view } }],
 });

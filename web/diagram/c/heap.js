@@ -19,7 +19,7 @@ export function chunkBlocks(context, keep) {
       if (!context.boxes && !keep(neighbour)) continue;
       const view = { chunks: { from, count: UNFOLD_CHUNKS } };
       const row = foldRow(`chunks:${from}`, counted(count, 'more chunk'), view);
-      blocks.push({ rows: [{ ...row, details: [counted(bytes, 'byte')] }] });
+      blocks.push({ rows: [{ ...row, details: () => [counted(bytes, 'byte')] }] });
     }
     if (index < chunks.length && keep(chunks[index]))
       blocks.push(chunkBlock(chunks[index], context));
@@ -45,7 +45,7 @@ function stripBlock({ strip }) {
   return {
     rows: [
       { key: 'strip', label: 'The whole heap', value, bar, changed: false },
-      { key: 'strip-legend', label: legend, style: 'caption', details: [value] },
+      { key: 'strip-legend', label: legend, style: 'caption', details: () => [value] },
     ],
   };
 }
@@ -72,7 +72,7 @@ function binRows(bin, context) {
       style: 'free-heading',
       changed: false,
       mark: context.markedChunks?.includes(address) ? 'chosen' : undefined,
-      details: [`Number ${position + 1} in ${binName(bin)}: the chunk at ${address}`],
+      details: () => [`Number ${position + 1} in ${binName(bin)}: the chunk at ${address}`],
     };
   });
   const more = bin.count - cells.length;

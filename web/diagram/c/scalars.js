@@ -102,10 +102,11 @@ export function valueRow(value, context) {
     address,
     size,
     margin: address ? context.short(address) : value.register,
-    details: detailsOf(value, context),
-    choices: address ? memoryChoices(context, name, { address, size }) : [],
-    ...(kind === 'pointer' && pointerParts(value, context)),
+    details: () => detailsOf(value, context),
+    choices: () => (address ? memoryChoices(context, name, { address, size }) : []),
+    leadsTo: value.target && !unset ? describeTarget(value.target) : undefined,
   };
+  if (kind === 'pointer') Object.assign(row, pointerParts(value, context));
   if (bits)
     row.margin =
       bits.size > 1 ? `${bits.offset}–${bits.offset + bits.size - 1}` : `bit ${bits.offset}`;
@@ -125,6 +126,6 @@ export const paddingRow = (key, { address, size }, context) => ({
   address,
   size,
   margin: '',
-  details: [`Unused bytes at ${address}, which keep other things aligned`],
-  choices: address ? memoryChoices(context, 'padding', { address, size }) : [],
+  details: () => [`Unused bytes at ${address}, which keep other things aligned`],
+  choices: () => (address ? memoryChoices(context, 'padding', { address, size }) : []),
 });

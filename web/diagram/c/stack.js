@@ -26,8 +26,8 @@ function slotRow(slot, context) {
     size,
     margin: context.short(address),
     descending: true,
-    details: [`${counted(size, 'byte')} at ${address}`, ...(value ? [`Holds ${value}`] : [])],
-    choices: memoryChoices(context, name, { address, size }),
+    details: () => [`${counted(size, 'byte')} at ${address}`, ...(value ? [`Holds ${value}`] : [])],
+    choices: () => memoryChoices(context, name, { address, size }),
   };
 }
 
@@ -82,11 +82,11 @@ function frameBlock(frame, context, isDead) {
     shortValue: isDead ? returned.replace('returned', '→').replace(/^→$/, ' ') : undefined,
     note: isDead ? 'dead' : frame.inlined ? 'inlined' : undefined,
     style: isDead ? 'dead-heading' : 'frame',
-    details: [
+    details: () => [
       `A frame of ${counted(frame.size, 'byte')} below ${frame.base}`,
       ...(isDead ? ['Its bytes stay as they were until another call uses them'] : []),
     ],
-    choices: [toggleChoice(key, isOpen)],
+    choices: () => [toggleChoice(key, isOpen)],
   };
   return { rows: [heading, ...(isOpen ? bodyOf(frame, context, isDead) : [])] };
 }
@@ -137,7 +137,7 @@ function markRegisters(section, live, { snapshot, short }) {
     innermost.push({
       ...row,
       style: 'open',
-      details: [`Library code is running, with ${sp} at ${top}`],
+      details: () => [`Library code is running, with ${sp} at ${top}`],
     });
     return;
   }

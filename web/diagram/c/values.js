@@ -2,6 +2,7 @@
 /** @import { Row } from '../../types/diagram.js' */
 /** @import { Value } from '../../types/snapshot.js' */
 /** @import { Context } from './context.js' */
+import { detailsOfRow } from '../scene/rows.js';
 import { grouped, hex } from '../wording.js';
 import { foldRow, toggleChoice } from './context.js';
 import { paddingRow, valueRow } from './scalars.js';
@@ -41,7 +42,8 @@ function cellRow(elements, across, context, { depth, descending }) {
   const cells = elements.map((element) => {
     const row = valueRow(element, context);
     const value = element.unset && context.boxes ? '?' : cellValue(element);
-    const details = [element.value, ...(row.details ?? [])].slice(value === element.value ? 1 : 0);
+    const details = () =>
+      [element.value, ...detailsOfRow(row)].slice(value === element.value ? 1 : 0);
     return { ...row, value, details, shortLabel: String(element.index), depth: depth + 1 };
   });
   const { address, margin, key } = cells[0];
@@ -70,7 +72,7 @@ function elementFold(array, { from, to, runStart }, context) {
   const each = array.size / (array.length ?? 1);
   return {
     ...foldRow(`fold:${array.id}:${from}`, range, { open }),
-    details: [`${grouped(to - from)} more elements`],
+    details: () => [`${grouped(to - from)} more elements`],
     address: array.address && hex(Number(array.address) + from * each),
     size: (to - from) * each,
     margin: '',
@@ -169,7 +171,7 @@ function asGridLine(value, context, place) {
 /** @param {Value} value @param {Context} context @param {Place} place @returns {Row[]} */
 export function valueRows(value, context, place) {
   if (value.kind === 'padding') return [{ ...paddingRow(value.id, value, context), ...place }];
-  const row = { ...valueRow(value, context), ...place };
+  const row = Object.assign(valueRow(value, context), place);
   if (!hasParts(value)) return [row];
   const gridLine = asGridLine(value, context, place);
   if (gridLine) return [gridLine];
@@ -180,7 +182,8 @@ export function valueRows(value, context, place) {
   row.style ??= 'group';
   const isPartlySet = value.text === undefined && value.children?.some(({ unset }) => unset);
   if (isDrawnAsCells(value) && isPartlySet) row.note ??= 'partly set';
-  row.choices = [toggleChoice(value.id, isOpen), ...(row.choices ?? [])];
+  const { choices } = row;
+  row.choices = () => [toggleChoice(value.id, isOpen), ...(choices?.() ?? [])];
   if (!isOpen) return [row];
   // An open value's parts say the rest.
   Object.assign(row, { changed: false, margin: '', summary: true });

@@ -25,7 +25,7 @@ export function sizeWords(bytes) {
 function tlabBlocks({ tlab, name, thread }) {
   if (!tlab) return [];
   const value = `${sizeWords(Number(tlab.end) - Number(tlab.top))} left`;
-  const details = [
+  const details = () => [
     `${name} allocates from ${tlab.start} to ${tlab.end}, by moving this line down.`,
   ];
   const label = `top of ${name}'s TLAB`;
@@ -39,7 +39,7 @@ function omittedBlocks({ name, omitted }, { objects }) {
   if (omitted === 0) return [];
   const view = { chunks: { from: 0, count: objects.size + MORE_OBJECTS } };
   /** @type {Row['choices']} */
-  const choices = [{ label: 'Show more', action: { kind: 'view', view } }];
+  const choices = () => [{ label: 'Show more', action: { kind: 'view', view } }];
   const label = `… ${counted(omitted, 'more object')}`;
   return [{ rows: [{ key: `${name}/more`, label, style: 'fold', choices, direct: true }] }];
 }
@@ -61,7 +61,7 @@ function foldedBlocks(objects, context) {
     const value = sizeWords(run.reduce((sum, { size }) => sum + size, 0));
     const label = `… ${counted(run.length, 'library object')}`;
     /** @type {Row['choices']} */
-    const choices = [{ label: 'Show them', action: { kind: 'toggle', key } }];
+    const choices = () => [{ label: 'Show them', action: { kind: 'toggle', key } }];
     return [{ rows: [{ key, label, value, address, style: 'fold', choices, direct: true }] }];
   });
 }

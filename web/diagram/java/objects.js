@@ -37,13 +37,13 @@ function heading(object, context) {
     style: isDead(object) ? 'dead-heading' : 'used-heading',
     address,
     mark: context.java.collection?.object === id ? 'chosen' : undefined,
-    details: [`${counted(size, 'byte')} at ${address}`],
+    details: () => [`${counted(size, 'byte')} at ${address}`],
   };
 }
 
 /** @param {JavaObject} object @returns {Row[]} */
 function headerRows({ id, mark, length, class: type }) {
-  const details = [
+  const details = () => [
     'The mark word (8 bytes) holds the lock bits, the age and the identity hash.',
     `The class pointer (4 bytes) says that this is a ${type}.`,
   ];
@@ -71,7 +71,7 @@ function foldRows({ id }, shown, total) {
   if (shown >= total) return [];
   const view = { open: { [id]: { from: 0, count: shown + MORE_ELEMENTS } } };
   /** @type {Row['choices']} */
-  const choices = [{ label: 'Show more', action: { kind: 'view', view } }];
+  const choices = () => [{ label: 'Show more', action: { kind: 'view', view } }];
   return [
     { key: `${id}/more`, label: `… ${total - shown} more`, style: 'fold', choices, direct: true },
   ];
@@ -116,7 +116,7 @@ function bodyRows(object, context) {
 export function objectBlock(object, context) {
   const { id, address, size } = object;
   if (object.filler) {
-    const details = [
+    const details = () => [
       'A dummy int array, which plugs what was left of a TLAB when it was given up.',
     ];
     return {
@@ -126,7 +126,7 @@ export function objectBlock(object, context) {
   const top = heading(object, context);
   if (object.library && object.fields.length > 0) {
     const label = context.toggled.has(id) ? 'Hide its fields' : 'Show its fields';
-    top.choices = [{ label, action: { kind: 'toggle', key: id } }];
+    top.choices = () => [{ label, action: { kind: 'toggle', key: id } }];
   }
   const body = bodyRows(object, context);
   /** @type {(row: Row) => Row} */

@@ -32,7 +32,7 @@ function operandRows({ operands, maxStack }, key, isTop, context) {
 /** @param {JavaFrame} frame @param {JavaThread} thread @param {Context} context @returns {Block} */
 function frameBlock(frame, thread, context) {
   const key = `frame/${thread.thread}/${frame.depth}/${frame.function}`;
-  const details = [
+  const details = () => [
     `${counted(frame.size, 'byte')}: 8 for each slot in use, and 88 of the JVM's own`,
     `max_locals ${frame.maxLocals}, max_stack ${frame.maxStack}, at bytecode ${frame.pc}`,
   ];
@@ -64,7 +64,7 @@ function frameBlock(frame, thread, context) {
 function gapBlock({ thread }, { index, count }) {
   const view = { frames: { from: 0, count: index + MORE_FRAMES } };
   /** @type {Row['choices']} */
-  const choices = [{ label: 'Show more', action: { kind: 'view', view } }];
+  const choices = () => [{ label: 'Show more', action: { kind: 'view', view } }];
   const label = `… ${counted(count, 'more frame')}`;
   return {
     rows: [{ key: `frames/${thread}/${index}`, label, style: 'fold', choices, direct: true }],
@@ -89,14 +89,14 @@ function guardBlocks({ thread, stack: { size, used, yellow, red } }) {
           label: 'yellow zone',
           value: sizeWords(yellow),
           style: 'free',
-          details: ['A call that would reach this zone throws StackOverflowError.'],
+          details: () => ['A call that would reach this zone throws StackOverflowError.'],
         },
         {
           key: `${key}/red`,
           label: 'red zone',
           value: sizeWords(red),
           style: 'leaked-heading',
-          details: ['Reaching this zone would end the JVM.'],
+          details: () => ['Reaching this zone would end the JVM.'],
         },
       ],
     },

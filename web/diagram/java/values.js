@@ -68,7 +68,7 @@ export function valueRow(value, label, { objects }) {
     label,
     value: valueWords(value),
     pointer: target && objects.has(target.id ?? '') ? { key: target.id } : undefined,
-    details: [target ? `${type}: a reference to ${target.address}` : type],
+    details: () => [target ? `${type}: a reference to ${target.address}` : type],
   };
 }
 

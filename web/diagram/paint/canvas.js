@@ -13,7 +13,8 @@ function isVisible(shape, window) {
 }
 
 /** @param {HTMLCanvasElement} canvas */
-const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+const contextOf = (canvas, alpha = true) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { alpha }));
 
 /** Paints scenes on one canvas, in one theme and at one pixel density. */
 export class Painter {
@@ -27,7 +28,7 @@ export class Painter {
   constructor(canvas, theme, scale) {
     this.theme = theme;
     this.scale = scale;
-    this.#context = contextOf(canvas);
+    this.#context = contextOf(canvas, false);
     this.#palette = PALETTES[theme];
   }
 

@@ -6,29 +6,32 @@ const LANE_WIDTH = 10;
 // Lines that come closer than this read as one.
 const CLEARANCE = 4;
 
-/** The smallest row that holds an address. @param {Placed[]} placed @param {number} address */
-function rowAt(placed, address) {
-  /** @type {Placed | undefined} */
-  let best;
-  for (const each of placed) {
-    const offset = address - Number(each.row.address);
-    const size = each.row.size ?? 0;
-    if (offset >= 0 && offset < size && size <= (best?.row.size ?? size)) best = each;
-  }
-  return best;
+/** Returns a function that finds the smallest row holding an address. @param {Placed[]} placed */
+function rowFinder(placed) {
+  /** @type {{start: number, size: number}[] | undefined} Parsed once, if any pointer needs them. */
+  let ranges;
+  return (/** @type {number} */ address) => {
+    ranges ??= placed.map(({ row }) => ({ start: Number(row.address), size: row.size ?? 0 }));
+    let [best, least] = [-1, Infinity];
+    for (let i = 0; i < ranges.length; i++) {
+      const { start, size } = ranges[i];
+      if (start <= address && address < start + size && size <= least) [best, least] = [i, size];
+    }
+    return best < 0 ? undefined : placed[best];
+  };
 }
 
 /** A pointer whose target is not in the picture gets no arrow. @param {Placed[]} placed */
 export function findArrows(placed) {
   /** @type {Map<string, Placed[]>} */
   const named = new Map();
+  /** @param {string} name @param {Placed} row */
+  const addName = (name, row) => named.get(name)?.push(row) ?? named.set(name, [row]);
   for (const each of placed) {
-    for (const name of [each.row.key, ...(each.row.aliases ?? [])]) {
-      const rows = named.get(name);
-      if (rows) rows.push(each);
-      else named.set(name, [each]);
-    }
+    addName(each.row.key, each);
+    for (const alias of each.row.aliases ?? []) addName(alias, each);
   }
+  const rowAt = rowFinder(placed);
   /** @type {Arrow[]} */
   const arrows = [];
   for (const from of placed) {
@@ -36,8 +39,8 @@ export function findArrows(placed) {
     if (!pointer) continue;
     const extent = named.get(pointer.key ?? '') ?? [];
     const to = pointer.pastEnd
-      ? (rowAt(placed, Number(pointer.address) - 1) ?? extent.at(-1))
-      : (extent[0] ?? rowAt(placed, Number(pointer.address)));
+      ? (rowAt(Number(pointer.address) - 1) ?? extent.at(-1))
+      : (extent[0] ?? rowAt(Number(pointer.address)));
     if (to) arrows.push({ from, to, extent, pointer });
   }
   return arrows;

@@ -16,13 +16,17 @@ const MARKER_SPACING = 6;
 /** @typedef {{y: number, left: number, right: number}} Crossing */
 
 /** The level stretches of arrows. @param {LineShape[]} lines @returns {Crossing[]} */
-export const crossingsOf = (lines) =>
-  lines.flatMap(({ points }) =>
-    points.slice(1).flatMap(({ x, y }, i) => {
-      const from = points[i];
-      return y === from.y ? [{ y, left: Math.min(x, from.x), right: Math.max(x, from.x) }] : [];
-    }),
-  );
+export function crossingsOf(lines) {
+  const crossings = [];
+  for (const { points } of lines) {
+    for (let i = 1; i < points.length; i++) {
+      const [from, { x, y }] = [points[i - 1], points[i]];
+      if (y === from.y)
+        crossings.push({ y, left: Math.min(x, from.x), right: Math.max(x, from.x) });
+    }
+  }
+  return crossings;
+}
 
 /**
  * The least move up (-1) or down (1) from a point that clears the arrows, or else the best there is.

@@ -10,14 +10,18 @@ export function allRows(columns) {
   const rows = [];
   for (const section of columns.flat()) {
     for (const block of section.blocks) {
-      for (const row of block.rows) rows.push(row, ...(row.cells ?? []));
+      for (const row of block.rows) {
+        rows.push(row);
+        if (row.cells) rows.push(...row.cells);
+      }
     }
   }
   return rows;
 }
 
 /** A row's value with its note. @param {Row} row */
-export const valueText = ({ value, note }) => [value, note].filter(Boolean).join('  ');
+export const valueText = ({ value, note }) =>
+  value && note ? `${value}  ${note}` : value || note || '';
 
 /** @param {Row} row @param {Row | undefined} before */
 function hasChanged(row, before) {
@@ -31,7 +35,9 @@ function hasChanged(row, before) {
 
 /** @param {Column[]} columns @param {Column[]} previous */
 export function markChanges(columns, previous) {
-  const before = new Map(allRows(previous).map((row) => [row.key, row]));
+  /** @type {Map<string, Row>} */
+  const before = new Map();
+  for (const row of allRows(previous)) before.set(row.key, row);
   for (const row of allRows(columns)) row.changed ??= hasChanged(row, before.get(row.key));
 }
 
@@ -42,18 +48,27 @@ export function rowsIn(placed, window) {
   return placed.filter(({ y, height }) => y < bottom && y + height > top);
 }
 
+/** @param {Row} row */
+export const detailsOfRow = (row) => row.details?.() ?? [];
+
+/** @param {Row} row */
+export const choicesOfRow = (row) => row.choices?.() ?? [];
+
+/** A title, then details with whole addresses. @param {Item} item */
+export function describeItem({ row }) {
+  const title = [row.label, valueText(row)].filter(Boolean).join(': ');
+  return [title, ...detailsOfRow(row)];
+}
+
 /** @param {Placed} placed @returns {Item} */
 export function toItem({ row, x, y, width, height }) {
-  const title = [row.label, valueText(row)].filter(Boolean).join(': ');
   return {
     key: row.key,
     x,
     y,
     width,
     height,
-    description: [title, ...(row.details ?? [])],
-    choices: row.choices ?? [],
-    direct: row.direct,
+    row,
     interest: row.mark ? 2 : Number(row.changed === true),
   };
 }

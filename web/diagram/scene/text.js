@@ -22,6 +22,7 @@ export function fit(text, width, size) {
 
 /** Breaks text into lines at its spaces. @param {string} text @param {number} width @param {number} size */
 export function wrap(text, width, size) {
+  if (textWidth(text, size) <= width) return [text];
   /** @type {string[]} */
   const lines = [];
   for (const word of text.split(' ')) {
