@@ -24,7 +24,8 @@ export class WorkerConnection {
     ]);
     assets.keepOnly?.([cover.script, cover.wasm]);
     const connection = new WorkerConnection(toText(script));
-    await connection.#post({ wasm });
+    // Downloads go on while the worker starts. If it cannot, the requests behind this one say why.
+    connection.#post({ wasm }).catch(() => {});
     return connection;
   }
 

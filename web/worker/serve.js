@@ -31,14 +31,21 @@ export function serveModule(factory) {
     return {};
   }
 
-  self.onmessage = async ({ data }) => {
+  /** @param {Parameters<typeof answer>[0][]} messages */
+  async function answerAll(messages) {
     const answers = [];
     try {
-      for (const message of data) answers.push(await answer(message));
+      for (const message of messages) answers.push(await answer(message));
       self.postMessage({ answers });
     } catch (error) {
       self.postMessage({ answers, crash: /** @type {Error} */ (error).message });
     }
+  }
+
+  // Commands may arrive while the module is still being compiled.
+  let answered = Promise.resolve();
+  self.onmessage = ({ data }) => {
+    answered = answered.then(() => answerAll(data));
   };
 }
 

@@ -52,7 +52,12 @@ export class Downloads extends EventTarget {
 
   /** @param {Piece} piece */
   async piece(piece) {
-    return inflate(await this.#compressed(piece));
+    /** @type {Uint8Array | undefined} Checking a new arrival inflates it, which need not be repeated. */
+    let checked;
+    const gzip = await this.#compressed(piece, (contents) => {
+      checked = contents;
+    });
+    return checked ?? inflate(gzip);
   }
 
   /** @param {Piece[]} pieces */
@@ -82,13 +87,13 @@ export class Downloads extends EventTarget {
     this.#lanes--;
   }
 
-  /** @param {Piece} piece @returns {Promise<Uint8Array>} */
-  #compressed(piece) {
+  /** @param {Piece} piece @param {(contents: Uint8Array) => void} [onChecked] @returns {Promise<Uint8Array>} */
+  #compressed(piece, onChecked = () => {}) {
     /** @param {Uint8Array | undefined} gzip */
     const verified = async (gzip = new Uint8Array()) => {
       try {
         checkPiece(gzip, piece);
-        await inflate(gzip);
+        onChecked(await inflate(gzip));
         return gzip;
       } catch {
         throw new Error('it arrived damaged');
@@ -102,7 +107,7 @@ export class Downloads extends EventTarget {
           const gzip = await verified(
             await this.#request(href, attempt === 1 ? 'force-cache' : 'reload'),
           );
-          await store(href, gzip);
+          store(href, gzip);
           return gzip;
         }),
     );
