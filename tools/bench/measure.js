@@ -21,6 +21,19 @@ export async function least(measure, runs = 3) {
   return best;
 }
 
+/**
+ * The least of each. They take turns, so that a machine whose speed drifts treats them alike.
+ * @template {string} Name
+ * @param {Record<Name, () => Promise<number>>} measures
+ */
+export async function leastInTurn(measures, rounds = 3) {
+  const names = /** @type {Name[]} */ (Object.keys(measures));
+  const best = /** @type {Record<Name, number>} */ ({});
+  for (let round = 0; round < rounds; round++)
+    for (const name of names) best[name] = Math.min(best[name] ?? Infinity, await measures[name]());
+  return best;
+}
+
 /** Seconds that a command takes. It must succeed. @param {string[]} words */
 export function timeCommand([command, ...args], runs = 3) {
   const run = () => {

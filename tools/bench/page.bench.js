@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { buildGuest, ROOT } from '../../tests/support/guests.js';
 import { withPage } from './chromium.js';
-import { guestPath, least, printTable, timeCommand, timeGccAndValgrind } from './measure.js';
+import { guestPath, leastInTurn, printTable, timeCommand, timeGccAndValgrind } from './measure.js';
 
 const EDITS = 5;
 
@@ -74,14 +74,18 @@ const add = (name, seconds, base) =>
 
 for (const name of ['sieve', 'fib', 'list']) {
   const executable = buildGuest(guestPath(`${name}.c`));
-  const valgrind = await timeCommand(['valgrind', '-q', executable]);
   const inFreshPage = (run) => () =>
     withPage(async (page) => {
       await page.addScriptTag({ content: RUNTIME });
       return page.evaluate(run, { name, bytes: [...readFileSync(executable)] });
     });
-  add(`${name}: plain, with start-up`, await least(inFreshPage(runPlainly)), valgrind);
-  add(`${name}: findings and history`, await least(inFreshPage(runInElement), 2), valgrind);
+  const { valgrind, plain, debugged } = await leastInTurn({
+    plain: inFreshPage(runPlainly),
+    valgrind: () => timeCommand(['valgrind', '-q', executable], 1),
+    debugged: inFreshPage(runInElement),
+  });
+  add(`${name}: plain, with start-up`, plain, valgrind);
+  add(`${name}: findings and history, with start-up`, debugged, valgrind);
 }
 
 const source = guestPath('typical.c');
