@@ -7,6 +7,24 @@ enum { GRAVES_IN_ROW = 32 };
 // How many dead objects of a kind keep their details. Every checkpoint may hold as many again.
 static const size_t grave_limits[] = {[TRACKED_BLOCK] = 8192, [TRACKED_LOCAL] = 512};
 
+// A Tracked in less than half the room: a big heap's records outgrow the processor's caches.
+typedef struct {
+    GuestAddress start;
+    uint64_t size;
+    uint64_t made_step;
+    union {
+        SourceLocation made_at;   // Of a block.
+        const Variable *variable; // Of a local.
+    };
+    uint32_t death; // Its place in the order of deaths, from 1; 0 while it lives.
+} Record;
+
+typedef struct {
+    uint64_t step;
+    SourceLocation location;
+    Origin origin;
+} Grave;
+
 static Origin origin_of(TrackedKind kind, uint32_t number) {
     return (Origin)kind << NUMBER_BITS | number;
 }
@@ -17,8 +35,8 @@ static TrackedKind kind_of(Origin origin) {
 
 Objects objects_create(unsigned process, uint64_t *bytes_used) {
     Population empty = {
-        .by_origin = {.record_size = sizeof(Tracked), .bytes_used = bytes_used},
-        .graves = {.record_size = GRAVES_IN_ROW * sizeof(Origin), .bytes_used = bytes_used},
+        .by_origin = {.record_size = sizeof(Record), .bytes_used = bytes_used},
+        .graves = {.record_size = GRAVES_IN_ROW * sizeof(Grave), .bytes_used = bytes_used},
     };
     return (Objects){
         process, {empty, empty}, {.record_size = sizeof(Origin), .bytes_used = bytes_used}};
@@ -55,14 +73,15 @@ Origin objects_block_origin(uint64_t id) {
     return id <= NUMBER_MAX ? origin_of(TRACKED_BLOCK, id) : ORIGIN_NONE;
 }
 
-static Tracked *edit(Objects *objects, Origin origin) {
+static Record *edit(Objects *objects, Origin origin) {
     return ordered_map_put(&objects->kinds[kind_of(origin)].by_origin, origin);
 }
 
 void objects_add_block(Objects *objects, Tracked block) {
     if (block.origin)
         objects->kinds[TRACKED_BLOCK].made = block.origin & NUMBER_MAX;
-    *edit(objects, block.origin) = block;
+    *edit(objects, block.origin) =
+        (Record){block.start, block.size, block.made.step, .made_at = block.made.location};
 }
 
 Origin objects_add_local(Objects *objects, uint64_t place, Tracked local) {
@@ -70,7 +89,7 @@ Origin objects_add_local(Objects *objects, uint64_t place, Tracked local) {
     if (locals->made == NUMBER_MAX)
         return ORIGIN_NONE;
     local.origin = origin_of(TRACKED_LOCAL, ++locals->made);
-    *edit(objects, local.origin) = local;
+    *edit(objects, local.origin) = (Record){local.start, local.size, .variable = local.variable};
     *(Origin *)ordered_map_put(&objects->places, place) = local.origin;
     return local.origin;
 }
@@ -91,12 +110,27 @@ Origin objects_take_local(Objects *objects, uint64_t from, uint64_t end) {
     return origin;
 }
 
+static Moment moment_of_death(const Population *population, uint32_t index) {
+    const Grave *row = ordered_map_get(&population->graves, index / GRAVES_IN_ROW);
+    return (Moment){row[index % GRAVES_IN_ROW].location, row[index % GRAVES_IN_ROW].step};
+}
+
 bool objects_find(const Objects *objects, Origin origin, Tracked *object) {
     TrackedKind kind = kind_of(origin);
     if (!origin || kind >= TRACKED_GLOBAL || (origin & NUMBER_MAX) > objects->kinds[kind].made)
         return false;
-    const Tracked *found = ordered_map_get(&objects->kinds[kind].by_origin, origin);
-    *object = found ? *found : (Tracked){origin, kind, .is_dead = true, .is_forgotten = true};
+    const Record *record = ordered_map_get(&objects->kinds[kind].by_origin, origin);
+    *object = (Tracked){origin, kind, .is_dead = !record || record->death, .is_forgotten = !record};
+    if (!record)
+        return true;
+    object->start = record->start;
+    object->size = record->size;
+    if (kind == TRACKED_LOCAL)
+        object->variable = record->variable;
+    else
+        object->made = (Moment){record->made_at, record->made_step};
+    if (record->death)
+        object->ended = moment_of_death(&objects->kinds[kind], record->death - 1);
     return true;
 }
 
@@ -106,21 +140,20 @@ void objects_resize(Objects *objects, Origin origin, uint64_t size) {
 
 static void forget_oldest_row(Population *population) {
     uint64_t number = 0;
-    const Origin *row = ordered_map_at_or_above(&population->graves, 0, &number);
+    const Grave *row = ordered_map_at_or_above(&population->graves, 0, &number);
     for (size_t i = 0; i < GRAVES_IN_ROW; i++)
-        ordered_map_remove(&population->by_origin, row[i]);
+        ordered_map_remove(&population->by_origin, row[i].origin);
     ordered_map_remove(&population->graves, number);
 }
 
 uint64_t objects_bury(Objects *objects, Origin origin, Moment ended) {
-    Tracked *object = edit(objects, origin);
-    object->is_dead = true;
-    object->ended = ended;
-    uint64_t size = object->size;
-    TrackedKind kind = object->kind;
+    TrackedKind kind = kind_of(origin);
     Population *population = &objects->kinds[kind];
-    Origin *row = ordered_map_put(&population->graves, population->buried / GRAVES_IN_ROW);
-    row[population->buried++ % GRAVES_IN_ROW] = origin;
+    Grave *row = ordered_map_put(&population->graves, population->buried / GRAVES_IN_ROW);
+    row[population->buried++ % GRAVES_IN_ROW] = (Grave){ended.step, ended.location, origin};
+    Record *record = edit(objects, origin);
+    record->death = population->buried;
+    uint64_t size = record->size;
     if (population->graves.count > grave_limits[kind] / GRAVES_IN_ROW + 1)
         forget_oldest_row(population);
     return size;

@@ -27,7 +27,7 @@ typedef struct {
 // The objects of one kind.
 typedef struct {
     OrderedMap by_origin;
-    OrderedMap graves; // Rows of origins, in order of death.
+    OrderedMap graves; // In rows, in order of death.
     uint32_t made;
     uint64_t buried;
 } Population;
