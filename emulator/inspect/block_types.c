@@ -7,6 +7,7 @@ enum {
     // The latest blocks wait this many steps for a typed pointer: enough to get through a wrapper.
     PENDING_MAX = 8,
     PENDING_STEPS = 16,
+    RECEIVER_SLOTS = 7,
     // Objects that the run's searches may look at: earned per allocation, and saved up to a limit.
     // So they cost a constant per allocation, even when each new pointer goes into a huge array.
     CREDIT_PER_BLOCK = 24,
@@ -20,7 +21,16 @@ typedef struct {
     unsigned steps_waited;
 } Pending;
 
+// A local pointer that has typed a block at some instruction, and will mostly do so again there.
 typedef struct {
+    GuestAddress pc;
+    uint64_t frame_size; // From rsp to rbp. A variable-length array changes it.
+    uint64_t offset;     // From rsp.
+    const Type *type;
+} Receiver;
+
+typedef struct {
+    Receiver receivers[RECEIVER_SLOTS]; // By `pc`.
     Pending pending[PENDING_MAX];
     unsigned pending_count;
     size_t credit;
@@ -165,6 +175,34 @@ static void stop_waiting_for(State *state, GuestAddress data) {
             drop_pending(state, i);
 }
 
+// An array's length may be another on the next call.
+static bool involves_array(const Type *type) {
+    for (type = type_strip(type); type->kind == TYPE_POINTER;)
+        type = type_strip(type->target);
+    return type->kind == TYPE_ARRAY;
+}
+
+static void note_receiver(BlockTypes *types, Engine *engine, const Object *pointer) {
+    Debugger *debugger = types->subject.debugger;
+    const Registers *registers = engine_registers(engine);
+    GuestAddress sp = registers->general[RSP];
+    if (pointer->place || pointer->address < sp || involves_array(pointer->type) ||
+        debugger_frame_index_at(debugger, debugger_thread(debugger), pointer->address) != 0)
+        return;
+    types->state.receivers[registers->rip % RECEIVER_SLOTS] = (Receiver){
+        registers->rip, registers->general[RBP] - sp, pointer->address - sp, pointer->type};
+}
+
+static bool recall_receiver(const State *state, Engine *engine, Object *pointer) {
+    const Registers *registers = engine_registers(engine);
+    const Receiver *receiver = &state->receivers[registers->rip % RECEIVER_SLOTS];
+    GuestAddress sp = registers->general[RSP];
+    if (receiver->pc != registers->rip || receiver->frame_size != registers->general[RBP] - sp)
+        return false;
+    *pointer = object_at(engine, receiver->type, sp + receiver->offset);
+    return true;
+}
+
 static void visit_in_run(PointerWalk *walk, const Object *pointer) {
     BlockTypes *types = walk->context;
     const Block *found = block_reached(walk->inspection, pointer);
@@ -176,6 +214,8 @@ static void visit_in_run(PointerWalk *walk, const Object *pointer) {
         blocks_set_note(types->subject.blocks, block.data, (uintptr_t)type);
         stop_waiting_for(&types->state, block.data);
         walk->is_done = !types->state.pending_count;
+        if (walk->is_done && pointer != walk->likeliest)
+            note_receiver(types, walk->inspection->engine, pointer);
     }
     if (!walk->is_done)
         follow(walk, &block, type);
@@ -191,6 +231,9 @@ static bool on_step(void *context) {
         // Never all of it, so that one hopeless search leaves something for the next block.
         size_t ration = state->credit - state->credit / 2;
         PointerWalk walk = {&inspection, visit_in_run, types, .budget = ration};
+        Object receiver;
+        if (recall_receiver(state, inspection.engine, &receiver))
+            walk.likeliest = &receiver;
         pointer_walk_run(&walk);
         state->credit -= ration - walk.budget;
         inspection_end(&inspection);

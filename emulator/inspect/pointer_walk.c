@@ -65,6 +65,10 @@ static void walk_queue(PointerWalk *walk) {
 }
 
 void pointer_walk_run(PointerWalk *walk) {
+    if (walk->likeliest)
+        walk_object(walk, walk->likeliest);
+    if (walk->is_done && !walk->queue.count)
+        return;
     Inspection *inspection = walk->inspection;
     unsigned current = debugger_thread(inspection->subject.debugger);
     walk_frames(walk, current, 0, NEAR_FRAMES);

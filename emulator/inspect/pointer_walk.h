@@ -15,6 +15,7 @@ struct PointerWalk {
     // Objects that may still be looked at. The visitor ends the walk by setting `is_done`.
     size_t budget;
     bool is_done;
+    const Object *likeliest; // If set, it is tried before all else.
     VECTOR(Object) queue;
 };
 

@@ -142,6 +142,16 @@ test('every shape of value', async (t) => {
   });
 });
 
+test('a line that runs again types its block by the pointer that gets it this time', async (t) => {
+  const { at } = await stepThrough(t, 'tests/inspect/guests/receivers.c', { build: 'sanitized' });
+  const blocks = at('return 0').heap.chunks.filter((chunk) => chunk.contents);
+  const round = ['int [4]', 'double [2]', 'long [2]', 'long [2]', 'short [8]'];
+  assert.deepEqual(
+    blocks.map(({ contents }) => contents.type),
+    [...round, 'int [2][2]', ...round, 'int [2][3]'],
+  );
+});
+
 test('a deep stack and a big heap fold, say so, and open on demand', async (t) => {
   const source = 'tests/inspect/guests/deep.c';
   const session = await debugGuest(t, buildGuest(source), { findings: true });
