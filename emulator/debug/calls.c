@@ -1,5 +1,6 @@
 // Keeps each thread's CallStack and dead frames in step with the program.
 #include "emulator/debug/state.h"
+#include "emulator/support/hints.h"
 
 static FrameNotice notice_of(const ThreadState *thread, const Activation *activation) {
     return (FrameNotice){activation->id, activation->routine->function, activation->cfa,
@@ -43,8 +44,8 @@ static void build_over_dead_frames(ThreadState *thread, GuestAddress low) {
     }
 }
 
-static Activation *push(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine,
-                        GuestAddress cfa) {
+Activation *calls_push(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine,
+                       GuestAddress cfa) {
     GuestAddress return_address = 0;
     engine_read(engine, cfa - debugger->info->word_size, &return_address,
                 debugger->info->word_size);
@@ -107,7 +108,7 @@ void calls_enter(Debugger *debugger, ThreadState *thread, const Site *site, Engi
         return;
     if (is_tail_call)
         calls_leave(debugger, thread, NULL, engine);
-    push(debugger, thread, site, engine, cfa)->is_tail_call = is_tail_call;
+    calls_push(debugger, thread, site, engine, cfa)->is_tail_call = is_tail_call;
 }
 
 static ReturnRegisters return_registers(const Registers *registers) {
@@ -125,7 +126,7 @@ static const DeadActivation *bury(ThreadState *thread, const Activation *activat
     build_over_dead_frames(thread, activation->cfa - size);
     DeadActivation *dead = &thread->dead[thread->dead_end++ % MAX_DEAD_FRAMES];
     thread->dead_count += thread->dead_count < MAX_DEAD_FRAMES;
-    dead->activation = *activation;
+    COPY_INLINE(&dead->activation, activation);
     dead->return_instruction = site ? site->address : 0;
     dead->returned = return_registers(engine_registers(engine));
     dead->byte_count = size < DEAD_FRAME_MAX_BYTES ? (size_t)size : DEAD_FRAME_MAX_BYTES;
@@ -140,7 +141,7 @@ void calls_leave(Debugger *debugger, ThreadState *thread, const Site *site, Engi
     if (event) {
         event->kind = CALL_RETURNED;
         event->has_value = site != NULL;
-        event->returned = dead->returned;
+        COPY_INLINE(&event->returned, &dead->returned);
     }
     FrameNotice notice = notice_of(thread, &dead->activation);
     for (size_t i = 0; i < debugger->listeners.count; i++)
@@ -187,5 +188,5 @@ void calls_resynchronise(Debugger *debugger, ThreadState *thread, const Site *si
         return;
     // Its entry was never seen: swapcontext, or a smashed return address, led here.
     GuestAddress cfa = cfa_at(debugger, site, registers);
-    push(debugger, thread, site, engine, cfa > sp ? cfa : sp + debugger->info->word_size);
+    calls_push(debugger, thread, site, engine, cfa > sp ? cfa : sp + debugger->info->word_size);
 }

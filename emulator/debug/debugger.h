@@ -98,7 +98,8 @@ typedef struct {
     unsigned thread;
 } FrameNotice;
 
-// Any callback may be NULL. The first three are called from engine hooks.
+// Any callback may be NULL. The first three are called from engine hooks. The first two may pause
+// the run only for main's frame: the stepper passes the others without looking for a stop.
 typedef struct {
     void *context;
     // At the function's first instruction.

@@ -168,6 +168,9 @@ void state_free(Debugger *debugger, RunState *run);
 
 // calls.c
 void calls_enter(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine);
+// What calls_enter comes to when the innermost activation lies above `cfa`, in the program's code.
+Activation *calls_push(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine,
+                       GuestAddress cfa);
 // Ends the innermost activation. `site` is its `ret`, or NULL if it never got to one.
 void calls_leave(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine);
 // Ends the activations that left by a tail call into a library, if that has returned.

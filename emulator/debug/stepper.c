@@ -146,30 +146,69 @@ static void change_thread(Debugger *debugger, Thread *thread) {
     debugger->hooked_thread = thread;
 }
 
-// The commonest hook by far: a line of the innermost function, whose step nobody waits for. It is
-// one function without calls, since in WebAssembly each call costs about as much as its whole work.
-static bool pass_quietly(void *context, GuestAddress address, uint64_t count) {
-    Debugger *debugger = context;
+static ALWAYS_INLINE void arrive_quietly(Debugger *debugger, Activation *top, const Site *site,
+                                         uint64_t count) {
     RunState *run = &debugger->run;
     ThreadState *thread = debugger->hooked_state;
+    if (!move_to_row(thread, top, site, debugger->hooked_registers))
+        return;
+    note_step_site(run, thread, site);
+    run->step++;
+    run->step_count = count + debugger->count_offset;
+    run->step_thread = thread->number;
+}
+
+static ALWAYS_INLINE bool is_in_top(const Debugger *debugger, const Site *site) {
+    const Activation *top = debugger->hooked_top;
+    return top->routine == site->routine && top->cfa > debugger->hooked_registers->general[RSP];
+}
+
+// A plain call from one of the program's functions to another, or a return that leaves a caller.
+static NEVER_INLINE bool pass_frame_edge(Debugger *debugger, const Site *site, uint64_t count) {
+    ThreadState *thread = debugger->hooked_state;
     Activation *top = debugger->hooked_top;
-    const Site *site = debugger->quiet_sites[address % QUIET_SITES];
-    if (!site || site->address != address || top->routine != site->routine ||
-        top->cfa <= debugger->hooked_registers->general[RSP] || run->announces_steps ||
-        run->step + 1 >= debugger->motion.quiet_until)
+    GuestAddress cfa = debugger->hooked_registers->general[RSP] + debugger->info->word_size;
+    bool enters = site->flags & SITE_ENTRY;
+    if (enters ? top->is_calling || top->cfa <= cfa
+               : !is_in_top(debugger, site) || call_stack_depth(&thread->calls) == 1)
         return false;
     thread->is_leaving = false;
-    if (move_to_row(thread, top, site, debugger->hooked_registers)) {
-        note_step_site(run, thread, site);
-        run->step++;
-        run->step_count = count + debugger->count_offset;
-        run->step_thread = thread->number;
-    }
+    if (enters)
+        top = calls_push(debugger, thread, site, debugger->hooked_engine, cfa);
+    if (site->flags & SITE_ARRIVAL)
+        arrive_quietly(debugger, top, site, count);
+    if (site->flags & SITE_RETURN)
+        calls_leave(debugger, thread, site, debugger->hooked_engine);
+    debugger->hooked_top = call_stack_top(&thread->calls);
     return true;
 }
 
+// The commonest hook by far: a line of the innermost function, whose step nobody waits for. That
+// makes no calls, since in WebAssembly each call costs about as much as its whole work.
+static bool pass_quietly(void *context, GuestAddress address, uint64_t count) {
+    Debugger *debugger = context;
+    const Site *site = debugger->quiet_sites[address % QUIET_SITES];
+    if (!site || site->address != address || debugger->run.announces_steps ||
+        debugger->run.step + 1 >= debugger->motion.quiet_until)
+        return false;
+    if (site->flags & (SITE_ENTRY | SITE_RETURN))
+        return pass_frame_edge(debugger, site, count);
+    if (!is_in_top(debugger, site))
+        return false;
+    debugger->hooked_state->is_leaving = false;
+    arrive_quietly(debugger, debugger->hooked_top, site, count);
+    return true;
+}
+
+// Listeners may pause the run at main's edges.
+static bool may_pass_quietly(const Debugger *debugger, const Site *site) {
+    bool is_edge = site->flags & (SITE_ENTRY | SITE_RETURN);
+    return site->row && !(site->flags & SITE_CALL) &&
+           !(is_edge && site->routine->function == debugger->info->main);
+}
+
 static void renew_shortcut(Debugger *debugger, const Site *site) {
-    if (site && site->row && !(site->flags & (SITE_ENTRY | SITE_CALL | SITE_RETURN)))
+    if (site && may_pass_quietly(debugger, site))
         debugger->quiet_sites[site->address % QUIET_SITES] = site;
     Engine *engine = debugger->hooked_engine;
     debugger->hooked_top = call_stack_top(&debugger->hooked_state->calls);

@@ -72,8 +72,8 @@ typedef struct {
 } EngineHandlers;
 
 // A quicker way to hooks that have exactly `tags`, which an engine may take or not. `pass` sees
-// only the general registers. It returns true if it has done all that the hook handler would have,
-// and otherwise changes nothing, and the handler is called.
+// what a handler sees, and cannot stop the run. It returns true if it has done all that the hook
+// handler would have, and otherwise changes nothing, and the handler is called.
 typedef struct {
     unsigned tags;
     bool (*pass)(void *context, GuestAddress address, uint64_t instruction_count);

@@ -32,9 +32,15 @@ for (const flags of [['-O0'], ['-O3'], ['-O2', '-m32', '-msse2', '-mfpmath=sse']
 const STRIDE = 7;
 
 // Single steps never take the hooks' shortcut, and a run that passes over them does.
-for (const name of ['control.c', 'ledger.c', 'counter.c']) {
-  test(`running through ${name} with findings reaches what single steps reach, in every tier`, async (t) => {
-    const executable = buildGuest(`tests/debug/guests/${name}`);
+for (const [name, ...flags] of [
+  ['control.c'],
+  ['control.c', '-O2', '-fno-inline'],
+  ['control.c', '-m32'],
+  ['ledger.c'],
+  ['counter.c'],
+]) {
+  test(`running through ${[name, ...flags].join(' ')} with findings reaches what single steps reach, in every tier`, async (t) => {
+    const executable = buildGuest(`tests/debug/guests/${name}`, flags);
     const open = (engine) =>
       debugGuest(t, executable, { build: 'wasm', engine, findings: true, input: '5 30\n-2\n' });
     const stepped = await traceSteps(await open('core-interpreter'), 400);

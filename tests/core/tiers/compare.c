@@ -43,7 +43,8 @@ static bool observe(Side *side, uint64_t first, uint64_t second) {
 
 static bool pass(void *context, GuestAddress address, uint64_t count) {
     Side *side = context;
-    absorb_words(side, (uint64_t[]){address, count}, 16);
+    absorb_words(side, (uint64_t[]){address, count, engine_registers(side->engine)->rip}, 24);
+    absorb(side, engine_instruction_count(side->engine));
     absorb_words(side, engine_registers(side->engine)->general, GENERAL_REGISTER_COUNT * 8);
     side->shortcuts++;
     return random_below(&side->seed, 3);

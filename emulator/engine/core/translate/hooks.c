@@ -15,9 +15,6 @@ static void store_count(Generator *generator, size_t offset) {
 }
 
 static void call_handler(Generator *generator, const Op *op, Import import) {
-    set_field(generator, slot_offset(SLOT_RIP),
-              block_instruction_address(generator->block, op->instruction));
-    store_count(generator, offsetof(Cpu, engine.instruction_count));
     push_local(generator, LOCAL_CPU);
     wasm_i32(&generator->wasm, op->constant);
     wasm_indexed(&generator->wasm, W_CALL, import);
@@ -57,6 +54,9 @@ void generate_hook(Generator *generator, const Op *op) {
     wasm_byte(wasm, I64_EXTEND_I32_U);
     wasm_byte(wasm, I64_SUB);
     wasm_indexed(wasm, W_LOCAL_SET, LOCAL_SCRATCH);
+    set_field(generator, slot_offset(SLOT_RIP),
+              block_instruction_address(generator->block, op->instruction));
+    store_count(generator, offsetof(Cpu, engine.instruction_count));
     WasmLabel done = wasm_open(wasm, W_BLOCK, WASM_NOTHING);
     if (generator->cpu->engine.shortcut.pass)
         try_shortcut(generator, op, done);
