@@ -8,7 +8,7 @@ import { Engine } from './engine.js';
 import { isLink, linkAttributes } from './links.js';
 import { openProgram } from './opening.js';
 import { openFiles } from './programs.js';
-import { moveTo } from './runner.js';
+import { moveTo } from './moves.js';
 import { ATTRIBUTES, attributesOf, readSettings } from './settings.js';
 import { styleSheet } from './styles/index.js';
 import { watchTheme } from './theme.js';

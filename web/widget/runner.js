@@ -1,5 +1,5 @@
 // Runs one element's program: loads it, makes moves one at a time, and keeps the state up to date.
-/** @import { Move, Progress } from '../types/debug-commands.js' */
+/** @import { Move } from '../types/debug-commands.js' */
 /** @import { Program } from '../types/program.js' */
 /** @import { Session } from '../runtime/session.js' */
 /** @import { Line, NamedRange, State } from './state.js' */
@@ -9,6 +9,7 @@ import { launch } from '../runtime/launch.js';
 import { unlessAborted } from '../runtime/session.js';
 import { ModuleCrash } from '../runtime/wasm-connection.js';
 import { GccListing } from './gcc-listing.js';
+import { lookAhead, moveTo, moveWithPrevious } from './moves.js';
 import { observe } from './observe.js';
 import { freshRun, initialState, isSameFile } from './state.js';
 
@@ -19,8 +20,6 @@ const STOP_MILLISECONDS = 3000;
 // The run waits while it is drawn, so after each drawing it goes on for this many times as long.
 const RUN_TO_DRAWING = 30;
 const LONGEST_PAUSE_MILLISECONDS = 2000;
-// Run ahead at the start, so that a short program's timeline is whole from the first step.
-const LOOK_AHEAD_BUDGETS = 3;
 
 /**
  * @typedef {object} LoadOptions
@@ -279,28 +278,12 @@ export class Runner {
 
   /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
   async #move(session, move, signal) {
-    let previous = this.state.snapshot;
-    // What a step changed shows only beside the step before it. A seek can stop there on its way.
-    const lacksStepBefore = (/** @type {number} */ step) =>
-      step > 0 && previous?.step !== step - 1 && !signal.aborted;
-    let progress;
-    if (move.action === 'seek' && lacksStepBefore(move.step)) {
-      progress = await this.#travel(session, { action: 'seek', step: move.step - 1 }, signal);
-      if (!signal.aborted) previous = await session.snapshot(this.state.view);
-    }
-    if (!progress || !signal.aborted) progress = await this.#travel(session, move, signal);
-    const landsOnStep = move.action === 'seek' || (move.action === 'back' && move.unit === 'line');
-    if (landsOnStep && lacksStepBefore(progress.step)) {
-      await session.move({ action: 'seek', step: progress.step - 1 });
-      previous = await session.snapshot(this.state.view);
-      await session.move({ action: 'seek', step: progress.step });
-    }
-    const isEarlier = previous && previous.step <= progress.step;
-    await this.#show(session, {
-      previous: isEarlier ? previous : undefined,
-      stop: progress.stop,
-      markedChunks: [],
+    const moved = await moveWithPrevious(session, move, {
+      state: () => this.state,
+      travel: (part) => this.#travel(session, part, signal),
+      signal,
     });
+    await this.#show(session, { ...moved, markedChunks: [] });
   }
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
@@ -372,20 +355,3 @@ const startOptions = ({ options, input }) => ({
   findings: options?.findings !== false,
   terminals: [input === undefined, true, true],
 });
-
-/** Runs ahead a little, or up to a read, and comes back. @param {Session} session @param {AbortSignal} signal */
-async function lookAhead(session, signal) {
-  const enough = new AbortController();
-  let budgets = 0;
-  /** @param {Progress} progress */
-  const onProgress = ({ need }) => {
-    if (signal.aborted || need?.kind === 'input' || (!need && ++budgets === LOOK_AHEAD_BUDGETS))
-      enough.abort();
-  };
-  await session.move({ action: 'finish' }, { signal: enough.signal, onProgress, milliseconds: 0 });
-  await session.move({ action: 'restart' });
-}
-
-/** @param {number} step Infinity for the end @returns {Move} */
-export const moveTo = (step) =>
-  step === Infinity ? { action: 'finish' } : { action: 'seek', step };
