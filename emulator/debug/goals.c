@@ -184,10 +184,22 @@ static void begin_reverse_continue(Debugger *debugger) {
     goal_scan_stretch(debugger, state_now(debugger));
 }
 
+static Goal goal_here(const Debugger *debugger, MoveStop outcome) {
+    return debugger_is_at_step(debugger) ? goal_at_step(debugger, debugger_step(debugger), outcome)
+                                         : goal_at_count(state_now(debugger), outcome);
+}
+
+void goal_retrace(Debugger *debugger, MoveStop outcome) {
+    uint64_t count = state_now(debugger);
+    // A program may end on trying one more instruction.
+    Goal here =
+        debugger->run.has_ended ? goal_at_count(count + 1, outcome) : goal_here(debugger, outcome);
+    history_restore(debugger, history_at_count(&debugger->history, count - 1));
+    head_for(debugger, here);
+}
+
 static void begin_last_write(Debugger *debugger, AddressRange written) {
-    Goal here = debugger_is_at_step(debugger)
-                    ? goal_at_step(debugger, debugger_step(debugger), MOVE_NEVER_WRITTEN)
-                    : goal_at_count(state_now(debugger), MOVE_NEVER_WRITTEN);
+    Goal here = goal_here(debugger, MOVE_NEVER_WRITTEN);
     debugger->motion.scan = (Scan){.origin = state_now(debugger),
                                    .last_step = debugger_step(debugger),
                                    .seeks_write = true,

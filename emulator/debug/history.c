@@ -6,6 +6,9 @@ enum {
     SPACING = 1 << 18,
     // Within this many instructions of the present, nearer checkpoints are kept more densely.
     NEAR = 16 * SPACING,
+    // In a long move to no known place. Once there, it replays its last stretch to fill the gap.
+    WIDE_SPACING = 16 * SPACING,
+    LONG_MOVE = 2 * WIDE_SPACING,
     // Spread over a billion instructions, these still leave a jump a fraction of a second.
     MAX_CHECKPOINTS = 512,
 };
@@ -100,10 +103,30 @@ static void take(Debugger *debugger, bool is_pinned) {
     thin(debugger, checkpoint.count);
 }
 
+static bool leaves_gaps(const Debugger *debugger) {
+    const Motion *motion = &debugger->motion;
+    bool is_open = motion->goal.heeds_stops || motion->goal.count == UINT64_MAX;
+    return debugger->history.is_kept && is_open && motion->travelled > LONG_MOVE;
+}
+
+static uint64_t spacing_now(const Debugger *debugger) {
+    return leaves_gaps(debugger) ? WIDE_SPACING : SPACING;
+}
+
+bool history_has_gap_behind(const Debugger *debugger) {
+    // Where memory is short, the gap would open again, and a replay might meet the memory limit.
+    if (!leaves_gaps(debugger) || history_bytes_used(debugger) > max_bytes)
+        return false;
+    uint64_t count = state_now(debugger);
+    uint64_t gap = count - history_at_count(&debugger->history, count - 1)->count;
+    return gap > SPACING && gap <= WIDE_SPACING;
+}
+
 uint64_t history_distance_to_next(const Debugger *debugger) {
     const History *history = &debugger->history;
     uint64_t count = state_now(debugger);
-    uint64_t distance = history->is_kept ? SPACING - count % SPACING : UINT64_MAX;
+    uint64_t spacing = spacing_now(debugger);
+    uint64_t distance = history->is_kept ? spacing - count % spacing : UINT64_MAX;
     size_t next = SEARCH_COUNT_UP_TO(&history->checkpoints, count);
     if (next < history->checkpoints.count &&
         history->checkpoints.items[next].count - count < distance)
@@ -120,7 +143,8 @@ void history_record(Debugger *debugger) {
     if (latest && latest->count == count) {
         if (latest->is_pinned)
             history_restore(debugger, latest);
-    } else if (!latest || (history->is_kept && (count % SPACING == 0 || debugger->run.has_ended))) {
+    } else if (!latest || (history->is_kept &&
+                           (count % spacing_now(debugger) == 0 || debugger->run.has_ended))) {
         take(debugger, false);
     }
 }

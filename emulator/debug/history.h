@@ -28,6 +28,8 @@ void history_restore(Debugger *debugger, const Checkpoint *checkpoint);
 
 // How far the machine may run before history_record is due.
 uint64_t history_distance_to_next(const Debugger *debugger);
+// Whether the move under way has passed over checkpoints that a step back would need.
+bool history_has_gap_behind(const Debugger *debugger);
 // Call after each run: takes a checkpoint if one is due.
 void history_record(Debugger *debugger);
 // After a change from outside: forgets what was recorded after this moment, and takes a checkpoint

@@ -29,7 +29,9 @@ static MachineStop run_slice(Debugger *debugger, uint64_t budget) {
     if (goal->at_count)
         budget = smaller(budget, goal->count - state_now(debugger));
     budget = smaller(budget, history_distance_to_next(debugger));
+    uint64_t start = state_now(debugger);
     MachineStop stop = run_machine(debugger, debugger->motion.has_arrived ? 0 : budget);
+    debugger->motion.travelled += state_now(debugger) - start;
     if (stop == MACHINE_ENDED)
         stepper_end(debugger);
     if (stop == MACHINE_ENDED || stop == MACHINE_BUDGET)
@@ -64,9 +66,12 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
     Motion *motion = &debugger->motion;
     while (motion->phase != PHASE_IDLE) {
         if (!motion->is_unsettled && is_at_goal(debugger)) {
-            if (motion->phase == PHASE_FORWARD)
+            if (motion->phase == PHASE_SCAN)
+                goal_scan_stretch(debugger, motion->scan.stretch);
+            else if (history_has_gap_behind(debugger))
+                goal_retrace(debugger, conclude(debugger));
+            else
                 return conclude(debugger);
-            goal_scan_stretch(debugger, motion->scan.stretch);
             continue;
         }
         if (!budget)

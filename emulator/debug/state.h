@@ -97,6 +97,7 @@ typedef struct {
     Goal goal;
     Scan scan;
     bool has_arrived;
+    uint64_t travelled;   // Instructions run.
     uint64_t quiet_until; // No earlier step is of interest to the move.
     unsigned unentered;   // At the step arrived at.
     bool is_unsettled;    // The machine has stopped in the middle of an instruction.
@@ -206,6 +207,8 @@ bool breakpoints_has(const Debugger *debugger, SourceLocation location);
 // goals.c
 Goal goal_at_count(uint64_t count, MoveStop outcome);
 Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome);
+// Begins a move that replays the stretch up to the present, and ends with `outcome`.
+void goal_retrace(Debugger *debugger, MoveStop outcome);
 // Goes on to the stretch that ends at `end`, or to what the scan has found.
 void goal_scan_stretch(Debugger *debugger, uint64_t end);
 

@@ -151,6 +151,44 @@ test('last-write finds writes by the program and by libc, and says when there is
   assert.deepEqual([never.stop, never.step], ['never-written', end.step]);
 });
 
+const LONG_RUN = `#include <stdio.h>
+int total, flag;
+int main(int count, char **arguments) {
+  for (int i = 0; i < 1500000; i++) total += i & 3;
+  flag = 1;
+  printf("%d\\n", total);
+  return count > 1 ? *(int *)0 : 0;
+}`;
+
+for (const [stop, { args, prepare }] of Object.entries({
+  exit: {},
+  crash: { args: ['crash'] },
+  breakpoint: {
+    prepare: async (session) => {
+      const [{ name }] = (await session.request('sources')).files;
+      await session.request('breakpoints', { lines: [{ file: name, line: 6 }] });
+    },
+  },
+  watchpoint: {
+    async prepare(session) {
+      const { address, size } = variableOf(await session.snapshot(), 'flag');
+      await session.request('watchpoints', { ranges: [{ address, size }] });
+    },
+  },
+}))
+  test(`a long run stops at its ${stop} as it does without history, with a checkpoint close behind`, async (t) => {
+    const arrive = async (history) => {
+      const session = await debugGuest(t, buildSource(LONG_RUN), { args, history });
+      await prepare?.(session);
+      return { session, seen: [await go(session, 'continue'), await outputOf(session)] };
+    };
+    const { session, seen } = await arrive(true);
+    assert.deepEqual(seen, (await arrive(false)).seen);
+    assert.equal(seen[0].stop, prepare ? stop : 'end');
+    const back = await session.request('move', { action: 'back', unit: 'line', budget: 2 ** 19 });
+    assert.deepEqual([back.stop, back.step], ['done', seen[0].step - 1]);
+  });
+
 test('history stays within its memory when every stretch rewrites megabytes', async (t) => {
   const program = buildSource(`static char pages[1024][4096];
     int main(void) {
