@@ -43,4 +43,10 @@ static inline GuestAddress block_successor(const Block *block, bool taken) {
     return taken ? block_last_op(block)->constant : block->address + block->length;
 }
 
+static inline bool block_ends_with_call(const Block *block) {
+    const Op *last = block_last_op(block);
+    return block->op_count > 1 && last[-1].kind == OP_PUSH &&
+           last[-1].instruction == last->instruction;
+}
+
 #endif

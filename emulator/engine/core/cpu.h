@@ -33,6 +33,13 @@ typedef struct {
     uint64_t size;
 } Watch;
 
+// The writable bytes below rbp in one page; see translate/frame_window.c. It is closed whenever
+// translated code is entered, rbp or its shadows change, or a page leaves the write TLB for cause.
+typedef struct {
+    uint32_t room;            // 0 while it is closed.
+    uintptr_t bytes, shadows; // The host addresses that stand for rbp.
+} FrameWindow;
+
 struct Cpu {
     union {
         uint64_t slots[SLOT_COUNT];
@@ -49,6 +56,7 @@ struct Cpu {
     uint64_t count_when_empty; // What the instruction count will be when the fuel is gone.
     uint64_t hook_called_at;   // The instruction count at the latest call of the hook handler.
     uint64_t address_mask;
+    FrameWindow frame_window;
     bool running;
     bool stopping; // `stop` is filled in.
     EngineStop stop;

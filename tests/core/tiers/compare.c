@@ -177,6 +177,25 @@ static void run_trial(Side *side, const Trial *trial, uint64_t seed, bool tracke
     engine_destroy(side->engine);
 }
 
+// Replaces the code with accesses near rbp, as at -O0, among which rbp itself sometimes changes.
+static void aim_at_frame(Trial *trial, uint64_t seed) {
+    // Moves of one byte and of a word, both ways, and additions, both ways.
+    static const uint8_t opcodes[] = {0x88, 0x8a, 0x89, 0x8b, 0x01, 0x03};
+    memset(trial->code, 0xcc, sizeof trial->code);
+    trial->start.registers.general[RBP] =
+        TRIAL_DATA + GUEST_PAGE_SIZE + 2 * random_below(&seed, 40) - 16;
+    for (trial->size = 0; trial->size < 60;) {
+        uint8_t *at = trial->code + trial->size;
+        bool moves_rbp = random_below(&seed, 8) == 0;
+        if (trial->mode == MODE_64 && (moves_rbp || random_below(&seed, 2)))
+            *at++ = 0x48;
+        *at++ = moves_rbp ? 0x8d : opcodes[random_below(&seed, sizeof opcodes)];
+        *at++ = 0x45 | (moves_rbp ? RBP : random_below(&seed, 4)) << 3;
+        *at++ = random_below(&seed, 8) ? 4 - 4 * random_below(&seed, 10) : -random_below(&seed, 9);
+        trial->size = at - trial->code;
+    }
+}
+
 // Page `page` of a ring: add $amount, %eax; push %rax; pop %rdx; jmp to the next page.
 static void write_ring_page(Engine *engine, unsigned page, uint8_t amount) {
     uint8_t code[12] = {0x05, amount, 0, 0, 0, 0x50, 0x5a, 0xe9};
@@ -230,6 +249,8 @@ int main(int count, char **arguments) {
                                  : seed % 25 == 4 ? GROUP_X87
                                                   : GROUP_INTEGER;
         trial_generate(&trial, seed << 20, seed % 3 ? MODE_64 : MODE_32, group, SEQUENCE);
+        if (seed % 7 == 0)
+            aim_at_frame(&trial, seed);
         run_trial(&interpreted, &trial, seed, seed % 2);
         run_trial(&translated, &trial, seed, seed % 2);
         if (interpreted.digest != translated.digest && failures++ < 10) {

@@ -152,6 +152,7 @@ bool mmu_store(Cpu *cpu, const Op *op, GuestAddress address, const void *bytes, 
 }
 
 void mmu_forget(Cpu *cpu, GuestAddress address, uint64_t size) {
+    cpu->frame_window.room = 0;
     if (size >= (uint64_t)TLB_SIZE * GUEST_PAGE_SIZE) {
         memset(cpu->read_tlb, 0, sizeof cpu->read_tlb);
         mmu_forget_writes(cpu);
@@ -164,5 +165,6 @@ void mmu_forget(Cpu *cpu, GuestAddress address, uint64_t size) {
 }
 
 void mmu_forget_writes(Cpu *cpu) {
+    cpu->frame_window.room = 0;
     memset(cpu->write_tlb, 0, sizeof cpu->write_tlb);
 }

@@ -91,6 +91,8 @@ GuestAddress tracker_unset_source(Engine *engine) {
 void tracker_set_register_origin(Engine *engine, GeneralRegister name, Origin origin) {
     set_slot_shadow(cpu_of(engine), SLOT_GENERAL + name, (Shadow){0, origin_to_code(origin)});
     engine->registers.shadows.values[name] = engine->registers.general[name];
+    if (name == RBP)
+        cpu_of(engine)->frame_window.room = 0;
 }
 
 void follow_pause(Cpu *cpu) {

@@ -159,10 +159,15 @@ static void generate_block(Generator *generator, unsigned index) {
     push_local(generator, LOCAL_FUEL);
     wasm_with_i32(&generator->wasm, I32_LT_U, block->instruction_count);
     finish_exit(generator);
+    bool is_tracked = generator->cpu->tracker;
+    if (is_tracked)
+        frame_window_begin_block(generator);
     for (const Op *op = block->ops; op <= block_last_op(block); op++) {
-        if (generator->cpu->tracker)
+        if (is_tracked)
             generate_tracking(generator, op);
         (op_ends_block(op) ? generate_ending : generate_op)(generator, op);
+        if (is_tracked && op->target == SLOT_RBP)
+            frame_window_close(generator);
     }
 }
 
@@ -173,6 +178,8 @@ static void generate_prologue(Generator *generator) {
     VECTOR_APPEND(&wasm->bytes, locals, sizeof locals);
     push_field(generator, I32_LOAD, offsetof(Cpu, fuel));
     wasm_indexed(wasm, W_LOCAL_SET, LOCAL_FUEL);
+    if (generator->cpu->tracker)
+        frame_window_close(generator);
 }
 
 static void generate_function(Generator *generator) {
@@ -207,6 +214,7 @@ TranslatedCode *generate(const Cpu *cpu, const Translation *translation) {
         [IMPORT_FULL_HOOK] = (HostImport *)call_full_hook_handler,
         [IMPORT_FOLLOW] = (HostImport *)follow_op,
         [IMPORT_ORIGIN] = (HostImport *)follow_origin,
+        [IMPORT_OPEN_WINDOW] = (HostImport *)frame_window_open,
         [IMPORT_TEST_FLAGS] = (HostImport *)flags_test_slowly,
         [IMPORT_SHORTCUT] = (HostImport *)cpu->engine.shortcut.pass,
     };

@@ -29,6 +29,7 @@ typedef enum {
     IMPORT_FULL_HOOK,
     IMPORT_FOLLOW,
     IMPORT_ORIGIN,
+    IMPORT_OPEN_WINDOW,
     IMPORT_TEST_FLAGS,
     IMPORT_SHORTCUT, // Only if the engine has been offered one.
     IMPORT_COUNT
@@ -71,6 +72,15 @@ void generate_hook(Generator *generator, const Op *op);
 
 // tracking.c. It also does reach_memory for an access.
 void generate_tracking(Generator *generator, const Op *op);
+
+// frame_window.c, for tracked code. The first is an import, and ignores its op.
+void frame_window_open(Cpu *cpu, const Op *op);
+// How far below rbp the op's access begins, or 0 if it cannot use the window.
+uint32_t frame_window_depth(const Generator *generator, const Op *op);
+void frame_window_begin_block(Generator *generator);
+void frame_window_close(Generator *generator);
+// Sets LOCAL_REACHED and LOCAL_SHADOW, or branches.
+void frame_window_reach(Generator *generator, uint32_t depth, WasmLabel missed);
 
 // values.c
 void push_local(Generator *generator, Local local);

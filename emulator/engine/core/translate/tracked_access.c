@@ -78,13 +78,8 @@ static void substitute_clean_frame(Generator *generator) {
     wasm_byte(wasm, W_SELECT);
 }
 
-static void track_load(Generator *generator, const Op *op, WasmLabel slow) {
+static void load_shadows(Generator *generator, const Op *op, WasmLabel slow) {
     Wasm *wasm = &generator->wasm;
-    if (op_needs_write(op))
-        substitute_clean_frame(generator);
-    else
-        push_local(generator, LOCAL_SHADOW);
-    set_host_address(generator, LOCAL_SHADOW);
     for (unsigned i = 0; 8 * i < op->size; i++) {
         push_memory_shadow(generator, op->size, 8 * i);
         branch_unless_zero(generator, slow);
@@ -104,10 +99,17 @@ static void track_load(Generator *generator, const Op *op, WasmLabel slow) {
     }
 }
 
+static void track_load(Generator *generator, const Op *op, WasmLabel slow) {
+    if (op_needs_write(op))
+        substitute_clean_frame(generator);
+    else
+        push_local(generator, LOCAL_SHADOW);
+    set_host_address(generator, LOCAL_SHADOW);
+    load_shadows(generator, op, slow);
+}
+
 static void store_shadows(Generator *generator, const Op *op, Slot value) {
     Wasm *wasm = &generator->wasm;
-    push_local(generator, LOCAL_SHADOW);
-    set_host_address(generator, LOCAL_SHADOW);
     for (unsigned i = 0; 8 * i < op->size; i++) {
         push_local(generator, LOCAL_SHADOW);
         push_unset(generator, value + i, op->size < 8 ? op->size : 8);
@@ -135,10 +137,26 @@ static void track_store(Generator *generator, const Op *op, WasmLabel slow, Wasm
     Slot value = op->kind == OP_PUSH ? op->left : op->target;
     WasmLabel no_frame = wasm_open(wasm, W_BLOCK, WASM_NOTHING);
     branch_if_no_frame(generator, no_frame);
+    push_local(generator, LOCAL_SHADOW);
+    set_host_address(generator, LOCAL_SHADOW);
     store_shadows(generator, op, value);
     wasm_branch(wasm, W_BR, done);
     wasm_close(wasm);
     require_clean_value(generator, op, value, slow);
+}
+
+static void try_frame_window(Generator *generator, const Op *op, WasmLabel slow, WasmLabel done) {
+    uint32_t depth = frame_window_depth(generator, op);
+    if (!depth)
+        return;
+    WasmLabel missed = wasm_open(&generator->wasm, W_BLOCK, WASM_NOTHING);
+    frame_window_reach(generator, depth, missed);
+    if (op->kind == OP_LOAD)
+        load_shadows(generator, op, slow);
+    else
+        store_shadows(generator, op, op->target);
+    wasm_branch(&generator->wasm, W_BR, done);
+    wasm_close(&generator->wasm);
 }
 
 void track_access(Generator *generator, const Op *op) {
@@ -148,6 +166,7 @@ void track_access(Generator *generator, const Op *op) {
         require_inputs_set(generator, op, 8);
     WasmLabel done = wasm_open(wasm, W_BLOCK, WASM_NOTHING);
     WasmLabel slow = wasm_open(wasm, W_BLOCK, WASM_NOTHING);
+    try_frame_window(generator, op, slow, done);
     locate_access(generator, op);
     // An aligned access has whole codes, or lies within one.
     push_access_miss(generator, op, op->size < 4 ? op->size : 4);

@@ -61,12 +61,6 @@ static void adopt_if_warm(Cpu *cpu, Translation *translation, Block *block) {
         adopt(translation, block);
 }
 
-static bool ends_with_call(const Block *block) {
-    const Op *last = block_last_op(block);
-    return block->op_count > 1 && last[-1].kind == OP_PUSH &&
-           last[-1].instruction == last->instruction;
-}
-
 // Follows the paths that have been taken, and the returns from calls.
 static void gather(Cpu *cpu, Translation *translation, Block *first) {
     adopt(translation, first);
@@ -77,7 +71,8 @@ static void gather(Cpu *cpu, Translation *translation, Block *first) {
         GuestAddress end = block_successor(block, false);
         Block *after = cpu->cache->jumps[jump_cache_index(end)];
         adopt_if_warm(cpu, translation,
-                      ends_with_call(block) && after->address == end ? after : block->next[0]);
+                      block_ends_with_call(block) && after->address == end ? after
+                                                                           : block->next[0]);
         adopt_if_warm(cpu, translation, block->next[1]);
     }
 }
