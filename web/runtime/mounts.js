@@ -24,7 +24,7 @@ export async function readPackIndex(assets, name) {
 export class Mounts {
   #assets;
   #send;
-  /** @type {Map<string, {pack: PackIndex, ids: (number | undefined)[], announced: Promise<unknown>, isSupplied?: boolean}>} */
+  /** @type {Map<string, {pack: PackIndex, ids: (number | undefined)[], isSupplied?: boolean}>} */
   #packs = new Map();
   /** @type {MountedFile[]} By id, less one. */
   #files = [];
@@ -47,17 +47,17 @@ export class Mounts {
    */
   async mount(name) {
     const mounted = this.#packs.get(name) ?? (await this.#announce(name));
-    const { pack, ids, announced } = mounted;
+    const { pack, ids } = mounted;
     if (mounted.isSupplied) return pack.data;
+    await Promise.all(
+      (pack.hot ?? []).map((ranges, number) => this.#supplyHot(pack.pieces[number], ranges, ids)),
+    );
     const eager = ids.flatMap((id, index) =>
       id && pack.files[index].eager ? [this.#files[id - 1]] : [],
     );
-    // The module may still be starting, so the pieces are fetched without waiting for its answer.
-    await Promise.all([
-      announced,
-      ...(pack.hot ?? []).map((held, number) => this.#supplyHot(pack.pieces[number], held, ids)),
-      ...eager.flatMap((file) => offsetsOfPieces(file).map((at) => this.supply(file.id, at))),
-    ]);
+    await Promise.all(
+      eager.flatMap((file) => offsetsOfPieces(file).map((offset) => this.supply(file.id, offset))),
+    );
     mounted.isSupplied = true;
     return pack.data;
   }
@@ -94,15 +94,14 @@ export class Mounts {
     const files = pack.files
       .filter(isNew)
       .map((file, index) => ({ ...file, pack, id: this.#files.length + index + 1 }));
-    const announced = this.#send('mount', {
+    await this.#send('mount', {
       files: files.map(({ id, path, size, executable }) => ({ id, path, size, executable })),
       links,
     });
     for (const { path } of [...files, ...links]) this.#paths.add(path);
     this.#files = this.#files.concat(files);
     const idOf = new Map(files.map(({ path, id }) => [path, id]));
-    const ids = pack.files.map(({ path }) => idOf.get(path));
-    const mounted = { pack, ids, announced, isSupplied: false };
+    const mounted = { pack, ids: pack.files.map(({ path }) => idOf.get(path)), isSupplied: false };
     this.#packs.set(name, mounted);
     return mounted;
   }
