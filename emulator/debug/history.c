@@ -103,10 +103,13 @@ static void take(Debugger *debugger, bool is_pinned) {
     thin(debugger, checkpoint.count);
 }
 
+// Not for a big program: the pages that it copies in a wide gap could take it past its memory
+// limit.
 static bool leaves_gaps(const Debugger *debugger) {
     const Motion *motion = &debugger->motion;
     bool is_open = motion->goal.heeds_stops || motion->goal.count == UINT64_MAX;
-    return debugger->history.is_kept && is_open && motion->travelled > LONG_MOVE;
+    return debugger->history.is_kept && is_open && motion->travelled > LONG_MOVE &&
+           history_bytes_used(debugger) <= 2 * max_bytes;
 }
 
 static uint64_t spacing_now(const Debugger *debugger) {
@@ -114,8 +117,7 @@ static uint64_t spacing_now(const Debugger *debugger) {
 }
 
 bool history_has_gap_behind(const Debugger *debugger) {
-    // Where memory is short, the gap would open again, and a replay might meet the memory limit.
-    if (!leaves_gaps(debugger) || history_bytes_used(debugger) > max_bytes)
+    if (!leaves_gaps(debugger))
         return false;
     uint64_t count = state_now(debugger);
     uint64_t gap = count - history_at_count(&debugger->history, count - 1)->count;
