@@ -14,13 +14,6 @@ export async function timed(action) {
   return (performance.now() - start) / 1000;
 }
 
-/** @param {() => Promise<number>} measure */
-export async function least(measure, runs = 3) {
-  let best = Infinity;
-  for (let run = 0; run < runs; run++) best = Math.min(best, await measure());
-  return best;
-}
-
 /**
  * The least of each. They take turns, so that a machine whose speed drifts treats them alike.
  * @template {string} Name
@@ -33,6 +26,9 @@ export async function leastInTurn(measures, rounds = 3) {
     for (const name of names) best[name] = Math.min(best[name] ?? Infinity, await measures[name]());
   return best;
 }
+
+/** @param {() => Promise<number>} measure */
+export const least = async (measure, runs = 3) => (await leastInTurn({ measure }, runs)).measure;
 
 /** Seconds that a command takes. It must succeed. @param {string[]} words */
 export function timeCommand([command, ...args], runs = 3) {
