@@ -11,6 +11,17 @@ import { write } from './stdio.js';
 /** @typedef {import('../../web/runtime/session.js').Session} Session */
 /** @typedef {import('../../web/types/program.js').Program} Program */
 
+/** The compiler's messages have already been written to stderr. */
+export class CompileError extends Error {
+  name = 'CompileError';
+
+  /** @param {string} messages as the compiler printed them */
+  constructor(messages) {
+    super('the program did not compile');
+    this.messages = messages;
+  }
+}
+
 /**
  * Calls `use` with a session whose program is compiled and started, and closes it afterwards.
  * @template T
@@ -37,7 +48,7 @@ export async function withProgram(options, startOptions, use) {
       warnings: options.warnings,
     });
     if (messages && (options.warnings || !start)) write(2, messages);
-    if (!start) throw new Error('the program did not compile');
+    if (!start) throw new CompileError(messages ?? '');
     await placeDataAsNamed(session, options.paths);
     await session.start({ ...start, engine, ...startOptions });
     return await use(session, program);

@@ -1,8 +1,8 @@
 import { formatReport, hasProblems } from '../check-report.js';
 import { reportEnd, withProgram } from '../launch.js';
+import { runToEnd } from '../limited-run.js';
 import { OPTIONS_HELP, parseProgramOptions, UsageError } from '../options.js';
-import { outputRelay } from '../relay.js';
-import { readStdin, write } from '../stdio.js';
+import { write } from '../stdio.js';
 
 export const summary = 'run a program and report its memory errors and leaks';
 export const usage = `memwalk check [options] FILE... [-- ARG...]
@@ -21,7 +21,7 @@ export default function check(argv) {
     throw new UsageError('check is for C and C++: Java has none of these errors');
   return withProgram(options, { debug: true, findings: true }, async (session, program) => {
     const startTime = performance.now();
-    const end = await runToEnd(session, options.maxSteps);
+    const end = await runToEnd(session, options);
     const { findings } = await session.request('findings');
     const report = { findings, leaks: await session.request('leaks'), status: end.status };
     write(1, options.values.json ? `${JSON.stringify(report)}\n` : formatReport(report, program));
@@ -29,17 +29,4 @@ export default function check(argv) {
     if (hasProblems(report)) return 1;
     return end.status.state === 'running' ? status : 0;
   });
-}
-
-/** @param {import('../../../web/runtime/session.js').Session} session @param {number} maxSteps */
-async function runToEnd(session, maxSteps) {
-  const relay = outputRelay(session);
-  const hooks = { readInput: readStdin, onProgress: relay };
-  await session.move({ action: 'restart' }, hooks);
-  await session.move(
-    Number.isFinite(maxSteps) ? { action: 'seek', step: maxSteps } : { action: 'finish' },
-    hooks,
-  );
-  await relay();
-  return session.snapshot();
 }

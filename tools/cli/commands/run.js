@@ -1,6 +1,6 @@
 import { reportEnd, withProgram } from '../launch.js';
+import { runToEnd } from '../limited-run.js';
 import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
-import { outputRelay } from '../relay.js';
 import { readStdin, relayOutput, terminals, write } from '../stdio.js';
 
 export const summary = 'run a program, with its stdin, stdout, stderr and exit status';
@@ -13,18 +13,8 @@ export default function run(argv) {
   return withProgram(options, { terminals: terminals(), debug }, async (session) => {
     const startTime = performance.now();
     const end = debug
-      ? await runCountingSteps(session, options.maxSteps)
+      ? await runToEnd(session, options, write)
       : await session.run({ readInput: readStdin, onOutput: relayOutput });
     return reportEnd(options, end, startTime);
   });
-}
-
-/** @param {import('../../../web/runtime/session.js').Session} session @param {number} limit */
-async function runCountingSteps(session, limit) {
-  const relay = outputRelay(session, write);
-  const hooks = { readInput: readStdin, onProgress: relay };
-  await session.move({ action: 'restart' }, hooks);
-  await session.move({ action: 'seek', step: limit }, hooks);
-  await relay();
-  return session.snapshot();
 }
