@@ -3,8 +3,9 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { isBuilt, programFromFiles } from '../../web/runtime/program.js';
 import { joinWords, splitWords } from '../../web/runtime/words.js';
+import { statusOf } from './host-files.js';
 import { compileJava, mentionedClasses } from './host-java.js';
-import { FOLDER_OPTIONS, findOptions, includedFiles, statusOf } from './includes.js';
+import { FOLDER_OPTIONS, findOptions, includedFiles } from './includes.js';
 
 /** @typedef {import('../../web/types/program.js').Program} Program */
 

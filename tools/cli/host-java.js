@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, extname, join } from 'node:path';
 import { toText } from '../../web/runtime/bytes.js';
+import { filesBelow } from './host-files.js';
 
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 
@@ -50,7 +51,7 @@ export async function compileJava(sources, others = []) {
       throw new Error('Java source needs javac 17 or later, and there is none on the PATH');
     if (javac.status !== 0)
       throw new Error(`the program did not compile\n${javac.stderr.trimEnd()}`);
-    return readdirSync(cwd, { recursive: true, encoding: 'utf8' })
+    return filesBelow(cwd)
       .filter((name) => name.endsWith('.class'))
       .map((name) => ({ name, bytes: readFileSync(join(cwd, name)) }));
   } finally {

@@ -1,21 +1,12 @@
 // Finds the host's files that gcc would read for a source, so that they can be given to the guest.
-import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { toText } from '../../web/runtime/bytes.js';
+import { statusOf } from './host-files.js';
 
 /** gcc's options that name a folder of headers. */
 export const FOLDER_OPTIONS = ['-I', '-iquote', '-isystem', '-idirafter'];
 
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]/gm;
-
-/** Undefined if there is nothing there. @param {string} path */
-export function statusOf(path) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * The values of options that are written `-Ivalue` or `-I value`, and the words that hold them.

@@ -1,7 +1,8 @@
 // Reads lessons and chapters: Markdown with a title, after an optional header of settings.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { toText } from '../../web/runtime/bytes.js';
+import { filesBelow } from '../cli/host-files.js';
 
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 /** @typedef {{name: string, title: string, settings: Record<string, string>, body: string}} Document */
@@ -29,11 +30,8 @@ export function parseDocument(name, text) {
 
 /** A folder's files, other than its notes and what is hidden. @param {string} folder @returns {Lesson} */
 export function readLesson(folder) {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter(
-      (name) => name !== NOTES && !/(^|\/)\./.test(name) && statSync(join(folder, name)).isFile(),
-    )
-    .sort()
+  const files = filesBelow(folder)
+    .filter((name) => name !== NOTES)
     .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
   const notes = join(folder, NOTES);
   return {

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isBuilt } from '../../../web/runtime/program.js';
 import { startCompiler } from '../../../web/runtime/toolchain.js';
-import { FOLDER_OPTIONS, findOptions, includedFiles, statusOf } from '../includes.js';
+import { statusOf } from '../host-files.js';
+import { FOLDER_OPTIONS, findOptions, includedFiles } from '../includes.js';
 import { openSession } from '../sessions.js';
 import { readStdin, relayOutput, terminals, write } from '../stdio.js';
 
