@@ -7,12 +7,12 @@ import { launchChromium } from './chromium.js';
 import { ROOT } from './guests.js';
 
 // Generous, since tests share a small machine and none of them asserts on time.
-const TIMEOUT = Number(process.env.MEMWALK_TEST_SECONDS ?? 180) * 1000;
+export const TIMEOUT = Number(process.env.MEMWALK_TEST_SECONDS ?? 180) * 1000;
 
 const endings = new WeakMap();
 
 /** Like t.after, but last first, so that a page closes before its server; and all of them run. */
-function onEnd(t, action) {
+export function onEnd(t, action) {
   if (!endings.has(t)) {
     endings.set(t, []);
     t.after(async () => {

@@ -1,7 +1,8 @@
 # What particular tests need, beyond the product.
 
-# The site generators and the second browser in which tests/hosts tries the widget.
-PACKAGES += $(call for_goals,test%,mkdocs mkdocs-material python3-sphinx firefox-esr)
+# The site generators and the other browsers in which tests/hosts tries the widget.
+PACKAGES += $(call for_goals,test%,mkdocs mkdocs-material python3-sphinx)
+PACKAGES += $(call for_goals,test%,firefox-esr webkit2gtk-driver xvfb)
 
 # The guest that the C tests of the Linux layer run.
 build/guests/busy: tests/linux/guests/replay/busy.c | $(SETUP)
