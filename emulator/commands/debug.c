@@ -72,8 +72,18 @@ static bool read_move(const cJSON *json, Move *move, Reply *reply) {
 
 static void resume(Session *session, const Request *request, Reply *reply) {
     uint64_t budget = json_unsigned(request->json, "budget", UINT64_MAX);
-    if (has_debugger(session, reply))
-        report_progress(session, move_resume(session->debugger, budget), reply);
+    if (!has_debugger(session, reply))
+        return;
+    budget = run_limits_trim(&session->limits, machine_instruction_count(session->machine), budget);
+    MoveStop stop = move_resume(session->debugger, budget);
+    RunLimit met = stop >= MOVE_OUT_OF_BUDGET ? move_limit_met(session->debugger, &session->limits)
+                                              : RUN_LIMIT_NONE;
+    if (met != RUN_LIMIT_NONE) {
+        move_interrupt(session->debugger);
+        stop = MOVE_DONE;
+    }
+    run_limits_report(met, reply->json);
+    report_progress(session, stop, reply);
 }
 
 static void move(Session *session, const Request *request, Reply *reply) {

@@ -97,7 +97,11 @@ static void run(Session *session, const Request *request, Reply *reply) {
         return;
     Machine *machine = session->machine;
     machine_stream_output(machine);
-    MachineStop stop = machine_run(machine, json_unsigned(request->json, "budget", 0));
+    uint64_t budget = json_unsigned(request->json, "budget", 0);
+    MachineStop stop = machine_run(
+        machine, run_limits_trim(&session->limits, machine_instruction_count(machine), budget));
+    if (stop != MACHINE_ENDED && machine_instruction_count(machine) >= session->limits.instructions)
+        run_limits_report(RUN_LIMIT_INSTRUCTIONS, reply->json);
     cJSON_AddItemToObject(reply->json, "status", report_status(machine_status(machine)));
     json_add_decimal(reply->json, "instructions", machine_instruction_count(machine));
     if (stop == MACHINE_NEEDS_FILE)
@@ -169,6 +173,7 @@ static void attach(Session *session, const Request *request, Reply *reply) {
     MachineOptions options = read_options(session, request->json);
     options.arguments = arguments;
     options.environment = environment;
+    session->limits = run_limits_read(request->json);
     char *error;
     session->machine = machine_create(session->files, &options, &error);
     if (error)

@@ -4,8 +4,9 @@
 #define MEMWALK_COMMANDS_SESSION_H
 
 #include "emulator/support/request.h"
+#include "emulator/support/run_limits.h"
 
-// Apart from the first two, each part is NULL until a program is started with it switched on.
+// Apart from the first two, each pointer is NULL until a program is started with it switched on.
 typedef struct {
     struct FileSystem *files;   // Outlives programs: what the compiler wrote, the next one can run.
     struct EngineBackend *core; // Outlives them too, with the code that it has decoded.
@@ -15,6 +16,7 @@ typedef struct {
     struct Blocks *blocks;
     struct Findings *findings;
     struct BlockTypes *block_types;
+    RunLimits limits;
 } Session;
 
 typedef struct {

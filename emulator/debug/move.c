@@ -91,6 +91,16 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
     return conclude(debugger);
 }
 
+RunLimit move_limit_met(const Debugger *debugger, RunLimits *limits) {
+    if (state_now(debugger) >= limits->instructions)
+        return RUN_LIMIT_INSTRUCTIONS;
+    if (!debugger->run.has_started && debugger->run.lines_before_main >= limits->lines_before_main)
+        return RUN_LIMIT_LINES_BEFORE_MAIN;
+    if (run_limits_is_step_too_long(limits, debugger_coming_step(debugger), work_done(debugger)))
+        return RUN_LIMIT_WORK_IN_STEP;
+    return RUN_LIMIT_NONE;
+}
+
 bool move_select_thread(Debugger *debugger, unsigned thread) {
     if (thread && !machine_find_thread(debugger->machine, thread))
         return false;

@@ -4,6 +4,7 @@
 #define MEMWALK_DEBUG_MOVE_H
 
 #include "emulator/debug/debugger.h"
+#include "emulator/support/run_limits.h"
 
 typedef enum {
     MOVE_STEP,
@@ -42,6 +43,8 @@ typedef enum {
 // Gives up any unfinished move. Until step 0 has been reached, most moves just lead there.
 void move_begin(Debugger *debugger, Move move);
 MoveStop move_resume(Debugger *debugger, uint64_t budget);
+// The limit, if any, that an unfinished move has come to.
+RunLimit move_limit_met(const Debugger *debugger, RunLimits *limits);
 // Gives up an unfinished move, and stays where it got to.
 void move_interrupt(Debugger *debugger);
 // Makes the thread the one that is shown and that runs, and forgets what was recorded after this

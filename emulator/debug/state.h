@@ -50,6 +50,7 @@ typedef struct {
     bool has_started; // Step 0 has been reached.
     bool has_ended;
     bool announces_steps;
+    uint64_t lines_before_main; // They would have been steps after it.
     uint64_t step;
     uint64_t step_count; // The machine's instruction count at that step.
     unsigned step_thread;

@@ -43,9 +43,12 @@ static bool take_step(Debugger *debugger, ThreadState *thread, Activation *top, 
                       bool is_new_visit) {
     RunState *run = &debugger->run;
     uint64_t count = state_now(debugger);
-    // Constructors run before step 0. A signal can bring two sites at one count, and so one state.
-    if (run->has_started ? count == run->step_count
-                         : site->routine->function != debugger->info->main)
+    if (!run->has_started && site->routine->function != debugger->info->main) {
+        run->lines_before_main++;
+        return false;
+    }
+    // A signal can bring two sites at one count, and so one state.
+    if (run->has_started && count == run->step_count)
         return false;
     note_step_site(run, thread, site);
     if (debugger->info->has_inlined_calls)

@@ -1,8 +1,10 @@
 // Starts the program that a command line names.
 import { isAbsolute, posix } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
+import { launch } from '../../web/runtime/launch.js';
 import { isBuilt, isSource, PROGRAM_FOLDER } from '../../web/runtime/program.js';
 import { readNamedFile, readProgram } from './files.js';
+import { runLimits } from './limited-run.js';
 import { STEP_LIMIT_STATUS } from './options.js';
 import { openSession } from './sessions.js';
 import { write } from './stdio.js';
@@ -44,13 +46,14 @@ export async function withProgram(options, startOptions, use) {
     module: language.module,
   });
   try {
-    const { start, messages } = await language.prepare(session, program, {
-      warnings: options.warnings,
-    });
+    const { start, messages } = await launch(
+      session,
+      program,
+      { engine, limits: runLimits(options), ...startOptions },
+      { warnings: options.warnings, beforeStart: () => placeFilesAsNamed(session, options.paths) },
+    );
     if (messages && (options.warnings || !start)) write(2, messages);
     if (!start) throw new CompileError(messages ?? '');
-    await placeDataAsNamed(session, options.paths);
-    await session.start({ ...start, engine, ...startOptions });
     return await use(session, program);
   } finally {
     await session.close();
@@ -58,15 +61,15 @@ export async function withProgram(options, startOptions, use) {
 }
 
 /**
- * A data file from outside the working directory is also where its name, as typed, leads.
+ * Data or a Linux program from outside the working directory is also where its name, as typed, leads.
  * @param {Session} session
  * @param {string[]} paths
  */
-async function placeDataAsNamed(session, paths) {
+async function placeFilesAsNamed(session, paths) {
   for (const name of paths.filter((path) => isAbsolute(path) || path.startsWith('..'))) {
     const file = { name, bytes: readNamedFile(name) };
-    if (!isSource(file) && !isBuilt(file))
-      await session.writeFile(posix.resolve(PROGRAM_FOLDER, name), file.bytes);
+    if (isSource(file) || name.endsWith('.class')) continue;
+    await session.writeFile(posix.resolve(PROGRAM_FOLDER, name), file.bytes, isBuilt(file));
   }
 }
 
@@ -84,12 +87,11 @@ function explainDeath({ signal, message = 'the program was killed' }) {
 /**
  * Says on stderr how the run ended, where there is something to say, and returns the exit status.
  * @param {ProgramOptions} options
- * @param {{status: import('../../web/types/snapshot.js').Status, instructions: string, step?: number}} end
+ * @param {{status: import('../../web/types/snapshot.js').Status, instructions: string, step?: number, limit?: string}} end
  * @param {number} startTime from performance.now()
  */
-export function reportEnd(options, { status, instructions, step }, startTime) {
-  if (status.state === 'running')
-    write(2, `memwalk: stopped at the limit of ${options.maxSteps} steps\n`);
+export function reportEnd(options, { status, instructions, step, limit }, startTime) {
+  if (status.state === 'running') write(2, `memwalk: stopped at ${limit}\n`);
   if (status.state === 'killed') explainDeath(status);
   if (options.stats) {
     const seconds = (performance.now() - startTime) / 1000;

@@ -7,7 +7,8 @@ export const OPTIONS_HELP = `  --cflags "FLAGS"          more flags for gcc, aft
   --warnings                show the compiler's warnings
   --allocator model|glibc   our explained copy of malloc (the default), or glibc's own code
   --engine core|unicorn     our CPU (the default), or Unicorn in the native build
-  --max-steps N             stop after N source steps, with status 124
+  --max-steps N             stop after N source steps or in an endless one, with status 124
+  --max-instructions N      stop after N instructions (for Java, bytecodes), with status 124
   --stats                   report instructions and time on stderr`;
 
 /** As `timeout` has it. */
@@ -22,6 +23,7 @@ const SHARED = {
   allocator: { type: 'string', default: 'model' },
   engine: { type: 'string', default: 'core' },
   'max-steps': { type: 'string' },
+  'max-instructions': { type: 'string' },
   stats: { type: 'boolean' },
 };
 
@@ -36,6 +38,9 @@ export function parseProgramOptions(argv, extra = {}) {
   const parsed = parseArgs({ args, options: { ...SHARED, ...extra }, allowPositionals: true });
   const values = /** @type {Record<string, any>} */ (parsed.values);
   if (parsed.positionals.length === 0) throw new UsageError('no file was named');
+  /** @param {string} option */
+  const limitOf = (option) =>
+    values[option] === undefined ? Infinity : wholeNumber(option, values[option]);
   return {
     values,
     paths: parsed.positionals,
@@ -45,8 +50,8 @@ export function parseProgramOptions(argv, extra = {}) {
     warnings: Boolean(values.warnings) || /(^|\s)-W(?![lap],)/.test(values.cflags ?? ''),
     allocator: oneOf('allocator', values.allocator, /** @type {const} */ (['model', 'glibc'])),
     engine: oneOf('engine', values.engine, /** @type {const} */ (['core', 'unicorn'])),
-    maxSteps:
-      values['max-steps'] === undefined ? Infinity : wholeNumber('max-steps', values['max-steps']),
+    maxSteps: limitOf('max-steps'),
+    maxInstructions: limitOf('max-instructions'),
     stats: Boolean(values.stats),
   };
 }

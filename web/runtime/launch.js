@@ -9,12 +9,18 @@ import { languageOf } from './languages/index.js';
  * @param {import('./session.js').Session} session on the module of the program's language
  * @param {import('../types/program.js').Program} program
  * @param {StartOptions} startOptions these win over what the language chooses
- * @param {PrepareOptions} [prepareOptions]
+ * @param {PrepareOptions & {beforeStart?: () => Promise<void>}} [options] `beforeStart` may add files
  */
-export async function launch(session, program, startOptions, prepareOptions = {}) {
+export async function launch(
+  session,
+  program,
+  startOptions,
+  { beforeStart, ...prepareOptions } = {},
+) {
   const prepared = await languageOf(program).prepare(session, program, prepareOptions);
   prepareOptions.signal?.throwIfAborted();
   if (prepared.start) {
+    await beforeStart?.();
     await session.start({ ...prepared.start, ...startOptions });
     if (program.input !== undefined) await session.input(program.input, true);
   }

@@ -113,7 +113,7 @@ export class Session {
   }
 
   /**
-   * Runs a program that has no debugger to its end. Throws the signal's reason if it is aborted.
+   * Runs a program that has no debugger to its end, or to a limit. Throws the signal's reason if it is aborted.
    * @param {RunOptions & {onOutput?: (stream: 0 | 1 | 2, bytes: Uint8Array) => unknown}} [options]
    */
   async run(options = {}) {
@@ -129,7 +129,8 @@ export class Session {
         for (const { stream, bytes } of spans) await options.onOutput(stream, bytes);
         delivered = length;
       }
-      if (reply.status.state !== 'running') return /** @type {Commands['run']['reply']} */ (reply);
+      if (reply.status.state !== 'running' || reply.limit)
+        return /** @type {Commands['run']['reply']} */ (reply);
       await this.#betweenRequests(reply.need, options);
     }
   }

@@ -1,3 +1,4 @@
+import type { RunLimits } from './machine-commands.js';
 import type { Empty, Need, Slice } from './protocol.js';
 import type { Address, Status } from './snapshot.js';
 
@@ -30,6 +31,8 @@ export interface Progress {
     | 'budget'
     | 'need';
   need?: Need;
+  /** With `done`: the move was given up at this limit of the `start` command. */
+  limit?: keyof RunLimits;
   step: number;
   status: Status;
 }

@@ -1,6 +1,16 @@
 import type { Empty, Need, Slice } from './protocol.js';
 import type { Status } from './snapshot.js';
 
+/** A `run` or a move that meets one of these goes no further, and names it as its `limit`. */
+export interface RunLimits {
+  /** In the whole run, exactly. For Java, bytecodes. */
+  instructions?: number;
+  /** Under the debugger: instructions with no step. Copying and system calls count as many. */
+  workInStep?: number;
+  /** Under the debugger: the program's own lines before step 0, as in a global constructor. */
+  linesBeforeMain?: number;
+}
+
 export interface StartOptions {
   path: string;
   /** The whole argv. */
@@ -24,6 +34,7 @@ export interface StartOptions {
   flags?: string[];
   /** Bytes of guest memory, in place of the default limit. */
   memoryLimit?: number;
+  limits?: RunLimits;
 }
 
 /** One write to stdout (1) or stderr (2), or the echo of typed input (0). */
@@ -64,7 +75,7 @@ export interface MachineCommands {
   /** Runs a program that has no debugger, for at most `budget` instructions. */
   run: {
     request: Slice;
-    reply: { status: Status; need?: Need; instructions: string };
+    reply: { status: Status; need?: Need; instructions: string; limit?: keyof RunLimits };
   };
   /** With bytes, added to stdin. `end` sends end-of-file after them. */
   input: { request: { end?: boolean }; reply: Empty };

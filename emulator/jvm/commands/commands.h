@@ -4,6 +4,7 @@
 
 #include "emulator/jvm/debug/debugger.h"
 #include "emulator/support/request.h"
+#include "emulator/support/run_limits.h"
 
 typedef struct {
     char *path;
@@ -15,6 +16,7 @@ typedef struct {
     VECTOR(StoredFile) files; // As the host wrote them.
     Vm *vm;
     Debugger *debugger;
+    RunLimits limits;
 } JvmSession;
 
 typedef enum { NEEDS_NOTHING, NEEDS_PROGRAM, NEEDS_DEBUGGER } JvmPrecondition;

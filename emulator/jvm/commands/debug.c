@@ -12,9 +12,28 @@ static void report(JvmSession *session, const char *stop, Reply *reply) {
     inspect_status(session->vm, reply->json);
 }
 
+// A library that loops may allocate, so the collector's steps are no sign of progress.
+static RunLimit limit_met(const Vm *vm, RunLimits *limits) {
+    if (vm->state.instructions >= limits->instructions)
+        return RUN_LIMIT_INSTRUCTIONS;
+    uint64_t work = vm->state.instructions + vm->effort;
+    return run_limits_is_step_too_long(limits, vm->state.own_steps, work) ? RUN_LIMIT_WORK_IN_STEP
+                                                                          : RUN_LIMIT_NONE;
+}
+
 static void resume(JvmSession *session, const Request *request, Reply *reply) {
-    report(session, debugger_resume(session->debugger, json_unsigned(request->json, "budget", 0)),
-           reply);
+    uint64_t budget = run_limits_trim(&session->limits, session->vm->state.instructions,
+                                      json_unsigned(request->json, "budget", 0));
+    const char *stop = debugger_resume(session->debugger, budget);
+    RunLimit met = session->debugger->move.kind == MOVE_NONE
+                       ? RUN_LIMIT_NONE
+                       : limit_met(session->vm, &session->limits);
+    if (met != RUN_LIMIT_NONE) {
+        session->debugger->move.kind = MOVE_NONE;
+        stop = "done";
+    }
+    run_limits_report(met, reply->json);
+    report(session, stop, reply);
 }
 
 static void move(JvmSession *session, const Request *request, Reply *reply) {

@@ -89,6 +89,7 @@ static void load_program(JvmSession *session, const Request *request, Reply *rep
 
 static void start(JvmSession *session, const Request *request, Reply *reply) {
     jvm_session_end_program(session);
+    session->limits = run_limits_read(request->json);
     Options options = options_default();
     if (!read_options(request, &options, reply))
         return;
@@ -117,8 +118,13 @@ static void run(JvmSession *session, const Request *request, Reply *reply) {
         reply_fail(reply, "A program under the debugger is moved, not run.");
         return;
     }
-    if (vm_run(vm, vm->state.instructions + json_unsigned(request->json, "budget", 0)) == STOP_NEED)
+    uint64_t budget = run_limits_trim(&session->limits, vm->state.instructions,
+                                      json_unsigned(request->json, "budget", 0));
+    VmStop stop = vm_run(vm, vm->state.instructions + budget);
+    if (stop == STOP_NEED)
         jvm_reply_need(session, reply);
+    else if (stop != STOP_END && vm->state.instructions >= session->limits.instructions)
+        run_limits_report(RUN_LIMIT_INSTRUCTIONS, reply->json);
     inspect_status(vm, reply->json);
     json_add_decimal(reply->json, "instructions", vm->state.instructions);
 }

@@ -56,6 +56,7 @@ static void arrive(Debugger *debugger, VmStop stop) {
     state->at_step = stop != STOP_INSTRUCTION || starts_step(vm_thread(vm), &state->at_line_start);
     if (state->at_step) {
         state->steps++;
+        state->own_steps += stop == STOP_INSTRUCTION;
         state->previous_place = state->place;
         if (stop == STOP_INSTRUCTION)
             state->place =

@@ -1,7 +1,7 @@
 import { reportEnd, withProgram } from '../launch.js';
-import { runToEnd } from '../limited-run.js';
+import { runToEnd, runWithoutSteps } from '../limited-run.js';
 import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
-import { readStdin, relayOutput, terminals, write } from '../stdio.js';
+import { terminals, write } from '../stdio.js';
 
 export const summary = 'run a program, with its stdin, stdout, stderr and exit status';
 export const usage = `memwalk run [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}`;
@@ -14,7 +14,7 @@ export default function run(argv) {
     const startTime = performance.now();
     const end = debug
       ? await runToEnd(session, options, write)
-      : await session.run({ readInput: readStdin, onOutput: relayOutput });
+      : await runWithoutSteps(session, options);
     return reportEnd(options, end, startTime);
   });
 }

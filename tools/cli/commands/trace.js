@@ -1,7 +1,7 @@
 import { reportEnd, withProgram } from '../launch.js';
+import { describeLimit, mover } from '../limited-run.js';
 import { OPTIONS_HELP, parseProgramOptions } from '../options.js';
-import { outputRelay } from '../relay.js';
-import { readStdin, write } from '../stdio.js';
+import { write } from '../stdio.js';
 
 export const summary = 'print a JSON snapshot of memory for each source step';
 export const usage = `memwalk trace [options] FILE... [-- ARG...]\n\n${OPTIONS_HELP}
@@ -17,17 +17,15 @@ export default function trace(argv) {
   };
   return withProgram(options, startOptions, async (session) => {
     const startTime = performance.now();
-    const relay = outputRelay(session);
-    const hooks = { readInput: readStdin, onProgress: relay };
-    await session.move({ action: 'restart' }, hooks);
-    for (let count = 1; ; count++) {
+    const move = mover(session, options);
+    let limit = await move({ action: 'restart' });
+    for (let count = 0; ; count++) {
       const snapshot = await session.snapshot();
-      await relay();
       const isRunning = snapshot.status.state === 'running';
-      if (isRunning && count > options.maxSteps) return reportEnd(options, snapshot, startTime);
-      write(1, `${JSON.stringify(snapshot)}\n`);
-      if (!isRunning) return reportEnd(options, snapshot, startTime);
-      await session.move({ action: 'step', unit: 'line' }, hooks);
+      if (isRunning && count === options.maxSteps) limit ??= describeLimit(options, 'steps');
+      if (!limit) write(1, `${JSON.stringify(snapshot)}\n`);
+      if (limit || !isRunning) return reportEnd(options, { ...snapshot, limit }, startTime);
+      limit = await move({ action: 'step', unit: 'line' });
     }
   });
 }
