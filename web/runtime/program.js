@@ -1,5 +1,6 @@
 // Programs as they are stored: in precompiled files, drafts and share links.
 import { fromBase64, fromText, startsWith, toBase64, toText } from './bytes.js';
+import { inPackage } from './java-packages.js';
 
 /** @typedef {import('../types/program.js').Program} Program */
 /** @typedef {import('../types/program.js').ProgramFile} ProgramFile */
@@ -8,13 +9,26 @@ import { fromBase64, fromText, startsWith, toBase64, toText } from './bytes.js';
 export const PROGRAM_FOLDER = '/home/student';
 
 const ELF_MAGIC = [0x7f, 0x45, 0x4c, 0x46];
+const SCRIPT_MAGIC = [0x23, 0x21];
 const CLASS_MAGIC = [0xca, 0xfe, 0xba, 0xbe];
 
 /** @param {ProgramFile} file */
-export const isBuilt = ({ name, bytes }) =>
-  (startsWith(bytes, ELF_MAGIC) && !/\.(o|so)$/.test(name)) ||
-  startsWith(bytes, CLASS_MAGIC) ||
-  name.endsWith('.class');
+export const isElf = ({ bytes }) => startsWith(bytes, ELF_MAGIC);
+
+/** @param {ProgramFile} file */
+export const isClass = ({ name }) => name.endsWith('.class');
+
+/** @param {ProgramFile} file */
+export const isJavaSource = ({ name }) => name.endsWith('.java');
+
+/** @param {ProgramFile} file */
+export const isBuilt = (file) =>
+  (isElf(file) && !/\.(o|so(\.\d+)*)$/.test(file.name)) ||
+  startsWith(file.bytes, CLASS_MAGIC) ||
+  isClass(file);
+
+/** Whether the guest may exec it. @param {ProgramFile} file */
+export const isExecutable = (file) => isElf(file) || startsWith(file.bytes, SCRIPT_MAGIC);
 
 /** @param {string} name */
 export const isCppName = (name) => /\.(cc|cpp|cxx|c\+\+|C|CPP)$/.test(name);
@@ -23,18 +37,68 @@ export const isCppName = (name) => /\.(cc|cpp|cxx|c\+\+|C|CPP)$/.test(name);
 export const isGccSource = ({ name }) => isCppName(name) || /\.[csS]$/.test(name);
 
 /** @param {ProgramFile} file */
-export const isSource = (file) => isGccSource(file) || file.name.endsWith('.java');
+export const isSource = (file) => isGccSource(file) || isJavaSource(file);
 
 /** @param {ProgramFile} file */
 export const isText = ({ bytes }) => !bytes.includes(0);
 
-/** Sorts loose files into what runs and the rest. @param {ProgramFile[]} files @returns {Program} */
-export function programFromFiles(files) {
-  const built = files.filter(isBuilt);
+/**
+ * Sorts loose files into what runs and the rest, which the program can open or exec.
+ * @param {ProgramFile[]} files
+ * @param {ProgramFile} [lead] the one of them to run, or to compile with the others of its kind
+ * @returns {Program}
+ */
+export function programFromFiles(files, lead = leadAmong(files)) {
+  const isJava = lead && (isClass(lead) || isJavaSource(lead));
+  const built = files.filter((file) => (isJava ? isClass(file) : file === lead && isBuilt(file)));
+  const rest = files.filter((file) => !built.includes(file));
+  const hasNamesake = (/** @type {ProgramFile} */ file) =>
+    isJavaSource(file) && rest.some((other) => other !== file && other.name === file.name);
   return {
-    files: files.filter((file) => !built.includes(file)),
-    ...(built.length > 0 && { built }),
+    files: distinct(rest.map((file) => (hasNamesake(file) ? inPackage(file) : file))),
+    ...(built.length > 0 && { built: distinct(isJava ? built.map(inPackage) : built) }),
   };
+}
+
+/**
+ * Dropped files come in no order that means anything. An executable stands in for the sources
+ * only if it is what they build.
+ * @param {ProgramFile[]} files
+ */
+function leadAmong(files) {
+  const sources = files.filter(isGccSource);
+  const isTheirs = (/** @type {ProgramFile} */ file) =>
+    isBuilt(file) && sources.every((source) => isBuiltFrom(file, source));
+  return files.find(isClass) ?? files.find(isTheirs) ?? files.find(isSource);
+}
+
+/**
+ * An executable's symbols name its sources. Many sources are called main.c, so one that names the
+ * executable in a string is taken to exec it.
+ * @param {ProgramFile} executable
+ * @param {ProgramFile} source
+ */
+function isBuiltFrom(executable, source) {
+  const [program, own] = [executable, source].map(({ name }) => name.split('/').at(-1));
+  const [symbols, code] = [executable, source].map(({ bytes }) => toText(bytes));
+  const mentions = [`"${program}"`, `/${program}"`, `"./${program} `];
+  return (
+    [`\0${own}\0`, `/${own}\0`].some((name) => symbols.includes(name)) &&
+    !mentions.some((mention) => code.includes(mention))
+  );
+}
+
+/** Throws rather than let one file take another's place. @param {ProgramFile[]} files */
+function distinct(files) {
+  /** @type {Map<string, ProgramFile>} */
+  const byName = new Map();
+  for (const file of files) {
+    const { bytes } = byName.get(file.name) ?? file;
+    if (bytes.length !== file.bytes.length || !bytes.every((byte, at) => byte === file.bytes[at]))
+      throw new Error(`Two different files are both ${file.name}: leave one of them out.`);
+    byName.set(file.name, file);
+  }
+  return [...byName.values()];
 }
 
 /** Returns an object fit for JSON.stringify. @param {Program} program */

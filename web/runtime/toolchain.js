@@ -1,6 +1,7 @@
 // Builds programs with the real gcc, run as a guest.
 import { toText } from './bytes.js';
-import { isCppName, isGccSource, PROGRAM_FOLDER } from './program.js';
+import { mistypedFlags, mistypedSources } from './mistyped.js';
+import { isCppName, isExecutable, isGccSource, PROGRAM_FOLDER } from './program.js';
 import { unlessAborted } from './session.js';
 import { parseDiagnostics } from './toolchain-messages.js';
 
@@ -9,7 +10,7 @@ import { parseDiagnostics } from './toolchain-messages.js';
 /**
  * @typedef {object} Compiled
  * @property {Uint8Array} [executable] missing if the program did not compile
- * @property {string} messages what gcc printed
+ * @property {string} messages what gcc printed, or the cause of it in a sentence
  * @property {import('../types/program.js').Diagnostic[]} diagnostics
  */
 
@@ -57,7 +58,9 @@ export async function startCompiler(session, words, { signal, ...options }) {
 export async function placeFiles(session, files) {
   await Promise.all([
     ...[PROGRAM_FOLDER, '/tmp', '/dev/shm'].map((path) => session.request('remove-file', { path })),
-    ...files.map(({ name, bytes }) => session.writeFile(`${PROGRAM_FOLDER}/${name}`, bytes)),
+    ...files.map((file) =>
+      session.writeFile(`${PROGRAM_FOLDER}/${file.name}`, file.bytes, isExecutable(file)),
+    ),
   ]);
 }
 
@@ -146,11 +149,12 @@ export async function compile(session, { files, flags = [], warnings = false }, 
   const command = commandFor(compilerInputs(files), flags, warnings);
   await startCompiler(session, command, { directory: PROGRAM_FOLDER, signal });
   const { succeeded, messages } = await runCompiler(session, signal);
-  return {
-    executable: succeeded ? await session.readFile(OUTPUT) : undefined,
-    messages,
-    diagnostics: parseDiagnostics(messages, files),
-  };
+  const diagnostics = parseDiagnostics(messages, files);
+  if (succeeded) return { executable: await session.readFile(OUTPUT), messages, diagnostics };
+  return (
+    mistypedSources(files, diagnostics) ??
+    mistypedFlags(flags, messages) ?? { messages, diagnostics }
+  );
 }
 
 /**
