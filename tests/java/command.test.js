@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { toText } from '../../web/runtime/bytes.js';
+import { programFromFiles } from '../../web/runtime/program.js';
 import { memwalk, runCommand, temporaryFolder } from '../support/guests.js';
 
 const cwd = temporaryFolder({
@@ -63,4 +64,49 @@ test('what the JVM does not support is named, on a pipe too', () => {
   const { stderr, status } = memwalk(['run', 'A.java'], { cwd });
   assert.match(stderr, /^memwalk: .*does not support java\.awt\.Point/);
   assert.equal(status, 1);
+});
+
+test('classes of one name in two packages are both there, named or dropped', () => {
+  const main = (status) => `public static void main(String[] x) { System.exit(${status}); }`;
+  const cwd = temporaryFolder({
+    'Main.java': `class Main { ${main('new a.Node().n + new b.Node().n')} }`,
+    'a/Node.java': `package a; public class Node { long big = 1L << 40; public int n = 1; ${main(5)} }`,
+    'b/Node.java': `package b; public class Node { public int n = 20; ${main(6)} }`,
+  });
+  assert.equal(runCommand('javac', ['Main.java'], { cwd }).status, 0);
+  const statusOf = (...names) => memwalk(['run', ...names], { cwd }).status;
+  assert.equal(statusOf('Main.class', 'a/Node.class', 'b/Node.class'), 21);
+  assert.equal(statusOf('b/Node.class', 'a/Node.class'), 6);
+
+  const names = ['b/Node.class', 'a/Node.class', 'a/Node.java', 'b/Node.java'];
+  const { built, files } = programFromFiles(
+    names.map((name) => ({ name: name.slice(2), bytes: readFileSync(join(cwd, name)) })),
+  );
+  assert.deepEqual(
+    [...built, ...files].map(({ name }) => name),
+    names,
+  );
+
+  writeFileSync(join(cwd, 'Main.java'), `class Main { ${main('new b.Node().n')} }`);
+  assert.equal(statusOf('Main.java', 'Main.class', 'b/Node.class'), 20);
+});
+
+test('a wrong encoding or a curly quote is named in one sentence', () => {
+  const source = (text) =>
+    `class A {\n  public static void main(String[] a) { // Unused\n    System.out.println(${text});\n  }\n}`;
+  const run = (files) => memwalk(['run', 'A.java'], { cwd: temporaryFolder(files) });
+  for (const [contents, cause] of [
+    [Buffer.from(source('"café"'), 'latin1'), /A\.java:3:28: .*Latin-1: save the file as UTF-8/],
+    [Buffer.from(`\ufeff${source('1')}`, 'utf16le'), /A\.java:1:1: .*UTF-16/],
+    [source('“a”'), /A\.java:3:24: .*curly quote/],
+  ]) {
+    const { stdout, stderr, status } = run({ 'A.java': contents });
+    assert.deepEqual([stdout, status, stderr.split('\n').length], ['', 2, 3], stderr);
+    assert.match(stderr, cause);
+  }
+  const unused = Buffer.from('class Unused {} // é', 'latin1');
+  assert.equal(
+    run({ 'A.java': source('"“a”\u00a0"'), 'Unused.java': unused }).stdout,
+    '“a”\u00a0\n',
+  );
 });

@@ -1,5 +1,5 @@
 // Questions about the host's files.
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Undefined if there is nothing there. @param {string} path */
@@ -12,10 +12,17 @@ export function statusOf(path) {
   }
 }
 
-/** Through any spelling or link. @param {string} one @param {string} other */
-export function isSameFile(one, other) {
-  const [a, b] = [one, other].map(statusOf);
-  return Boolean(a && b && a.dev === b.dev && a.ino === b.ino);
+/**
+ * Through any spelling or link.
+ * @param {string} path
+ * @param {string | import('node:fs').BigIntStats} other
+ */
+export function isSameFile(path, other) {
+  const [a, b] = [statusOf(path), typeof other === 'string' ? statusOf(other) : other];
+  if (!a || !b || a.dev !== b.dev || a.ino !== b.ino) return false;
+  // Some network drives give every file the number 0.
+  const { native } = realpathSync;
+  return a.ino !== 0n || (typeof other === 'string' && native(path) === native(other));
 }
 
 /**

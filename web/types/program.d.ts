@@ -10,7 +10,7 @@ export interface ProgramFile {
 /** Everything that decides a run. */
 export interface Program {
   title?: string;
-  /** Sources, headers and data. */
+  /** Sources, headers, data, and further programs for the guest to exec. */
   files: ProgramFile[];
   /** The executable or the class files. With these, nothing is compiled. */
   built?: ProgramFile[];

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { sceneToSvg } from '../../../web/diagram/paint/svg.js';
 import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/diagram/scene.js';
+import { inputsOf } from '../files.js';
 import { withProgram } from '../launch.js';
 import { OPTIONS_HELP, oneOf, parseProgramOptions, UsageError, wholeNumber } from '../options.js';
+import { checkPictureOutput } from '../outputs.js';
 import { readStdin, write } from '../stdio.js';
 
 export const summary = 'draw the memory at one step as SVG';
@@ -51,6 +53,7 @@ export default async function render(argv) {
   const width = wholeNumber('width', values.width);
   const mode = oneOf('view', values.view, /** @type {const} */ (['memory', 'boxes']));
   const theme = oneOf('theme', values.theme, /** @type {const} */ (['light', 'dark']));
+  if (values.output) checkPictureOutput(values.output, inputsOf(options.paths, options.flags));
   const startOptions = { debug: true, findings: options.engine === 'core' };
   const picture = await withProgram(options, startOptions, (session) => pictureAt(session, step));
   const svg = sceneToSvg(buildScene(picture, { width, mode }), theme, describePicture(picture));

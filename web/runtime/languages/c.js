@@ -1,5 +1,5 @@
 // C, C++ and ready-made Linux programs.
-import { PROGRAM_FOLDER } from '../program.js';
+import { isElf, PROGRAM_FOLDER } from '../program.js';
 import { compile, compilerInputs, compilerPacks, placeFiles } from '../toolchain.js';
 import { splitWords } from '../words.js';
 
@@ -15,12 +15,12 @@ const PACKS_BY_NAME = {
   commands: /(system|popen|exec[lv]p?e?|posix_spawnp?|get(pw|gr)(uid|gid|nam)(_r)?)\0/,
 };
 
-/** Returns the runtime pack's data. @param {Session} session @param {ProgramFile} executable */
-async function mountPacksFor(session, executable) {
+/** Returns the runtime pack's data. @param {Session} session @param {ProgramFile[]} binaries */
+async function mountPacksFor(session, binaries) {
   const data = await session.mount('runtime');
-  const text = new TextDecoder('latin1').decode(executable.bytes);
+  const texts = binaries.map(({ bytes }) => new TextDecoder('latin1').decode(bytes));
   for (const [pack, pattern] of Object.entries(PACKS_BY_NAME)) {
-    if (pattern.test(text)) await session.mount(pack);
+    if (texts.some((text) => pattern.test(text))) await session.mount(pack);
   }
   return data;
 }
@@ -28,13 +28,15 @@ async function mountPacksFor(session, executable) {
 /** The first source's name without its ending, if no file or folder has that. @param {Program} program */
 function executableName({ files }) {
   const stem = compilerInputs(files)[0].replace(/^.*\/|\.[^.]*$/g, '');
-  const isTaken = files.some(({ name }) => name.split('/')[0] === stem);
-  return isTaken || /^\.*$/.test(stem) ? 'a.out' : stem;
+  const taken = files.map(({ name }) => name.split('/')[0]);
+  let name = taken.includes(stem) || /^\.*$/.test(stem) ? 'a.out' : stem;
+  while (taken.includes(name)) name += '_';
+  return name;
 }
 
 /** @param {Session} session @param {Program} program @param {ProgramFile} executable */
 async function install(session, program, executable) {
-  const runtime = await mountPacksFor(session, executable);
+  const runtime = await mountPacksFor(session, [executable, ...program.files.filter(isElf)]);
   await placeFiles(session, program.files);
   await session.writeFile(`${PROGRAM_FOLDER}/${executable.name}`, executable.bytes, true);
   const path = `./${executable.name}`;
