@@ -11,12 +11,13 @@ BIOME := node_modules/.bin/biome
 tidy_stamps = $(patsubst %,build/tidy/%.ok,$(filter-out %.h,$1))
 
 # Guest programs are not ours to make correct: many have a bug on purpose.
-is_guest = $(or $(findstring /guests/,$1),$(filter programs/% tests/cases/%,$1))
-GUEST_TIDY := --config-file=tools/make/guests.clang-tidy
+is_guest = $(or $(findstring /guests/,$1),$(filter programs/% tests/cases/% tests/gallery/%,$1))
+# g++ 12 defaults to C++17, and clang 14 to C++14.
+GUEST_TIDY = --config-file=tools/make/guests.clang-tidy -- -w $(if $(filter %.cpp,$*),-std=gnu++17)
 
 build/tidy/%.ok: % .clang-tidy $$(wildcard $$(dir $$*)*.h) | $(DEPS)/source/stamp
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< $(if $(call is_guest,$*),$(GUEST_TIDY) -- -w,-- $(C_FLAGS)) >$@ 2>&1 || \
+	@clang-tidy --quiet $< $(if $(call is_guest,$*),$(GUEST_TIDY),-- $(C_FLAGS)) >$@ 2>&1 || \
 		{ cat $@; false; }
 
 .PHONY: lint lint-changed lint-js format
