@@ -6,6 +6,7 @@ import { guestNamer } from '../../tools/cli/guest-names.js';
 import {
   isBelow,
   mirroredPath,
+  needsOwnPlace,
   unmirroredPath,
   withSeparatorsQuoted,
 } from '../../tools/cli/host-paths.js';
@@ -68,4 +69,11 @@ test('a backslash in --cflags separates folders', () => {
     '..\\b',
     '-DS="a"',
   ]);
+});
+
+test('data opens by the name that was typed, backslashes and all', () => {
+  for (const path of ['data\\n.txt', '.\\n.txt', 'D:\\n.txt', 'D:/n.txt', 'D:n.txt', '../n.txt'])
+    assert.equal(needsOwnPlace(path, win32), true, path);
+  for (const path of ['n.txt', 'data/n.txt']) assert.equal(needsOwnPlace(path, win32), false, path);
+  assert.equal(needsOwnPlace('a\\b.txt', posix), false);
 });

@@ -49,6 +49,17 @@ export function unmirroredPath(path, platform = hostPlatform) {
 }
 
 /**
+ * Whether a path, as typed, would miss the file's place in the guest: it leaves the working folder,
+ * or has a separator that the guest takes for a letter.
+ * @param {string} path
+ * @param {Platform} platform
+ */
+export const needsOwnPlace = (path, platform = hostPlatform) =>
+  platform.parse(path).root !== '' ||
+  path.startsWith('..') ||
+  (platform.sep !== '/' && path.includes(platform.sep));
+
+/**
  * Flags are quoted as in a shell, but on Windows a bare backslash is part of a path.
  * @param {string} flags
  * @param {Platform} platform

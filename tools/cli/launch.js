@@ -1,9 +1,10 @@
 // Starts the program that a command line names.
-import { isAbsolute, posix } from 'node:path';
+import { posix } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
 import { launch } from '../../web/runtime/launch.js';
 import { isBuilt, isSource, PROGRAM_FOLDER } from '../../web/runtime/program.js';
 import { readNamedFile, readProgram } from './files.js';
+import { needsOwnPlace } from './host-paths.js';
 import { runLimits } from './limited-run.js';
 import { STEP_LIMIT_STATUS } from './options.js';
 import { openSession } from './sessions.js';
@@ -61,12 +62,12 @@ export async function withProgram(options, startOptions, use) {
 }
 
 /**
- * Data or a Linux program from outside the working directory is also where its name, as typed, leads.
+ * Data or a Linux program is also where its name, as typed, leads.
  * @param {Session} session
  * @param {string[]} paths
  */
 async function placeFilesAsNamed(session, paths) {
-  for (const name of paths.filter((path) => isAbsolute(path) || path.startsWith('..'))) {
+  for (const name of paths.filter((path) => needsOwnPlace(path))) {
     const file = { name, bytes: readNamedFile(name) };
     if (isSource(file) || name.endsWith('.class')) continue;
     await session.writeFile(posix.resolve(PROGRAM_FOLDER, name), file.bytes, isBuilt(file));
