@@ -11,7 +11,7 @@ import { filesBelow } from './host-files.js';
 
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 
-const FLAGS = '-g --release 17 -encoding UTF-8 -Xprefer:source -d . -cp .'.split(' ');
+const FLAGS = '-g --release 17 -encoding UTF-8 -proc:none -Xprefer:source -d . -cp .'.split(' ');
 // Its messages are read here, so they must not depend on the host's locale.
 const PLAIN_MESSAGES = ['user.language=en', 'file.encoding=UTF-8', 'stderr.encoding=UTF-8'].map(
   (setting) => `-J-D${setting}`,
