@@ -3,9 +3,17 @@ import { sceneToSvg } from '../../../web/diagram/paint/svg.js';
 import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/diagram/scene.js';
 import { inputsOf } from '../files.js';
 import { withProgram } from '../launch.js';
-import { OPTIONS_HELP, oneOf, parseProgramOptions, UsageError, wholeNumber } from '../options.js';
+import { mover } from '../limited-run.js';
+import {
+  OPTIONS_HELP,
+  oneOf,
+  parseProgramOptions,
+  STEP_LIMIT_STATUS,
+  UsageError,
+  wholeNumber,
+} from '../options.js';
 import { checkPictureOutput } from '../outputs.js';
-import { readStdin, write } from '../stdio.js';
+import { write } from '../stdio.js';
 
 export const summary = 'draw the memory at one step as SVG';
 export const usage = `memwalk render [options] FILE... --step N [-o OUT.svg] [-- ARG...]
@@ -26,19 +34,25 @@ const OPTIONS = {
   width: { type: 'string', default: String(SLIDE_WIDTH) },
 };
 
-/** The step's snapshot, and the one before it. @param {import('../../../web/runtime/session.js').Session} session @param {number} step */
-async function pictureAt(session, step) {
-  const hooks = { readInput: readStdin };
-  const snapshotAt = async (/** @type {number} */ wanted) => {
-    await session.move({ action: 'seek', step: wanted }, hooks);
-    return session.snapshot({ leaks: true });
-  };
-  await session.move({ action: 'restart' }, hooks);
-  const previous = step > 0 ? await snapshotAt(step - 1) : undefined;
-  const snapshot = await snapshotAt(step);
+/**
+ * The step's snapshot and the one before it, or the limit that came first.
+ * @param {import('../../../web/runtime/session.js').Session} session
+ * @param {import('../options.js').ProgramOptions} options
+ * @param {number} step
+ */
+async function pictureAt(session, options, step) {
+  const move = mover(session, options, () => {});
+  let limit = await move({ action: 'restart' });
+  const snapshots = [];
+  for (const wanted of step > 0 ? [step - 1, step] : [step]) {
+    limit ??= await move({ action: 'seek', step: wanted });
+    if (limit) return { limit };
+    snapshots.unshift(await session.snapshot({ leaks: true }));
+  }
+  const [snapshot, previous] = snapshots;
   if (snapshot.step < step)
     throw new Error(`there is no step ${step}: the program ends at step ${snapshot.step}`);
-  return { snapshot, previous };
+  return { picture: { snapshot, previous } };
 }
 
 /** @param {string[]} argv */
@@ -55,7 +69,13 @@ export default async function render(argv) {
   const theme = oneOf('theme', values.theme, /** @type {const} */ (['light', 'dark']));
   if (values.output) checkPictureOutput(values.output, inputsOf(options.paths, options.flags));
   const startOptions = { debug: true, findings: options.engine === 'core' };
-  const picture = await withProgram(options, startOptions, (session) => pictureAt(session, step));
+  const { picture, limit } = await withProgram(options, startOptions, (session) =>
+    pictureAt(session, options, step),
+  );
+  if (!picture) {
+    write(2, `memwalk: stopped at ${limit}, before step ${step}\n`);
+    return STEP_LIMIT_STATUS;
+  }
   const svg = sceneToSvg(buildScene(picture, { width, mode }), theme, describePicture(picture));
   if (values.output) writeFileSync(values.output, svg);
   else write(1, svg);
