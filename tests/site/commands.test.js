@@ -12,11 +12,10 @@ test('site precompiles a teacher’s programs, whose readers need no toolchain',
       '#include "limit.h"\r\nint main(void) {\r\n  int x = LIMIT;\r\n  return x;\r\n}',
     'Week 1/limit.h': '#define LIMIT 41\n',
     'Week 1/notes.md':
-      "\ufeff# <b>One</b>\r\n\r\n[Here](line:4) it is {{42 = value('x') @ 4}}.\r\n",
+      "\ufeff# <b>One</b>\r\n\r\n[Here](line:4) it is {{41 = value('x') @ 4}}.\r\n",
   });
   const { status, stderr } = memwalk(['site', 'public', 'Week 1'], { cwd });
-  assert.equal(status, 0, stderr);
-  assert.match(stderr, /quotes 42, but the run gives "41"/);
+  assert.deepEqual([status, stderr], [0, '']);
   const { url, sent } = await serve(t, cwd);
   const page = await openPage(t, `${url}public/course/week-1.html`);
   assert.equal(await page.locator('h1').innerText(), '<b>One</b>');
@@ -74,4 +73,14 @@ test('render draws boxes without addresses, and refuses a step past the end', ()
   assert.doesNotMatch(boxes, /92a0/);
   assert.match(render('--step', '999').stderr, /no step 999: the program ends at step \d+/);
   assert.match(render().stderr, /--step is missing/);
+});
+
+test('render stops at a limit, and draws nothing', () => {
+  const program = buildSource('int main(void) {\n  for (;;) {\n    getpid();\n  }\n}');
+  const limited = memwalk(['render', program, '--step=999999999', '--max-instructions=500000']);
+  assert.deepEqual(limited, {
+    stdout: '',
+    stderr: 'memwalk: stopped at the limit of 500000 instructions, before step 999999999\n',
+    status: 124,
+  });
 });

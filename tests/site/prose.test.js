@@ -3,16 +3,16 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { parseDocument, readBook } from '../../tools/site/documents.js';
+import { readBook } from '../../tools/site/documents.js';
 import { agrees } from '../../tools/site/figures.js';
-import { wrongFiguresIn } from '../../tools/site/prose.js';
+import { checkFigures } from '../../tools/site/prose.js';
 import { buildGuest, ROOT, runNatively } from '../support/guests.js';
 
 const { chapters, lessons } = readBook(join(ROOT, 'programs'));
 const figures = JSON.parse(readFileSync(join(ROOT, 'build/figures.json'), 'utf8'));
 
 test('every quoted figure is what the run gives', () => {
-  assert.deepEqual(wrongFiguresIn(figures), []);
+  checkFigures(figures);
   for (const { name, body } of lessons) {
     const probes = [...body.matchAll(/\{\{.+? = (.+?)\}\}/gs)].map(([, probe]) =>
       probe.replace(/\s+/g, ' '),
@@ -72,12 +72,4 @@ test('quoted output is the native program’s', () => {
       );
     }
   }
-});
-
-test('notes saved with CRLF read the same', () => {
-  const { title, settings } = parseDocument(
-    'x',
-    '---\r\nflags: -O1\r\nview: boxes\r\n---\r\n# Swap \r\n\r\nText',
-  );
-  assert.deepEqual([title, settings], ['Swap', { flags: '-O1', view: 'boxes' }]);
 });

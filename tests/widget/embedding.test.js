@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { filesBelow } from '../../tools/cli/host-files.js';
 import { DIST } from '../../tools/cli/sessions.js';
-import { writeScriptCopies } from '../../tools/site/script-copies.js';
+import { publish } from '../../tools/site/publish.js';
+import { SiteFolder } from '../../tools/site/site-folder.js';
 import { serve } from '../support/browser.js';
 import { ROOT, temporaryFolder } from '../support/guests.js';
 import {
@@ -28,11 +30,10 @@ const NO_CORS = /blocked by CORS policy|net::ERR_FAILED/;
 
 /** A site under a sub-path, less the compilers, which these tests do not wait for. */
 const site = temporaryFolder({ 'course/memwalk/list.json': stored(LIST) });
-cpSync(DIST, join(site, 'course/memwalk'), {
-  recursive: true,
-  filter: (path) => !/packs\/(?!runtime)/.test(path),
-});
-writeScriptCopies(site);
+const released = filesBelow(DIST)
+  .filter((name) => !/packs\/(?!runtime)/.test(name))
+  .map((name) => [name, { bytes: readFileSync(join(DIST, name)), isNeeded: true }]);
+publish(new SiteFolder(join(site, 'course/memwalk')), new Map(released));
 
 async function stepOnce(frame) {
   await atLine(frame, 13);

@@ -29,14 +29,17 @@ export function isSameFile(path, other) {
  * The names of a folder's files at any depth, with "/" on every system. Hidden ones are left out,
  * and links to folders are not followed.
  * @param {string} folder
+ * @param {string} [marker] a folder inside that holds a file of this name is left out too
  * @returns {string[]}
  */
-export function filesBelow(folder) {
+export function filesBelow(folder, marker) {
   return readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith('.'))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesBelow(path).map((name) => `${entry.name}/${name}`);
+      if (marker && statusOf(join(path, marker))) return [];
+      if (entry.isDirectory())
+        return filesBelow(path, marker).map((name) => `${entry.name}/${name}`);
       return statusOf(path)?.isFile() ? [entry.name] : [];
     })
     .sort();

@@ -1,5 +1,6 @@
 // Usage: node tools/site/build.js, to write build/pages/ from programs/ and web/site/.
-// What the prose quotes, beside what the runs gave, goes to build/figures.json for the tests.
+// A wrong figure stops it before it writes anything. What the prose quotes, beside what the runs gave,
+// goes to build/figures.json for the tests.
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeProgram } from '../../web/runtime/program.js';
@@ -10,7 +11,7 @@ import { compileOnHost } from './host-compiler.js';
 import { pageHtml } from './layout.js';
 import { licencesMain } from './licences.js';
 import { chapterMain, contentsMain, frontMain, renderChapter } from './pages.js';
-import { wrongFiguresIn } from './prose.js';
+import { checkFigures } from './prose.js';
 import { programOf, recordLesson } from './recording.js';
 
 const ROOT = dirname(BUILD);
@@ -24,18 +25,23 @@ async function buildLesson(lesson) {
   const built = await compileOnHost(join(PROGRAMS, lesson.name), lesson);
   const program = { ...programOf(lesson), built };
   const url = `programs/${lesson.name}.json`;
-  writeFileSync(join(PAGES, url), JSON.stringify(encodeProgram(program)));
   return { ...lesson, ...(await recordLesson(lesson, program)), url };
 }
+
+const book = readBook(PROGRAMS);
+/** @type {Map<string, import('./prose.js').Run>} */
+const runs = new Map();
+for (const lesson of book.lessons) runs.set(lesson.name, await buildLesson(lesson));
+const chapters = book.chapters.map((chapter) => renderChapter(chapter, runs));
+const front = frontMain(chapters, runs);
+const figures = [...chapters.flatMap(({ page }) => page.figures), ...front.figures];
+checkFigures(figures);
 
 rmSync(PAGES, { recursive: true, force: true });
 cpSync(join(ROOT, 'web/site'), PAGES, { recursive: true });
 mkdirSync(join(PAGES, 'programs'), { recursive: true });
-
-const book = readBook(PROGRAMS);
-const runs = new Map();
-for (const lesson of book.lessons) runs.set(lesson.name, await buildLesson(lesson));
-const chapters = book.chapters.map((chapter) => renderChapter(chapter, runs));
+for (const { url, program } of runs.values())
+  writeFileSync(join(PAGES, url), JSON.stringify(encodeProgram(program)));
 chapters.forEach(({ name, title, settings }, index) => {
   writePage({
     file: `${name}.html`,
@@ -44,7 +50,6 @@ chapters.forEach(({ name, title, settings }, index) => {
     main: chapterMain(chapters, index),
   });
 });
-const front = frontMain(chapters, runs);
 writePage({
   file: 'index.html',
   title: 'See where your program’s data lives',
@@ -55,7 +60,5 @@ writePage({
 writePage({ file: 'contents.html', title: 'Chapters', main: contentsMain(chapters) });
 writePage({ file: 'licences.html', title: 'Licences', main: licencesMain(ROOT, PAGES) });
 
-const figures = [...chapters.flatMap(({ page }) => page.figures), ...front.figures];
 const distinct = new Map(figures.map((figure) => [JSON.stringify(figure), figure]));
 writeFileSync(join(BUILD, 'figures.json'), JSON.stringify([...distinct.values()], null, 2));
-for (const warning of wrongFiguresIn([...distinct.values()])) console.warn(`warning: ${warning}`);

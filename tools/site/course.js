@@ -1,23 +1,29 @@
 // A teacher's own programs, compiled by the emulated gcc, each with a page.
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, extname, join, resolve } from 'node:path';
+import { basename, extname } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
 import { launch } from '../../web/runtime/launch.js';
-import { encodeProgram, programFromFiles } from '../../web/runtime/program.js';
+import {
+  encodeProgram,
+  isGccSource,
+  isJavaSource,
+  programFromFiles,
+} from '../../web/runtime/program.js';
 import { readProgram } from '../cli/files.js';
 import { statusOf } from '../cli/host-files.js';
 import { compileJava } from '../cli/host-java.js';
 import { openSession } from '../cli/sessions.js';
+import { claimName, courseFiles } from './course-names.js';
 import { parseDocument, readLesson } from './documents.js';
 import { attributes, escapeHtml, slug } from './html.js';
 import { pageHtml } from './layout.js';
-import { newPage, notesHtml, wrongFiguresIn } from './prose.js';
+import { checkFigures, newPage, notesHtml } from './prose.js';
 import { programOf, recordLesson } from './recording.js';
 
 /** @typedef {import('../../web/types/program.js').Program} Program */
 /** @typedef {import('./documents.js').Lesson} Lesson */
+/** @typedef {import('./site-folder.js').SiteFolder} SiteFolder */
 
-const COURSE_FOLDER = 'course';
+const INDEX_TITLE = 'This course’s programs';
 
 /**
  * @param {string} path A file, or a folder laid out as a lesson.
@@ -27,7 +33,7 @@ const COURSE_FOLDER = 'course';
 async function readOwnLesson(path, flags) {
   const withFlags = (/** @type {Lesson} */ lesson, /** @type {string | undefined} */ flags) =>
     flags === undefined ? lesson : { ...lesson, settings: { flags, ...lesson.settings } };
-  if (statusOf(path)?.isDirectory()) return withFlags(readLesson(resolve(path)), flags);
+  if (statusOf(path)?.isDirectory()) return withFlags(readLesson(path), flags);
   const { files, built = [], flags: inGuest } = await readProgram([path], flags);
   const document = parseDocument(basename(path, extname(path)), '');
   return withFlags({ ...document, files: [...files, ...built] }, inGuest);
@@ -35,9 +41,11 @@ async function readOwnLesson(path, flags) {
 
 /** Also starts it, so that its author and not its reader hears of a problem. @param {Program} loose @returns {Promise<Program>} */
 async function compile(loose) {
-  const program = { ...loose, ...programFromFiles(loose.files) };
-  const java = program.files.filter(({ name }) => name.endsWith('.java'));
-  if (java.length > 0) program.built = await compileJava(java);
+  // An executable that was left in the folder must not stand in for its sources.
+  const lead = loose.files.find(isJavaSource) ?? loose.files.find(isGccSource);
+  const program = { ...loose, ...programFromFiles(loose.files, lead) };
+  const java = program.files.filter(isJavaSource);
+  if (java.length > 0) program.built = await compileJava(java, { classes: program.built });
   const session = await openSession({ module: languageOf(program).module });
   try {
     const {
@@ -54,11 +62,13 @@ async function compile(loose) {
   }
 }
 
-/** @param {Lesson} lesson @param {Program} program */
-async function lessonPage(lesson, program) {
-  // Only notes that quote the run need one, and a program may never end.
-  const needsRun = /\{\{|\]\(line:|^```(question|plot)/m.test(lesson.body);
-  const recording = needsRun ? await recordLesson(lesson, program) : { program, moments: [] };
+/** @param {Lesson} lesson @param {Program} program @param {number} limit of instructions */
+async function lessonPage(lesson, program, limit) {
+  // Only notes that quote the run need one, and it may be long.
+  const needsRun = /\{\{|\][(:]\s*line:|(```|~~~)\s*(question|plot)/i.test(lesson.body);
+  const recording = needsRun
+    ? await recordLesson(lesson, program, limit)
+    : { program, moments: [] };
   const page = newPage(new Map());
   const notes = notesHtml(page, { ...lesson, ...recording, url: `${lesson.name}.json` });
   return {
@@ -67,60 +77,48 @@ async function lessonPage(lesson, program) {
   };
 }
 
-/** The titles of the programs that a site has already, by name. @param {string} site */
-function earlierTitles(site) {
-  const folder = join(site, COURSE_FOLDER);
-  const titleOf = (/** @type {string} */ name) =>
-    String(JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8')).title ?? name);
-  return new Map(
-    (statusOf(folder) ? readdirSync(folder).sort() : [])
-      .map((file) => basename(file, '.html'))
-      .filter((name) => statusOf(join(folder, `${name}.json`)))
-      .map((name) => [name, titleOf(name)]),
-  );
-}
-
-/** @param {Map<string, string>} titles */
-function indexMain(titles) {
-  const items = [...titles].map(
-    ([name, title]) =>
-      `<li><a${attributes({ href: `${name}.html` })}>${escapeHtml(title)}</a></li>`,
-  );
-  return `<article class="prose"><h1>This course’s programs</h1><ul>${items.join('')}</ul></article>`;
+/** @param {SiteFolder} site @param {Map<string, unknown>} files those about to be written */
+function indexMain(site, files) {
+  const items = [...site.programs]
+    .filter(([name]) =>
+      Object.values(courseFiles(name)).every((file) => files.has(file) || site.read(file)),
+    )
+    .map(
+      ([name, { title }]) =>
+        `<li><a${attributes({ href: `${name}.html` })}>${escapeHtml(title)}</a></li>`,
+    );
+  return `<article class="prose"><h1>${INDEX_TITLE}</h1><ul>${items.join('')}</ul></article>`;
 }
 
 /**
- * Writes nothing, so that a program which fails leaves the site as it was.
- * @param {string} site
+ * Writes nothing, so that a program which fails, or a wrong figure, leaves the site as it was.
+ * @param {SiteFolder} site
  * @param {string[]} paths
- * @param {string | undefined} flags For programs whose notes give none.
+ * @param {import('../cli/options.js').ProgramOptions} options `flags` is for notes that give none
  */
-export async function buildCourse(site, paths, flags) {
-  /** @type {Map<string, string>} */
+export async function buildCourse(site, paths, { flags, maxInstructions }) {
+  /** @type {Map<string, import('./assemble.js').SiteFile>} */
   const files = new Map();
-  const titles = earlierTitles(site);
-  const wrongFigures = [];
-  const addPage = (
-    /** @type {string} */ name,
-    /** @type {string} */ title,
-    /** @type {string} */ main,
-  ) => {
-    const file = `${COURSE_FOLDER}/${name}.html`;
-    files.set(file, pageHtml({ file, title, main }));
-  };
+  const add = (/** @type {string} */ name, /** @type {string} */ text, isNeeded = true) =>
+    files.set(name, { bytes: Buffer.from(text), isNeeded });
   for (const path of paths) {
     const read = await readOwnLesson(path, flags);
     const lesson = { ...read, name: slug(read.name) };
-    if (['', 'index'].includes(lesson.name) || files.has(`${COURSE_FOLDER}/${lesson.name}.json`)) {
-      throw new Error(`${path} would be called "${lesson.name}", which is taken: rename it`);
-    }
+    const { name, title } = lesson;
+    const { json, html } = courseFiles(name);
+    if (['', 'index'].includes(name) || files.has(json))
+      throw new Error(`${path} would be called "${name}", which is taken: rename it`);
     const program = await compile(programOf(lesson));
-    const { main, figures } = await lessonPage(lesson, program);
-    files.set(`${COURSE_FOLDER}/${lesson.name}.json`, JSON.stringify(encodeProgram(program)));
-    addPage(lesson.name, lesson.title, main);
-    titles.set(lesson.name, lesson.title);
-    wrongFigures.push(...wrongFiguresIn(figures));
+    const isNew = !site.programs.has(name);
+    claimName(site, { name, path, program, hasOwnTitle: title !== read.name });
+    const { main, figures } = await lessonPage(lesson, program, maxInstructions);
+    checkFigures(figures);
+    add(json, JSON.stringify(encodeProgram(program)));
+    // A teacher may edit a program's page, and still bring the program up to date.
+    add(html, pageHtml({ file: html, title, main }), isNew);
   }
-  if (paths.length > 0) addPage('index', 'This course’s programs', indexMain(titles));
-  return { files, wrongFigures };
+  const file = courseFiles('index').html;
+  if (paths.length > 0)
+    add(file, pageHtml({ file, title: INDEX_TITLE, main: indexMain(site, files) }), false);
+  return files;
 }

@@ -1,42 +1,63 @@
 // Reads lessons and chapters: Markdown with a title, after an optional header of settings.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { toText } from '../../web/runtime/bytes.js';
+import { encodingFault } from '../../web/runtime/encodings.js';
 import { filesBelow } from '../cli/host-files.js';
+import { CHAPTER_SETTINGS, LESSON_SETTINGS, parseSettings } from './settings.js';
+import { RECORD } from './site-folder.js';
 
 /** @typedef {import('../../web/types/program.js').ProgramFile} ProgramFile */
 /** @typedef {{name: string, title: string, settings: Record<string, string>, body: string}} Document */
 /** @typedef {Document & {files: ProgramFile[]}} Lesson */
 
-const NOTES = 'notes.md';
+const NOTES = /^notes\.md$/i;
+// Word processors make one long dash of the three.
+const HEADER_START = /^\s*(-{3,}|[–—]+-*)\s*$/;
+const HEADER_END = /^\s*(-{3,}|[–—]+-*|\.{3})\s*$/;
 
-/** Lines of `key: value`. @param {string} text @returns {Record<string, string>} */
-export const parseSettings = (text) =>
-  Object.fromEntries(
-    [...text.matchAll(/^([\w-]+):[ \t]*(.*?)\s*$/gm)].map(([, key, value]) => [key, value]),
-  );
-
-/** @param {string} name @param {string} text @returns {Document} */
-export function parseDocument(name, text) {
-  const [opening = '', header = '', title = name] =
-    /^(?:---\r?\n([\s\S]*?)\n---\s*)?\s*(?:# +(.*))?/.exec(text) ?? [];
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {{file?: string, known?: Record<string, import('./settings.js').Values>}} [options]
+ * @returns {Document}
+ */
+export function parseDocument(name, text, { file = name, known = LESSON_SETTINGS } = {}) {
+  const lines = text.split(/\r\n?|\n/);
+  const start = lines.findIndex((line) => line.trim());
+  const hasHeader = HEADER_START.test(lines[start] ?? '');
+  const end = hasHeader ? lines.findIndex((line, at) => at > start && HEADER_END.test(line)) : -1;
+  if (hasHeader && end < 0)
+    throw new Error(`${file}:${start + 1}: the header that starts here has no closing "---"`);
+  const header = hasHeader ? lines.slice(start + 1, end) : [];
+  const rest = lines.slice(end + 1).join('\n');
+  const [opening = '', title = name] = /^\s*(?:#[^\S\n]+(.*))?/.exec(rest) ?? [];
   return {
     name,
     title: title.trim(),
-    settings: parseSettings(header),
-    body: text.slice(opening.length),
+    settings: parseSettings(header, known, (index) => `${file}:${start + index + 2}`),
+    body: rest.slice(opening.length),
   };
 }
 
-/** A folder's files, other than its notes and what is hidden. @param {string} folder @returns {Lesson} */
+/** @param {string} name @param {string} file @param {typeof LESSON_SETTINGS} known */
+function readDocument(name, file, known) {
+  const bytes = readFileSync(file);
+  const fault = encodingFault(bytes);
+  if (fault) throw new Error(`${file}:${fault.line}: ${fault.message}`);
+  return parseDocument(name, toText(bytes), { file, known });
+}
+
+/** A folder's files, other than its notes, what is hidden, and a site inside it. @param {string} folder @returns {Lesson} */
 export function readLesson(folder) {
-  const files = filesBelow(folder)
-    .filter((name) => name !== NOTES)
-    .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
-  const notes = join(folder, NOTES);
+  const names = filesBelow(folder, RECORD);
+  const notes = names.find((name) => NOTES.test(name));
+  const name = basename(resolve(folder));
   return {
-    ...parseDocument(basename(folder), existsSync(notes) ? toText(readFileSync(notes)) : ''),
-    files,
+    ...(notes ? readDocument(name, join(folder, notes), LESSON_SETTINGS) : parseDocument(name, '')),
+    files: names
+      .filter((each) => each !== notes)
+      .map((each) => ({ name: each, bytes: readFileSync(join(folder, each)) })),
   };
 }
 
@@ -45,7 +66,7 @@ export function readBook(root) {
   const entries = readdirSync(root, { withFileTypes: true });
   const chapters = entries
     .filter(({ name }) => name.endsWith('.md'))
-    .map(({ name }) => parseDocument(basename(name, '.md'), toText(readFileSync(join(root, name)))))
+    .map(({ name }) => readDocument(basename(name, '.md'), join(root, name), CHAPTER_SETTINGS))
     .sort((a, b) => Number(a.settings.order ?? 99) - Number(b.settings.order ?? 99));
   const lessons = entries
     .filter((entry) => entry.isDirectory())

@@ -1,8 +1,9 @@
 // A figure is something that the prose quotes, with an expression that reads it from the run.
-import { runInNewContext } from 'node:vm';
 import { hex } from '../../web/diagram/wording.js';
 import { namedValues } from '../../web/explain/changes.js';
+import { describeLookAlike, foreignCharacters } from '../../web/runtime/look-alikes.js';
 import { momentAt } from './recording.js';
+import { openSandbox } from './sandbox.js';
 
 /** @typedef {import('./recording.js').Moment} Moment */
 
@@ -12,39 +13,88 @@ const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten elev
 /** @type {Record<string, number>} */
 const UNITS = { KiB: 2 ** 10, MiB: 2 ** 20 };
 
-/** The names that an expression can use. @param {Moment[]} moments @param {Moment} moment @returns {object} */
-function scopeAt(moments, { snapshot, output, assembly }) {
-  const variable = (/** @type {string} */ name) => {
-    const tops = [...snapshot.frames.flatMap((frame) => frame.variables), ...snapshot.globals];
-    const parts = [...namedValues(snapshot).values()];
-    const found =
-      tops.find((each) => each.name === name) ?? parts.find((each) => each.name === name)?.value;
-    if (!found) throw new Error(`there is no ${name} at step ${snapshot.step}`);
-    return found;
+const runInSandbox = await openSandbox();
+
+// Makes the names that an expression can use. Whatever it learns of the run, it asks for as JSON.
+const SCOPE = `((ask) => {
+  const call = (...question) => JSON.parse(ask(JSON.stringify(question)));
+  const at = (when) => {
+    const fields = call('moment', String(when));
+    const variable = (name) => call('variable', String(when), name);
+    const value = (name) => variable(name).value;
+    const chunk = (name) => {
+      const address = value(name);
+      return fields.heap.chunks.find(({ data }) => data === address);
+    };
+    return { ...fields, variable, value, chunk, at, hex: (number) => call('hex', String(number)) };
   };
-  const value = (/** @type {string} */ name) => variable(name).value;
-  const chunk = (/** @type {string} */ name) =>
-    snapshot.heap.chunks.find(({ data }) => data === value(name));
-  const at = (/** @type {string | number} */ other) =>
-    scopeAt(moments, momentAt(moments, String(other)));
+  return at;
+})(ask)`;
+
+/** @param {Moment} moment */
+function fieldsOf({ snapshot, output, assembly }) {
   // As gcc -S writes it, with numbers in decimal.
   const listing = assembly.replace(/0x[0-9a-f]+/g, (digits) => String(Number(digits)));
-  return { ...snapshot, output, assembly, listing, variable, value, chunk, at, hex };
+  return { ...snapshot, output, assembly, listing };
+}
+
+/** @param {Moment} moment @param {string} name */
+function variableIn({ snapshot }, name) {
+  const tops = [...snapshot.frames.flatMap((frame) => frame.variables), ...snapshot.globals];
+  const found =
+    tops.find((each) => each.name === name) ??
+    [...namedValues(snapshot).values()].find((each) => each.name === name)?.value;
+  if (!found) throw new Error(`there is no ${name} at step ${snapshot.step}`);
+  return found;
+}
+
+/** @param {Moment[]} moments @param {string} question from SCOPE's `call` */
+function answer(moments, question) {
+  const [kind, first, name] = JSON.parse(question).map(String);
+  if (kind === 'hex') return JSON.stringify(hex(Number(first)));
+  const moment = momentAt(moments, first);
+  return JSON.stringify(kind === 'variable' ? variableIn(moment, name) : fieldsOf(moment));
+}
+
+/** @param {Moment[]} moments @param {string} expression @param {string} when */
+function evaluate(moments, expression, when) {
+  const script = `Object.assign(globalThis, ${SCOPE}(${JSON.stringify(when)}));
+    delete globalThis.ask;
+    ((result) => JSON.stringify([typeof result, String(result)]))((0, eval)(${JSON.stringify(expression)}))`;
+  const [type, text] = JSON.parse(runInSandbox(script, (question) => answer(moments, question)));
+  return { type: String(type), text: String(text) };
+}
+
+/** @param {string} expression */
+function lookAlikeIn(expression) {
+  const [found] = foreignCharacters(expression, '').flatMap(({ character }) =>
+    /\s/.test(character) ? [] : (describeLookAlike(character) ?? []),
+  );
+  return found && `it has ${found.name}: ${found.remedy}`;
 }
 
 /**
+ * Throws if the expression fails, or passes a limit.
  * @param {Moment[]} moments
  * @param {string} probe `EXPRESSION @ WHEN`
- * @returns {{actual: unknown, step: number}}
+ * @returns {{actual: string | number | undefined, text: string, step: number}} `actual` is only
+ *   what a figure can quote, and `text` is any result as a string
  */
 export function measure(moments, probe) {
   const [, expression, when] = /^(.*)@\s*(\S+)\s*$/s.exec(probe) ?? [];
   if (!when) throw new Error(`"${probe}" does not say when: end it with "@ LINE" or "@ end"`);
-  const moment = momentAt(moments, when);
-  return {
-    actual: runInNewContext(expression, scopeAt(moments, moment)),
-    step: moment.snapshot.step,
-  };
+  const { step } = momentAt(moments, when).snapshot;
+  try {
+    const { type, text } = evaluate(moments, expression, when);
+    return {
+      actual: type === 'number' ? Number(text) : type === 'string' ? text : undefined,
+      text,
+      step,
+    };
+  } catch (error) {
+    const cause = lookAlikeIn(expression) ?? /** @type {Error} */ (error).message;
+    throw new Error(`"${probe.trim()}" failed: ${cause}`);
+  }
 }
 
 /** @param {string} text Such as "0x21", "134,416", "132 KiB" or "seven". */
@@ -59,6 +109,7 @@ function numberIn(text) {
 export function agrees(quoted, actual) {
   if (typeof actual !== 'string' && typeof actual !== 'number') return false;
   const text = quoted.replaceAll('`', '');
+  if (text === '') return false;
   const number = numberIn(text);
   if (number !== undefined) return actual !== '' && Number(actual) === number;
   if (text.startsWith('…')) return String(actual).endsWith(text.slice(1));

@@ -77,7 +77,8 @@ function lessonGroups(chapters, runs) {
 /** The page opens on the lesson marked `front: yes`. @param {Chapter[]} chapters @param {Map<string, Run>} runs */
 export function frontMain(chapters, runs) {
   const groups = lessonGroups(chapters, runs);
-  const first = [...runs.values()].find(({ settings }) => settings.front) ?? groups[0].runs[0];
+  const first =
+    [...runs.values()].find(({ settings }) => settings.front === 'yes') ?? groups[0].runs[0];
   const page = { ...newPage(runs), widget: 'widget', depth: 1 };
   const attributesOf = (/** @type {Run} */ run) => ({
     ...widgetSettings(run.settings),

@@ -1,13 +1,13 @@
 // Markdown to HTML, with what lessons add to it: widgets, links to steps, figures, questions and
 // plots. docs/lessons.md describes the notation.
 import MarkdownIt from 'markdown-it';
-import { parseSettings } from './documents.js';
 import { agrees, measure } from './figures.js';
 import { attributes, escapeHtml, slug } from './html.js';
 import { momentAt } from './recording.js';
+import { ATTRIBUTE_SETTINGS, parseSettings, WIDGET_SETTINGS } from './settings.js';
 
 /** @typedef {import('./documents.js').Lesson & import('./recording.js').Recording & {url: string}} Run */
-/** @typedef {{lesson: string, quoted: string, probe: string, step?: number, actual: unknown, agrees: boolean}} Figure */
+/** @typedef {{lesson: string, quoted: string, probe: string, step: number, actual: string, agrees: boolean}} Figure */
 /** @typedef {import('markdown-it/lib/token.mjs').default} Token */
 
 /**
@@ -21,18 +21,9 @@ import { momentAt } from './recording.js';
  * @property {{id: string, title: string, lesson?: string}[]} contents
  */
 
-const WIDGET_SETTINGS = [
-  'options',
-  'view',
-  'unit',
-  'code',
-  'syntax',
-  'panels',
-  'breakpoints',
-  'mode',
-  'step',
-];
-const FIGURE = /^\{\{(.+?) = (.+?)\}\}/s;
+// TEXT may hold "=", so one with spaces around it comes first. Without them, only the "@" tells a
+// figure from C's nested braces.
+const FIGURES = [/^\{\{(.+?)\s=\s(.+?)\}\}/s, /^\{\{([^=}]+)=([^}]+@[^}]+)\}\}/];
 
 const markdown = new MarkdownIt({ typographer: true });
 
@@ -56,13 +47,16 @@ const stepLink = (page, step) => ({
 });
 
 /** The element's attributes for a lesson. @param {Record<string, string>} settings */
-export const widgetSettings = (settings) =>
-  Object.fromEntries(WIDGET_SETTINGS.map((name) => [name, settings[name]]));
+export const widgetSettings = (settings) => ({
+  ...Object.fromEntries(Object.keys(ATTRIBUTE_SETTINGS).map((name) => [name, settings[name]])),
+  // The element heeds only whether this attribute is there.
+  options: settings.options === 'yes' ? '' : undefined,
+});
 
 /** @param {Page} page @param {string} content More settings. */
 function widgetHtml(page, content) {
   if (page.widget) return '';
-  const extra = parseSettings(content);
+  const extra = parseSettings(content.split('\n'), WIDGET_SETTINGS, () => 'the widget fence');
   const run = extra.mode === 'playground' ? undefined : currentRun(page);
   const settings = { ...run?.settings, ...extra };
   const own = { id: `${run?.name ?? 'playground'}-widget`, class: settings.size, src: run?.url };
@@ -71,11 +65,11 @@ function widgetHtml(page, content) {
 
 /** The first paragraph asks, and the rest explains. @param {Page} page @param {string} content @param {string} probe */
 function questionHtml(page, content, probe) {
-  const { actual, step } = measure(currentRun(page).moments, probe);
-  if (actual === undefined || Number.isNaN(actual))
+  const { actual, text, step } = measure(currentRun(page).moments, probe);
+  if (text === String(actual) && (actual === undefined || Number.isNaN(actual)))
     throw new Error(`the question "${probe}" has no answer`);
   const [question, ...explanation] = content.split(/\n\s*\n/);
-  const answer = String(actual).trim();
+  const answer = text.trim();
   return `<form class="question"${attributes({ 'data-answer': answer })}>
 <label><span>${markdown.renderInline(question, page)}</span>
 <input name="prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
@@ -100,7 +94,7 @@ function plotHtml(page, caption) {
 
 /** A lesson's notes, with the widget after the first paragraph unless they place it. @param {Page} page @param {Run} run */
 export function notesHtml(page, run) {
-  const hasWidget = /^```widget/m.test(run.body);
+  const hasWidget = /^ {0,3}(`{3,}|~{3,})[ \t]*widget/im.test(run.body);
   const body = hasWidget
     ? run.body
     : `${run.body.trim()}\n\n`.replace(/\n\s*\n/, '\n\n```widget\n```\n\n');
@@ -130,23 +124,26 @@ const BLOCKS = {
   plot: plotHtml,
 };
 
-/** A figure that cannot be read is the tests' business, and does not stop the build. @param {Page} page @param {string} quoted @param {string} probe */
+/** @param {Page} page @param {string} quoted @param {string} probe */
 function noteFigure(page, quoted, probe) {
   const { name: lesson, moments } = currentRun(page);
-  try {
-    const { actual, step } = measure(moments, probe);
-    page.figures.push({ lesson, quoted, probe, step, actual, agrees: agrees(quoted, actual) });
-  } catch (error) {
-    page.figures.push({ lesson, quoted, probe, actual: String(error), agrees: false });
-  }
+  const { actual, text, step } = measure(moments, probe);
+  page.figures.push({ lesson, quoted, probe, step, actual: text, agrees: agrees(quoted, actual) });
 }
 
 markdown.inline.ruler.before('text', 'figure', (state, silent) => {
-  const match =
-    state.src[state.pos] === '{' && FIGURE.exec(state.src.slice(state.pos, state.posMax));
+  if (state.src[state.pos] !== '{') return false;
+  const rest = state.src.slice(state.pos, state.posMax);
+  const [match] = FIGURES.flatMap((pattern) => {
+    const found = pattern.exec(rest);
+    return found && !found[1].includes('}}') ? [found] : [];
+  });
   if (!match) return false;
   if (!silent)
-    state.push('figure', '', 0).meta = { quoted: match[1].replace(/\s+/g, ' '), probe: match[2] };
+    state.push('figure', '', 0).meta = {
+      quoted: match[1].replace(/\s+/g, ' ').trim(),
+      probe: match[2],
+    };
   state.pos += match[0].length;
   return true;
 });
@@ -164,13 +161,14 @@ rules.figure = (tokens, index, _options, page) => {
 
 rules.fence = (tokens, index, _options, page) => {
   const { info, content } = tokens[index];
-  const [, name, argument] = /^(\S*)\s*(.*)/.exec(info) ?? [];
+  const [, word, argument] = /^\s*(\S*)\s*(.*)/.exec(info) ?? [];
+  const name = word.toLowerCase();
   if (Object.hasOwn(BLOCKS, name)) return BLOCKS[name](page, content, argument);
   return `<pre tabindex="0"><code>${escapeHtml(content)}</code></pre>\n`;
 };
 
 rules.link_open = (tokens, index, options, page, renderer) => {
-  const [, when] = /^line:(.+)/.exec(tokens[index].attrGet('href') ?? '') ?? [];
+  const [, when] = /^line:(.+)/i.exec(tokens[index].attrGet('href') ?? '') ?? [];
   if (!when) return renderer.renderToken(tokens, index, options);
   return `<a${attributes(stepLink(page, momentAt(currentRun(page).moments, when).snapshot.step))}>`;
 };
@@ -193,11 +191,13 @@ rules.table_close = () => '</table></div>\n';
 /** @param {Page} page @param {string} text */
 export const proseHtml = (page, text) => markdown.render(text, page);
 
-/** A message for each figure that the run does not bear out. @param {Figure[]} figures */
-export const wrongFiguresIn = (figures) =>
-  figures
+/** Throws, naming each figure that the run does not bear out. @param {Figure[]} figures */
+export function checkFigures(figures) {
+  const wrong = figures
     .filter((figure) => !figure.agrees)
     .map(
       ({ lesson, quoted, actual }) =>
         `${lesson} quotes ${quoted}, but the run gives ${JSON.stringify(actual)}`,
     );
+  if (wrong.length > 0) throw new Error([...new Set(wrong)].join('\n'));
+}

@@ -12,6 +12,8 @@ import { openSession } from '../cli/sessions.js';
 
 // Prose can refer to this many steps from the start, and to the end.
 const MOST_STEPS = 300;
+// Some seconds: a reader who follows a link to the end waits as long.
+const MOST_INSTRUCTIONS = 1e9;
 
 /** @param {import('./documents.js').Lesson} lesson @returns {Program} */
 export function programOf({ title, files, settings }) {
@@ -24,7 +26,7 @@ export function programOf({ title, files, settings }) {
     input: input?.replaceAll('\\n', '\n'),
     options: {
       ...(allocator === 'glibc' && { allocator }),
-      ...(findings === 'off' && { findings: false }),
+      ...(findings === 'no' && { findings: false }),
     },
   };
 }
@@ -42,18 +44,30 @@ async function capture(session, syntax) {
   };
 }
 
-/** Runs it as the page does, on a terminal. @param {Program} program @param {Record<string, string>} settings */
-async function record(program, settings) {
+/**
+ * Runs it as the page does, on a terminal. If it meets the limit, no moment is its end.
+ * @param {Program} program
+ * @param {Record<string, string>} settings
+ * @param {number} instructions
+ */
+async function record(program, settings, instructions) {
   const session = await openSession({ module: languageOf(program).module });
   const syntax = settings.syntax === 'att' ? 'att' : 'intel';
   try {
-    await launch(session, program, { debug: true, findings: true, terminals: [true, true, true] });
-    await session.move({ action: 'restart' });
-    const moments = [await capture(session, syntax)];
-    while (moments[moments.length - 1].snapshot.status.state === 'running') {
-      const isLast = moments.length === MOST_STEPS;
-      await session.move(isLast ? { action: 'finish' } : { action: 'step', unit: 'line' });
+    await launch(session, program, {
+      debug: true,
+      findings: true,
+      terminals: [true, true, true],
+      limits: { instructions },
+    });
+    /** @type {Moment[]} */
+    const moments = [];
+    /** @type {import('../../web/types/debug-commands.js').Move} */
+    let move = { action: 'restart' };
+    while (!hasEnded(moments) && !(await session.move(move)).limit) {
       moments.push(await capture(session, syntax));
+      move =
+        moments.length === MOST_STEPS ? { action: 'finish' } : { action: 'step', unit: 'line' };
     }
     return moments;
   } finally {
@@ -61,13 +75,34 @@ async function record(program, settings) {
   }
 }
 
-/** @param {import('./documents.js').Lesson} lesson @param {Program} program Compiled already. @returns {Promise<Recording>} */
-export async function recordLesson({ name, settings }, program) {
+/**
+ * @param {import('./documents.js').Lesson} lesson
+ * @param {Program} program Compiled already.
+ * @param {number} [limit] of instructions, if the command line gives one
+ * @returns {Promise<Recording>}
+ */
+export async function recordLesson({ name, settings }, program, limit = Infinity) {
+  const instructions = Number.isFinite(limit) ? limit : MOST_INSTRUCTIONS;
   try {
-    return { program, moments: await record(program, settings) };
+    return { program, moments: await record(program, settings, instructions) };
   } catch (error) {
     throw new Error(`the lesson "${name}" does not run: ${/** @type {Error} */ (error).message}`);
   }
+}
+
+/** @param {Moment[]} moments */
+const hasEnded = (moments) => moments.some(({ snapshot }) => snapshot.status.state !== 'running');
+
+/** @param {Moment[]} moments @param {string} when */
+function findMoment(moments, when) {
+  if (when === 'start') return moments[0];
+  if (when === 'end') return hasEnded(moments) ? moments.at(-1) : undefined;
+  const [, line, turn = 1] = /^(\d+)(?:#(\d+))?$/.exec(when) ?? [];
+  if (!line) throw new Error(`"${when}" is no moment: write 9, 9#2, start or end`);
+  return moments.filter(
+    ({ snapshot }) =>
+      snapshot.status.state === 'running' && snapshot.location.line === Number(line),
+  )[Number(turn) - 1];
 }
 
 /**
@@ -75,12 +110,13 @@ export async function recordLesson({ name, settings }, program) {
  * @param {string} when "9" for the first arrival at line 9, "9#2" for the second, "start" or "end".
  */
 export function momentAt(moments, when) {
-  if (when === 'start') return moments[0];
-  if (when === 'end') return moments[moments.length - 1];
-  const [line, turn = 1] = when.split('#').map(Number);
-  const arrivals = moments.filter(
-    ({ snapshot }) => snapshot.status.state === 'running' && snapshot.location.line === line,
+  const moment = findMoment(moments, when.trim().toLowerCase());
+  if (moment) return moment;
+  const isLine = /\d/.test(when);
+  if (isLine && moments.length >= MOST_STEPS)
+    throw new Error(`the run does not reach line ${when} in its first ${MOST_STEPS} steps`);
+  if (hasEnded(moments)) throw new Error(`the run never reaches line ${when}`);
+  throw new Error(
+    `the run meets its limit before ${isLine ? 'line' : 'its'} ${when} (site --max-instructions sets another)`,
   );
-  if (!arrivals[turn - 1]) throw new Error(`the run never reaches line ${when}`);
-  return arrivals[turn - 1];
 }

@@ -1,0 +1,150 @@
+// Notes as people type them, and expressions as a stranger might.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { parseDocument, readLesson } from '../../tools/site/documents.js';
+import { measure } from '../../tools/site/figures.js';
+import { newPage, notesHtml } from '../../tools/site/prose.js';
+import { recordLesson } from '../../tools/site/recording.js';
+import { openSandbox } from '../../tools/site/sandbox.js';
+import { ATTRIBUTE_SETTINGS } from '../../tools/site/settings.js';
+import { readSettings } from '../../web/widget/settings.js';
+import { buildProgram, memwalk, temporaryFolder } from '../support/guests.js';
+
+const NOTES = '---\nflags: -DN=1\nview: boxes\nfindings: off\n---\n# Swap\n\nText';
+const SOURCE = 'int main(void) {\n  int x = 41;\n  return x;\n}\n';
+const lessonFrom = (contents, name = 'notes.md') =>
+  readLesson(temporaryFolder({ [name]: contents }));
+
+test('a header reads the same however it was typed', () => {
+  for (const [text, name] of [
+    [NOTES, 'Notes.MD'],
+    [`\ufeff${NOTES.replaceAll('\n', '\r\n')}`],
+    [NOTES.replaceAll('\n', '\r')],
+    [NOTES.replace(/(?<=.)\n/g, ' \t\n')],
+    [`\n \n${NOTES.replace(/^(?=[-a-z])/gm, '  ')}`],
+    [NOTES.replaceAll(': ', ' :\u00a0').replace('# ', '#\u00a0')],
+    [
+      NOTES.replace('flags', 'Flags')
+        .replace('view: boxes', '\n# Why\nVIEW: "Boxes"')
+        .replace('off', 'No'),
+    ],
+    [NOTES.replaceAll('---', '—')],
+  ]) {
+    const { title, settings, body, files } = lessonFrom(text, name);
+    assert.deepEqual(
+      { title, settings, body, files },
+      {
+        title: 'Swap',
+        settings: { flags: '-DN=1', view: 'boxes', findings: 'no' },
+        body: '\n\nText',
+        files: [],
+      },
+      JSON.stringify(text),
+    );
+  }
+  assert.equal(parseDocument('x', '---\n---\n# Swap').title, 'Swap');
+});
+
+test('what would be ignored or garbled is refused at its line', () => {
+  for (const [contents, message] of [
+    [
+      NOTES.replace('flags', 'cflags'),
+      /notes\.md:2: there is no setting "cflags"; there are .*flags/,
+    ],
+    [
+      NOTES.replace('boxes', 'box'),
+      /notes\.md:3: "view" cannot be "box": it takes memory or boxes/,
+    ],
+    [NOTES.replace('view: boxes', 'view boxes'), /notes\.md:3: "view boxes" is not of the form/],
+    [NOTES.replace('view', 'FLAGS'), /notes\.md:3: "flags" is set twice/],
+    [NOTES.replace('---\n#', '#'), /notes\.md:1: .* no closing/],
+    [Buffer.from(`${NOTES} é`, 'latin1'), /notes\.md:8: .*Latin-1: save the file as UTF-8/],
+    [Buffer.from(`\ufeff${NOTES}`, 'utf16le'), /notes\.md:1: .*UTF-16/],
+  ])
+    assert.throws(() => lessonFrom(contents), message);
+});
+
+test('the element takes each word that a header may give it', () => {
+  for (const key of ['view', 'unit', 'code', 'syntax'])
+    for (const word of ATTRIBUTE_SETTINGS[key])
+      assert.equal(readSettings({ [key]: word })[key], word);
+});
+
+const folder = temporaryFolder({ 'main.c': SOURCE });
+const lesson = readLesson(folder);
+const run = { ...lesson, ...(await recordLesson(lesson, buildProgram(join(folder, 'main.c')))) };
+const resultOf = (expression) => measure(run.moments, `${expression} @ 3`).text;
+
+test('a figure is checked however it is spaced, and C’s braces are no figure', () => {
+  const page = newPage(new Map());
+  const body =
+    "{{1,2},{3,4}} {{ 41 = value('x') @ 3 }} {{42=value('x')@3}} {{0x29 =\nhex(+value('x')) @ 3}}";
+  assert.match(notesHtml(page, { ...run, body }), /\{\{1,2\},\{3,4\}\}/);
+  assert.deepEqual(
+    page.figures.map(({ quoted, agrees }) => [quoted, agrees]),
+    [
+      ['41', true],
+      ['42', false],
+      ['0x29', true],
+    ],
+  );
+  assert.throws(() => resultOf('value(‘x’)'), /curly quote/);
+  assert.throws(() => resultOf("value('y')"), /there is no y/);
+  assert.throws(() => measure(run.moments, '1 @ 3#2'), /never reaches line 3#2/);
+  assert.throws(() => measure(run.moments, '1 @ last'), /"last" is no moment/);
+});
+
+test('an expression sees the run, and nothing else', () => {
+  assert.equal(resultOf("[value('x'), at('end').status.exitStatus, location.line]"), '41,41,3');
+  for (const way of [
+    'this',
+    'value',
+    'frames',
+    "variable('x')",
+    'at(2).hex',
+    "(() => { try { value('y') } catch (e) { return e } })()",
+  ])
+    assert.equal(
+      resultOf(`${way}.constructor.constructor('return typeof process.versions')()`),
+      'undefined',
+    );
+  assert.equal(
+    resultOf('[typeof require, typeof fetch, typeof Date]'),
+    'undefined,undefined,undefined',
+  );
+  resultOf('globalThis.left = frames.pop()');
+  assert.equal(resultOf('[typeof left, frames.length]'), 'undefined,1');
+});
+
+test('an expression ends at a limit of time, memory or stack', async () => {
+  for (const [script, seconds, message] of [
+    ['for (;;) try { for (;;); } catch {}', 0.2, /more than 0.2 seconds/],
+    ["'a'.repeat(4e6).indexOf('a'.repeat(2e6) + 'b')", 0.2, /more than 0.2 seconds/],
+    ['const all = []; for (;;) all.push(new ArrayBuffer(1e7))', 60, /more than 256 MiB/],
+    ['(function down() { down() })()', 60, /stack overflow/],
+  ]) {
+    const runInSandbox = await openSandbox();
+    assert.throws(() => runInSandbox(script, String, seconds), message);
+  }
+});
+
+test('a wrong figure stops site before it writes anything', () => {
+  const cwd = temporaryFolder({ 'one/main.c': SOURCE, 'one/notes.md': "{{42 = value('x') @ 3}}" });
+  assert.deepEqual(memwalk(['site', 'public', 'one'], { cwd }), {
+    stdout: '',
+    stderr: 'memwalk: one quotes 42, but the run gives "41"\n',
+    status: 2,
+  });
+  assert.ok(!existsSync(join(cwd, 'public')));
+});
+
+test('notes on an endless program may name its lines, but not its end', async () => {
+  const source = 'int main(void) {\n  for (int i = 0; ; i++)\n    getpid();\n}\n';
+  const program = buildProgram(join(temporaryFolder({ 'main.c': source }), 'main.c'));
+  const { moments } = await recordLesson(lesson, program, 1e6);
+  assert.equal(measure(moments, "value('i') @ 3#3").text, '2');
+  assert.throws(() => measure(moments, '1 @ 3#400'), /line 3#400 in its first 300 steps/);
+  assert.throws(() => measure(moments, '1 @ end'), /meets its limit before its end/);
+});
