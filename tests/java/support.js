@@ -21,8 +21,15 @@ export async function buildJava(sources) {
 }
 
 export function runOnHotSpot({ files, built, input = '' }, flags = []) {
-  const cwd = temporaryFolder(Object.fromEntries(built.map(({ name, bytes }) => [name, bytes])));
-  const settings = ['-Dfile.encoding=UTF-8', '-Duser.language=en', '-Duser.country=US'];
+  const cwd = temporaryFolder(
+    Object.fromEntries([...files, ...built].map(({ name, bytes }) => [name, bytes])),
+  );
+  const settings = [
+    '-Dfile.encoding=UTF-8',
+    '-Duser.language=en',
+    '-Duser.country=US',
+    '-Duser.timezone=UTC',
+  ];
   const main = files[0].name.replace('.java', '');
   const { stdout, stderr, status } = spawnSync(
     'java',

@@ -46,6 +46,7 @@ typedef enum {
 typedef struct {
     Class *owner;
     Symbol name, descriptor;
+    Symbol signature; // With generic types, or NULL.
     uint16_t flags, constant;
     uint32_t offset; // In an instance, or in the owner's statics object.
     char type;       // The descriptor's first letter, with 'L' for arrays too.
@@ -90,7 +91,7 @@ typedef uint64_t NativeFunction(struct NativeCall *call);
 
 struct Method {
     Class *owner;
-    Symbol name, descriptor;
+    Symbol name, descriptor, signature;
     uint32_t id;
     uint16_t flags, max_stack, max_locals;
     uint16_t argument_slots; // With the receiver.
@@ -99,6 +100,8 @@ struct Method {
     Handler *handlers;
     LineEntry *lines; // In order of `start`.
     LocalVariable *variables;
+    uint16_t thrown_count;
+    Symbol *thrown; // The classes of its `throws` clause.
 
     bool steppable; // The program's own, and written by its author.
     bool quiet;     // What it allocates belongs to the library's region.
@@ -124,7 +127,7 @@ typedef struct {
 } Selection;
 
 struct Class {
-    Symbol name, source_file;
+    Symbol name, source_file, signature;
     uint32_t id; // What an object's header holds in place of a class pointer.
     uint16_t flags, modifiers;
     uint16_t constant_count, interface_count, field_count, method_count, bootstrap_count;
@@ -135,6 +138,7 @@ struct Class {
     Bootstrap *bootstraps;
     // From the attributes that describe nesting.
     Symbol outer_name, simple_name, enclosing_name, nest_host;
+    Symbol enclosing_method, enclosing_descriptor;
     bool is_record;
 
     bool from_program; // Not trusted: verified, and denied the JDK's internals.

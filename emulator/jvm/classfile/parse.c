@@ -39,6 +39,8 @@ static void read_attributes(Reader *reader, AttributeReader *read, void *target)
 
 static void read_field_attribute(Reader *reader, Symbol name, void *target) {
     Field *field = target;
+    if (text_is(name, "Signature"))
+        field->signature = read_text(reader, CONSTANT_UTF8);
     if (!text_is(name, "ConstantValue") || !(field->flags & ACC_STATIC))
         return;
     field->constant = reader_u16(reader);
@@ -101,10 +103,7 @@ static void read_code_attribute(Reader *reader, Symbol name, void *method) {
         read_variables(reader, method);
 }
 
-static void read_method_attribute(Reader *reader, Symbol name, void *target) {
-    Method *method = target;
-    if (!text_is(name, "Code"))
-        return;
+static void read_code(Reader *reader, Method *method) {
     method->max_stack = reader_u16(reader);
     method->max_locals = reader_u16(reader);
     method->code_length = reader_u32(reader);
@@ -123,6 +122,23 @@ static void read_method_attribute(Reader *reader, Symbol name, void *target) {
         handler->class_index = reader_u16(reader);
     }
     read_attributes(reader, read_code_attribute, method);
+}
+
+static void read_thrown(Reader *reader, Method *method) {
+    method->thrown_count = reader_count(reader, 2);
+    method->thrown = READ_ARRAY(reader, method->thrown_count, Symbol);
+    for (uint32_t i = 0; i < method->thrown_count; i++)
+        method->thrown[i] = read_text(reader, CONSTANT_CLASS);
+}
+
+static void read_method_attribute(Reader *reader, Symbol name, void *target) {
+    Method *method = target;
+    if (text_is(name, "Code"))
+        read_code(reader, method);
+    else if (text_is(name, "Exceptions"))
+        read_thrown(reader, method);
+    else if (text_is(name, "Signature"))
+        method->signature = read_text(reader, CONSTANT_UTF8);
 }
 
 static void read_method(Reader *reader, Method *method) {
@@ -169,6 +185,16 @@ static void read_inner_classes(Reader *reader, Class *class) {
     }
 }
 
+static void read_enclosing_method(Reader *reader, Class *class) {
+    class->enclosing_name = read_text(reader, CONSTANT_CLASS);
+    uint16_t index = reader_u16(reader);
+    if (constant_tag(class, index) != CONSTANT_NAME_AND_TYPE)
+        return;
+    class->enclosing_method = reader_text(reader, class->constants[index].first, CONSTANT_UTF8);
+    class->enclosing_descriptor =
+        reader_text(reader, class->constants[index].second, CONSTANT_UTF8);
+}
+
 static void read_class_attribute(Reader *reader, Symbol name, void *target) {
     Class *class = target;
     if (text_is(name, "SourceFile"))
@@ -178,7 +204,9 @@ static void read_class_attribute(Reader *reader, Symbol name, void *target) {
     else if (text_is(name, "InnerClasses"))
         read_inner_classes(reader, class);
     else if (text_is(name, "EnclosingMethod"))
-        class->enclosing_name = read_text(reader, CONSTANT_CLASS);
+        read_enclosing_method(reader, class);
+    else if (text_is(name, "Signature"))
+        class->signature = read_text(reader, CONSTANT_UTF8);
     else if (text_is(name, "NestHost"))
         class->nest_host = read_text(reader, CONSTANT_CLASS);
     else if (text_is(name, "Record"))

@@ -1,4 +1,4 @@
-// A library method is replaced by the method of VmPatches, or of its superclass, that is named
+// A library method is replaced by the method of VmPatches, or of a superclass, that is named
 // Class_method and takes as many slots. The other way round, Vm's native method Class_method stands
 // for that method of a class in java.lang, which Java code could not call because it is private.
 #include "emulator/jvm/linker/loader.h"
@@ -34,10 +34,17 @@ static Method *find_patch(const Class *patches, const Method *method) {
     return NULL;
 }
 
-void patches_bind(Vm *vm, Method *method) {
+// The tables of locales are loaded when first used, and would otherwise flood the program's heap.
+static bool is_quiet(const Method *method) {
     Symbol owner = method->owner->name;
-    method->quiet = text_is(method->name, "<clinit>") || text_is(owner, "java/io/PrintStream") ||
-                    text_is(owner, "java/lang/Vm");
+    return text_is(method->name, "<clinit>") || text_is(owner, "java/io/PrintStream") ||
+           text_is(owner, "java/lang/Vm") || text_starts(owner, "sun/util/resources/") ||
+           text_starts(owner, "sun/text/resources/") || strstr(owner, "LocaleProviderAdapter") ||
+           strstr(owner, "LocaleServiceProviderPool");
+}
+
+void patches_bind(Vm *vm, Method *method) {
+    method->quiet = is_quiet(method);
     Method *patch = find_patch(vm->known.patches, method);
     if (!patch) {
         method->native = vm->find_native(method);

@@ -78,10 +78,14 @@ static Ref describe_member(NativeCall *call, const Class *class, uint32_t index)
     Text text = {0};
     if (index < class->field_count) {
         const Field *field = &class->fields[index];
-        text_add(&text, "%u/%s/%s", field->flags, field->name, field->descriptor);
+        text_add(&text, "%u\n%s\n%s\n%s\n", field->flags, field->name, field->descriptor,
+                 field->signature ? field->signature : "");
     } else if (index - class->field_count < class->method_count) {
         const Method *method = &class->methods[index - class->field_count];
-        text_add(&text, "%u/%s/%s", method->flags, method->name, method->descriptor);
+        text_add(&text, "%u\n%s\n%s\n%s\n", method->flags, method->name, method->descriptor,
+                 method->signature ? method->signature : "");
+        for (uint32_t i = 0; i < method->thrown_count; i++)
+            text_add(&text, "L%s;", method->thrown[i]);
     }
     Ref description = text.items ? string_from_text(call->vm, text.items, true) : 0;
     VECTOR_FREE(&text);
@@ -109,6 +113,10 @@ CLASS_QUERY(get_modifiers, class->modifiers)
 CLASS_QUERY(get_access_flags, class->flags)
 CLASS_QUERY(get_declaring_class, mirror_named(vm, class->outer_name))
 CLASS_QUERY(get_enclosing_class, mirror_named(vm, class->enclosing_name))
+CLASS_QUERY(get_enclosing_method, literal_or_null(vm, class->enclosing_method))
+CLASS_QUERY(get_enclosing_descriptor, literal_or_null(vm, class->enclosing_descriptor))
+CLASS_QUERY(get_signature, literal_or_null(vm, class->signature))
+CLASS_QUERY(is_from_program, class->from_program)
 CLASS_QUERY(get_nest_host, mirror_named(vm, class->nest_host))
 CLASS_QUERY(get_simple_name, literal_or_null(vm, class->simple_name))
 CLASS_QUERY(wants_assertions, class->from_program && vm->options.assertions)
@@ -171,6 +179,7 @@ const Native natives_of_classes[] = {
     {"java/lang/Class", "getDeclaringClass0", get_declaring_class},
     {"java/lang/Class", "getNestHost0", get_nest_host},
     {"java/lang/Class", "getSimpleBinaryName0", get_simple_name},
+    {"java/lang/Class", "getGenericSignature0", get_signature},
     {"java/lang/Class", "desiredAssertionStatus0", wants_assertions},
     {"java/lang/Class", "getPrimitiveClass", primitive_class},
     {"java/lang/Class", "getSigners getProtectionDomain0", native_nothing},
@@ -181,6 +190,9 @@ const Native natives_of_classes[] = {
     {"java/lang/Vm", "findClass", find_class},
     {"java/lang/Vm", "interfaceAt", get_interface},
     {"java/lang/Vm", "enclosingClass", get_enclosing_class},
+    {"java/lang/Vm", "enclosingMethod", get_enclosing_method},
+    {"java/lang/Vm", "enclosingDescriptor", get_enclosing_descriptor},
+    {"java/lang/Vm", "isFromProgram", is_from_program},
     {"java/lang/Vm", "statics", get_statics},
     {"java/lang/Vm", "member", get_member},
     {"java/lang/Vm", "invoke", invoke},

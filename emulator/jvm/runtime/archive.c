@@ -55,39 +55,63 @@ static ArchiveResult read_range(Archive *archive, uint32_t offset, uint32_t size
     return ARCHIVE_FOUND;
 }
 
-static ArchiveResult read_index(Archive *archive) {
+static ArchiveResult read_index(Archive *archive, uint32_t offset, Bytes *index) {
     Bytes first = {0};
     Header header;
-    ArchiveResult result = read_range(archive, 0, sizeof header, &first);
+    ArchiveResult result = read_range(archive, offset, sizeof header, &first);
     if (result != ARCHIVE_FOUND || !first.items)
         return result;
     memcpy(&header, first.items, sizeof header);
     VECTOR_FREE(&first);
     if (header.index_size < sizeof header + (uint64_t)header.count * sizeof(Entry))
         return ARCHIVE_ABSENT;
-    result = read_range(archive, 0, header.index_size, &archive->index);
+    result = read_range(archive, offset, header.index_size, index);
     if (result == ARCHIVE_FOUND)
-        VECTOR_PUSH(&archive->index, 0); // So that even a damaged last name ends.
+        VECTOR_PUSH(index, 0); // So that even a damaged last name ends.
     return result;
 }
 
-ArchiveResult archive_read(Archive *archive, const char *name, Bytes *file) {
-    ArchiveResult result = archive->index.count ? ARCHIVE_FOUND : read_index(archive);
-    if (result != ARCHIVE_FOUND)
-        return result;
-    const Header *header = (const Header *)archive->index.items;
-    for (uint32_t low = 0, high = header->count; low < high;) {
+static const Entry *find_entry(const Bytes *index, const char *name) {
+    const Header *header = (const Header *)index->items;
+    for (uint32_t low = 0, high = header ? header->count : 0; low < high;) {
         uint32_t middle = (low + high) / 2;
         const Entry *entry = (const Entry *)(header + 1) + middle;
         if (entry->name >= header->index_size)
             break;
         int order = strcmp(name, (const char *)header + entry->name);
         if (order == 0)
-            return read_range(archive, entry->offset, entry->size, file);
+            return entry;
         if (order < 0)
             high = middle;
         else
             low = middle + 1;
     }
-    return ARCHIVE_ABSENT;
+    return NULL;
+}
+
+static ArchiveResult read_from_folder(Archive *archive, const char *name, Bytes *file) {
+    const char *slash = strrchr(name, '/');
+    if (!slash)
+        return ARCHIVE_ABSENT;
+    char *folder_name = memory_format("%.*s", (int)(slash + 1 - name), name);
+    const Entry *folder = find_entry(&archive->index, folder_name);
+    free(folder_name);
+    Bytes index = {0};
+    ArchiveResult result = folder ? read_index(archive, folder->offset, &index) : ARCHIVE_ABSENT;
+    if (result == ARCHIVE_FOUND) {
+        const Entry *entry = find_entry(&index, slash + 1);
+        result = entry ? read_range(archive, entry->offset, entry->size, file) : ARCHIVE_ABSENT;
+    }
+    VECTOR_FREE(&index);
+    return result;
+}
+
+ArchiveResult archive_read(Archive *archive, const char *name, Bytes *file) {
+    ArchiveResult result =
+        archive->index.count ? ARCHIVE_FOUND : read_index(archive, 0, &archive->index);
+    if (result != ARCHIVE_FOUND)
+        return result;
+    const Entry *entry = find_entry(&archive->index, name);
+    return entry && entry->size ? read_range(archive, entry->offset, entry->size, file)
+                                : read_from_folder(archive, name, file);
 }

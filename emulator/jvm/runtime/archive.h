@@ -1,6 +1,10 @@
 // The class library: one file, whose pieces arrive as they are needed. It holds the size of its
 // index and the count of classes, then for each class in order of name the offsets of its name and
 // bytes and its size (all 32-bit, little-endian), then the names, then the class files.
+//
+// Every run reads that index, so a folder that few runs use has an index of its own, of the same
+// form. Its entry is the folder's name with a slash, and has no size. The offsets of names count
+// from the start of their index.
 #ifndef MEMWALK_JVM_ARCHIVE_H
 #define MEMWALK_JVM_ARCHIVE_H
 

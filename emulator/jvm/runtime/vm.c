@@ -72,8 +72,8 @@ bool vm_boot(Vm *vm) {
         return false;
     // These have no initialiser, and must be usable before any other can run.
     vm_class_state(vm, vm->known.glue)->initializer = CLASS_READY;
-    vm_class_state(vm, vm->known.patches)->initializer = CLASS_READY;
-    vm_class_state(vm, vm->known.patches->super)->initializer = CLASS_READY;
+    for (const Class *patches = vm->known.patches; patches->super; patches = patches->super)
+        vm_class_state(vm, patches)->initializer = CLASS_READY;
     return true;
 }
 

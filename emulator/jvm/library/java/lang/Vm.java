@@ -12,6 +12,7 @@ public final class Vm {
     private static int errorCount;
     private static OutOfMemoryError lastError;
     static Module module;
+    static ClassLoader loader;
 
     private Vm() {}
 
@@ -123,7 +124,13 @@ public final class Vm {
     public static native Class<?> primitiveClass(String letter);
     static native Class<?> interfaceAt(Class<?> type, int index);
     static native Class<?> enclosingClass(Class<?> type);
-    /** "flags/name/descriptor" for each field and then each method, and null after them. */
+    static native String enclosingMethod(Class<?> type);
+    static native String enclosingDescriptor(Class<?> type);
+    static native boolean isFromProgram(Class<?> type);
+    /**
+     * For each field and then each method, a line each: flags, name, descriptor, generic signature,
+     * and the descriptors of what it throws. Null after the last.
+     */
     public static native String member(Class<?> type, int index);
     public static native Object invoke(
         Class<?> type, int member, Object receiver, Object[] arguments);

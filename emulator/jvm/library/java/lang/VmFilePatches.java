@@ -12,6 +12,7 @@ import sun.nio.fs.VmProvider;
 
 /** The patches, as VmPatches describes them, that put the library's files on VmFiles. */
 class VmFilePatches {
+    private static final String TIME_ZONES = "/jdk/lib/tzdb.dat";
     private static final int EXISTS = 1;
     private static final int REGULAR = 2;
     private static final int FOLDER = 4;
@@ -34,7 +35,8 @@ class VmFilePatches {
     // Streams
 
     static void FileInputStream_open0(FileInputStream stream, String name) throws IOException {
-        VmFiles.attach(stream.getFD(), VmFiles.openOrThrow(name, VmFiles.READ));
+        VmFiles.attach(stream.getFD(), name.equals(TIME_ZONES) ? VmFiles.openFromLibrary(name)
+                                                               : VmFiles.openOrThrow(name, VmFiles.READ));
     }
 
     static int FileInputStream_readBytes(FileInputStream stream, byte[] bytes, int start, int count)

@@ -131,6 +131,16 @@ public final class VmFiles {
         return number;
     }
 
+    /** Opens a copy that has no name, and so goes when it is closed. */
+    static int openFromLibrary(String path) throws IOException {
+        byte[] bytes = Vm.resource(path.substring(1));
+        int number = open(path, UPDATE);
+        delete(path);
+        write(number, bytes, 0, bytes.length);
+        seek(number, 0);
+        return number;
+    }
+
     private static native int open(String path, int mode);
     static native int read(int number, byte[] bytes, int start, int count) throws IOException;
     static native void write(int number, byte[] bytes, int start, int count) throws IOException;

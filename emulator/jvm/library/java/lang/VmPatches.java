@@ -6,17 +6,21 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.VmReflection;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TimeZone;
+import jdk.internal.misc.Unsafe;
+import sun.util.locale.provider.TimeZoneNameUtility;
 
 /**
  * Each method Class_method runs in place of the library's method of that name, with the receiver as
  * its first argument. Most stand for native methods. The rest keep out the module system, signals,
  * the reference-handling threads and method handles, none of which this JVM starts.
  */
-final class VmPatches extends VmFilePatches {
+final class VmPatches extends VmResourcePatches {
     private VmPatches() {}
 
     // Start-up
@@ -79,41 +83,6 @@ final class VmPatches extends VmFilePatches {
     static Map<String, String> System_getenv() {
         return Collections.emptyMap();
     }
-    static Iterator<?> ServiceLoader_iterator(Object loader) {
-        return Collections.emptyIterator();
-    }
-    static ClassLoader ClassLoader_getPlatformClassLoader() {
-        return null;
-    }
-    static ClassLoader ClassLoader_getSystemClassLoader() {
-        return null;
-    }
-    static Object ServiceLoader_loadInstalled(Class<?> service) {
-        return Vm.allocate(java.util.ServiceLoader.class);
-    }
-    static Object ServiceLoader_load(Class<?> service, ClassLoader loader) {
-        return ServiceLoader_loadInstalled(service);
-    }
-    static Object ServiceLoader_load(Class<?> service) {
-        return ServiceLoader_loadInstalled(service);
-    }
-
-    static Object TimeZone_setDefaultZone() {
-        return new java.util.SimpleTimeZone(0, "UTC");
-    }
-    static Object ZoneId_systemDefault() {
-        return java.time.ZoneOffset.UTC;
-    }
-    static String TimeZone_getDisplayName(
-        java.util.TimeZone zone, boolean daylight, int style, Object locale) {
-        return zone.getID();
-    }
-    static void ZoneInfoFile_clinit() {
-        Vm.unsupported("time zones other than UTC");
-    }
-    static void ZoneRulesProvider_clinit() {
-        ZoneInfoFile_clinit();
-    }
 
     static Object CharacterName_getInstance() {
         Vm.unsupported("the names of characters");
@@ -122,6 +91,42 @@ final class VmPatches extends VmFilePatches {
 
     static void ObjectStreamClass_clinit() {
         Vm.unsupported("serialization");
+    }
+
+    // Time. The first three spare a program that stays in UTC the download of every zone.
+
+    static TimeZone TimeZone_setDefaultZone() {
+        return new sun.util.calendar.ZoneInfo("UTC", 0);
+    }
+
+    static ZoneId ZoneId_systemDefault() {
+        TimeZone zone = TimeZone.getDefault();
+        return zone.getID().equals("UTC") ? ZoneId.of("UTC") : zone.toZoneId();
+    }
+
+    static String TimeZoneNameUtility_retrieveDisplayName(
+        String id, boolean daylight, int style, Locale locale) {
+        if (id.equals("UTC") && style == TimeZone.SHORT && locale.equals(Locale.US)) return id;
+        String[] names = TimeZoneNameUtility.retrieveDisplayNames(id, locale);
+        return names == null ? null : names[(daylight ? 4 : 2) - style];
+    }
+
+    /** It would read the JDK's security settings. Some calendars ask for a file permission. */
+    static void FilePermCompat_clinit() {}
+
+    // The zones' rules have a checksum, which HotSpot leaves to zlib.
+
+    static void ZipUtils_loadLibrary() {}
+
+    static int CRC32_update(int crc, int value) {
+        crc = ~crc ^ (value & 0xff);
+        for (int bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
+        return ~crc;
+    }
+
+    static int CRC32_updateBytes0(int crc, byte[] bytes, int start, int count) {
+        for (int i = 0; i < count; i++) crc = CRC32_update(crc, bytes[start + i]);
+        return crc;
     }
 
     // A run repeats exactly, so SecureRandom is no more secure than Random.
@@ -171,22 +176,12 @@ final class VmPatches extends VmFilePatches {
         return Vm.module;
     }
 
-    static Class<?> Class_forName(Module module, String name) {
-        return Vm.findClass(name.replace('.', '/'));
-    }
-
     static Class<?> Class_forName0(String name, boolean initialize, ClassLoader loader,
         Class<?> caller) throws ClassNotFoundException {
         Class<?> type = name.indexOf('/') < 0 ? Class_forName(null, name) : null;
         if (type == null) throw new ClassNotFoundException(name);
         if (initialize) Vm.statics(type);
         return type;
-    }
-
-    static Object Class_getResourceAsStream(Class<?> type, String name) {
-        String folder = type.getPackageName().replace('.', '/');
-        byte[] bytes = Vm.resource(name.startsWith("/") ? name.substring(1) : folder + "/" + name);
-        return bytes == null ? null : new java.io.ByteArrayInputStream(bytes);
     }
 
     static Class<?>[] Class_getInterfaces0(Class<?> type) {
@@ -199,7 +194,7 @@ final class VmPatches extends VmFilePatches {
 
     static Object[] Class_getEnclosingMethod0(Class<?> type) {
         Class<?> enclosing = Vm.enclosingClass(type);
-        return enclosing == null ? null : new Object[] {enclosing, null, null};
+        return enclosing == null ? null : new Object[] {enclosing, Vm.enclosingMethod(type), Vm.enclosingDescriptor(type)};
     }
 
     static Field[] Class_getDeclaredFields0(Class<?> type, boolean onlyPublic) {
@@ -214,17 +209,6 @@ final class VmPatches extends VmFilePatches {
         return VmReflection.members(type, onlyPublic, Constructor.class).toArray(new Constructor<?>[
             0
         ]);
-    }
-
-    /** The library asks this only to see whether a key is comparable with itself. */
-    static Class<?> HashMap_comparableClassFor(Object key) {
-        return key instanceof Comparable && (key instanceof String || key instanceof Number)
-            ? key.getClass()
-            : null;
-    }
-
-    static Class<?> ConcurrentHashMap_comparableClassFor(Object key) {
-        return HashMap_comparableClassFor(key);
     }
 
     static Object ReflectionFactory_newMethodAccessor(Object factory, Method method) {
@@ -262,6 +246,19 @@ final class VmPatches extends VmFilePatches {
     }
     static Object Unsafe_allocateInstance(Object unsafe, Class<?> type) {
         return Vm.allocate(type);
+    }
+
+    /** Reverses the bytes of each element. */
+    static void Unsafe_copySwapMemory0(Unsafe unsafe, Object from, long fromOffset, Object to,
+        long toOffset, long size, long elementSize) {
+        byte[] bytes = new byte[(int) size];
+        for (int i = 0; i < size; i++) bytes[i] = unsafe.getByte(from, fromOffset + i);
+        for (int i = 0; i < size; i++)
+            unsafe.putByte(to, toOffset + i, bytes[i ^ (int) (elementSize - 1)]);
+    }
+    static void Unsafe_copyMemory0(
+        Unsafe unsafe, Object from, long fromOffset, Object to, long toOffset, long size) {
+        Unsafe_copySwapMemory0(unsafe, from, fromOffset, to, toOffset, size, 1);
     }
 
     static void VarHandle_clinit() {}

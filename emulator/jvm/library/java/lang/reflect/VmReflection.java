@@ -5,7 +5,7 @@ import jdk.internal.reflect.ConstructorAccessor;
 import jdk.internal.reflect.MethodAccessor;
 
 /**
- * Fields, methods and constructors, without generic types or annotations. An instance calls one.
+ * Fields, methods and constructors, without annotations. An instance calls one.
  */
 public final class VmReflection implements MethodAccessor, ConstructorAccessor {
     private final Executable target;
@@ -40,30 +40,31 @@ public final class VmReflection implements MethodAccessor, ConstructorAccessor {
         ArrayList<Member> members = new ArrayList<>();
         String description;
         for (int slot = 0; (description = Vm.member(owner, slot)) != null; slot++) {
-            String[] parts = description.split("/", 3);
+            String[] parts = description.split("\n", -1);
             int flags = Integer.parseInt(parts[0]);
             Class<?> actual = parts[2].charAt(0) != '(' ? Field.class
                 : parts[1].equals("<init>")             ? Constructor.class
                                                         : Method.class;
             if (actual == kind && !parts[1].equals("<clinit>")
                 && (!onlyPublic || Modifier.isPublic(flags)))
-                members.add(make(owner, kind, slot, flags, parts[1], types(parts[2])));
+                members.add(make(owner, kind, slot, flags, parts));
         }
         return members;
     }
 
-    /** The last of `types` is a field's type or a method's result. */
-    private static Member make(Class<?> owner, Class<?> kind, int slot, int flags, String name,
-        ArrayList<Class<?>> types) {
+    private static Member make(Class<?> owner, Class<?> kind, int slot, int flags, String[] parts) {
+        String name = parts[1], signature = parts[3].isEmpty() ? null : parts[3];
+        ArrayList<Class<?>> types = types(parts[2]);
+        // A field's type, or a method's result.
         Class<?> last = types.remove(types.size() - 1);
-        Class<?>[] none = new Class<?>[ 0 ];
+        Class<?>[] none = new Class<?>[ 0 ], thrown = types(parts[4]).toArray(none);
         if (kind == Field.class)
-            return new Field(owner, name, last, flags, false, slot, null, null);
+            return new Field(owner, name, last, flags, false, slot, signature, null);
         if (kind == Constructor.class)
             return new Constructor<>(
-                owner, types.toArray(none), none, flags, slot, null, null, null);
+                owner, types.toArray(none), thrown, flags, slot, signature, null, null);
         return new Method(
-            owner, name, types.toArray(none), last, none, flags, slot, null, null, null, null);
+            owner, name, types.toArray(none), last, thrown, flags, slot, signature, null, null, null);
     }
 
     private static ArrayList<Class<?>> types(String descriptor) {
