@@ -128,6 +128,9 @@ static GuestAddress add_variables(Inspection *inspection, cJSON *json, const Fra
 static cJSON *frame_json(Inspection *inspection, const Frame *frame, const DeadFrame *dead,
                          GuestAddress *floor) {
     cJSON *json = cJSON_CreateObject();
+    char id[ROOT_ID_SIZE];
+    root_frame_id(id, frame);
+    cJSON_AddStringToObject(json, "id", id);
     frames_json_add_location(json, frame->location);
     json_add_address(json, "base", frame->cfa);
     json_add_integer(json, "size",

@@ -20,6 +20,7 @@ void inspection_end(Inspection *inspection) {
     VECTOR_FREE(&inspection->made_types);
     VECTOR_FREE(&inspection->focus);
     VECTOR_FREE(&inspection->data);
+    VECTOR_FREE(&inspection->indexes);
     ordered_map_clear(&inspection->reached);
 }
 

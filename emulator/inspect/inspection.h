@@ -43,6 +43,10 @@ typedef struct {
     OrderedMap reached; // Of ReachedBlock, by block id.
     bool has_searched_types;
     size_t values_made;
+    // For folding: the values of the innermost frame's integers, and what its search has cost.
+    VECTOR(uint64_t) indexes;
+    bool has_indexes;
+    uint64_t bytes_scanned;
 } Inspection;
 
 Inspection inspection_begin(Subject subject, const cJSON *view);

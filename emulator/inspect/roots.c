@@ -6,21 +6,50 @@
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/frame_layout.h"
 
+void root_frame_id(char id[ROOT_ID_SIZE], const Frame *frame) {
+    int length = snprintf(id, ROOT_ID_SIZE, "f%" PRIu64, frame->id);
+    // Inlined calls share their host's activation, and differ in depth or in where they begin.
+    const Scope *call = frame->root;
+    if (!frame->is_inlined || !call->ranges.count)
+        return;
+    unsigned depth = 0;
+    for (const Scope *scope = call; scope; scope = scope->parent)
+        depth++;
+    snprintf(id + length, ROOT_ID_SIZE - (size_t)length, "i%" PRIx32 "d%u",
+             (uint32_t)(call->ranges.items[0].start - frame->host->entry), depth);
+}
+
+static void add_variable_id(char id[ROOT_ID_SIZE], const Variable *variable) {
+    size_t length = strlen(id);
+    snprintf(id + length, ROOT_ID_SIZE - length, "v%" PRIu32, variable->id);
+}
+
+void root_local_id(char id[ROOT_ID_SIZE], uint64_t activation, const Variable *variable) {
+    root_frame_id(id, &(Frame){.id = activation});
+    add_variable_id(id, variable);
+}
+
+void root_block_id(char id[ROOT_ID_SIZE], uint64_t block) {
+    snprintf(id, ROOT_ID_SIZE, "h%" PRIu64, block);
+}
+
 Root root_of_variable(Inspection *inspection, const Frame *frame, const Variable *variable,
                       Place *place) {
     Root root = {.object = inspection_variable(inspection, frame, variable, place)};
     root.is_dead = frame && frame->is_dead;
     root.region = frame ? "stack" : inspection_region(inspection, root.object.address);
-    if (frame)
-        snprintf(root.id, sizeof root.id, "f%" PRIu64 "v%" PRIu32, frame->id, variable->id);
-    else
+    if (frame) {
+        root_frame_id(root.id, frame);
+        add_variable_id(root.id, variable);
+    } else {
         snprintf(root.id, sizeof root.id, "g%" PRIu32, variable->id);
+    }
     return root;
 }
 
 Root root_of_block(Inspection *inspection, const Block *block) {
     Root root = {.object = block_types_object(inspection, block), .region = "heap"};
-    snprintf(root.id, sizeof root.id, "h%" PRIu64, block->id);
+    root_block_id(root.id, block->id);
     return root;
 }
 

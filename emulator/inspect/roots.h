@@ -5,7 +5,7 @@
 
 #include "emulator/inspect/inspection.h"
 
-enum { ROOT_ID_SIZE = 48 };
+enum { ROOT_ID_SIZE = 64 };
 
 typedef struct {
     Object object;
@@ -13,6 +13,11 @@ typedef struct {
     const char *region;
     bool is_dead; // In a frame that has returned.
 } Root;
+
+// The ids of a call, of one of its variables if it is not inlined, and of a heap block.
+void root_frame_id(char id[ROOT_ID_SIZE], const Frame *frame);
+void root_local_id(char id[ROOT_ID_SIZE], uint64_t activation, const Variable *variable);
+void root_block_id(char id[ROOT_ID_SIZE], uint64_t block);
 
 // `frame` is NULL for a global. The object refers to `place`.
 Root root_of_variable(Inspection *inspection, const Frame *frame, const Variable *variable,

@@ -1,6 +1,7 @@
 #include "emulator/inspect/targets.h"
 
 #include "emulator/inspect/block_types.h"
+#include "emulator/inspect/gone.h"
 #include "emulator/inspect/roots.h"
 #include "emulator/inspect/unnamed_data.h"
 
@@ -168,7 +169,9 @@ cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
     }
     if (!root)
         add_place(inspection, target, address);
-    if (stale != STALE_NO)
+    if (stale != STALE_NO) {
         cJSON_AddStringToObject(target, "dangling", stale == STALE_FREED ? "freed" : "returned");
+        gone_add(inspection, target, address, has_origin ? &origin : NULL, root);
+    }
     return target;
 }

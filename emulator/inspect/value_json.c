@@ -4,28 +4,20 @@
 #include <stdio.h>
 
 #include "emulator/inspect/block_types.h"
+#include "emulator/inspect/folding.h"
+#include "emulator/inspect/links.h"
 #include "emulator/inspect/targets.h"
 #include "emulator/inspect/values/brief.h"
 #include "emulator/inspect/values/library_types.h"
 
-enum {
-    // An array up to this long is listed whole. A longer one shows its start, its last element and
-    // those that are pointed at.
-    ARRAY_MAX_WHOLE = 24,
-    ARRAY_START = 8,
-    // What one click may open.
-    ARRAY_MAX_OPENED = 1024,
-    // Past these, arrays list only what is asked for, which keeps a step within a frame's time.
-    ROOT_MAX_VALUES = 200,
-    SNAPSHOT_MAX_VALUES = 2000,
-    // Past this nothing is listed, however a type was made to multiply.
-    SNAPSHOT_HARD_LIMIT = 20000,
-};
+// Past this nothing is listed, however a type was made to multiply.
+enum { SNAPSHOT_HARD_LIMIT = 20000 };
 
 typedef struct {
     Inspection *inspection;
     const DeadFrame *dead;
-    size_t values_limit;
+    size_t room; // See folding.h.
+    const Enclosure *enclosure;
     Text id;
     Text scratch;
 } Writer;
@@ -89,6 +81,8 @@ static void write_fields(Writer *writer, cJSON *children, const Object *object) 
     bool shows_padding = !object->place && type_strip(object->type)->kind == TYPE_STRUCT &&
                          library_type_kind(object->type) == LIBRARY_NONE;
     GuestAddress covered = object->address;
+    Enclosure enclosure = {object->type, writer->enclosure};
+    writer->enclosure = &enclosure;
     uint64_t count = object_child_count(object);
     for (uint64_t i = 0; i < count; i++) {
         Object field = object_child(object, i);
@@ -98,57 +92,23 @@ static void write_fields(Writer *writer, cJSON *children, const Object *object) 
         if (field.address + field.size > covered)
             covered = field.address + field.size;
     }
+    writer->enclosure = enclosure.outer;
     if (shows_padding && count && !object->limit)
         write_padding(writer, children, covered, object->address + object->size);
 }
 
-typedef struct {
-    uint64_t from;
-    uint64_t end;
-} Span;
-
-typedef VECTOR(Span) Spans;
-
-static int lower_first(const void *a, const void *b) {
-    uint64_t left = ((const Span *)a)->from;
-    uint64_t right = ((const Span *)b)->from;
-    return (left > right) - (left < right);
-}
-
-static Spans spans_to_show(Writer *writer, const Object *array, uint64_t length) {
-    Inspection *inspection = writer->inspection;
-    Spans spans = {0};
-    const cJSON *open = cJSON_GetObjectItemCaseSensitive(inspection->view, "open");
-    const cJSON *asked = cJSON_GetObjectItemCaseSensitive(open, writer->id.chars);
-    uint64_t from = json_unsigned(asked, "from", 0);
-    uint64_t count = json_unsigned(asked, "count", 0);
-    VECTOR_PUSH(&spans, (Span){from, from + (count < ARRAY_MAX_OPENED ? count : ARRAY_MAX_OPENED)});
-    if (inspection->values_made < writer->values_limit) {
-        VECTOR_PUSH(&spans, (Span){0, length <= ARRAY_MAX_WHOLE ? length : ARRAY_START});
-        VECTOR_PUSH(&spans, (Span){length - 1, length});
-    }
-    for (size_t i = 0; i < inspection->focus.count; i++) {
-        if (object_contains(array, inspection->focus.items[i])) {
-            uint64_t index = (inspection->focus.items[i] - array->address) / (array->size / length);
-            VECTOR_PUSH(&spans, (Span){index, index + 1});
-        }
-    }
-    qsort(spans.items, spans.count, sizeof *spans.items, lower_first);
-    return spans;
-}
-
 static void write_elements(Writer *writer, cJSON *children, const Object *array, uint64_t length) {
-    Spans spans = spans_to_show(writer, array, length);
-    uint64_t next = 0;
-    for (size_t i = 0; i < spans.count; i++) {
-        if (next < spans.items[i].from)
-            next = spans.items[i].from;
-        for (; next < spans.items[i].end && next < length; next++) {
-            Object element = object_child(array, next);
-            json_add_integer(write_child(writer, children, &element, next), "index", (int64_t)next);
-        }
+    Sequence sequence = {writer->id.chars, length, object_child(array, 0), NULL};
+    size_t room = writer->room;
+    Folding folding = folding_plan(writer->inspection, &sequence, room);
+    writer->room = folding.room_each;
+    for (size_t i = 0; i < folding.entries.count; i++) {
+        FoldedEntry entry = folding.entries.items[i];
+        Object element = folding_element(&sequence, entry.index);
+        folding_mark(write_child(writer, children, &element, entry.index), entry);
     }
-    VECTOR_FREE(&spans);
+    writer->room = room;
+    VECTOR_FREE(&folding.entries);
 }
 
 // An aggregate counts as not set while its first and last scalars are not: that is what a folded
@@ -223,8 +183,12 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
         !object->place && value_is_reused(inspection, writer->dead, object->address, object->size);
     json_add_flag(json, "unset", is_unset);
     json_add_flag(json, "reused", is_reused);
+    json_add_flag(json, "link", links_is_link(object->type, writer->enclosure));
     if (is_unset || is_reused)
         return json;
+    text_cut(&writer->scratch, 0);
+    if (brief_add_character(&writer->scratch, object))
+        cJSON_AddStringToObject(json, "character", writer->scratch.chars);
     text_cut(&writer->scratch, 0);
     if (brief_add_string(&writer->scratch, object))
         cJSON_AddStringToObject(json, "text", writer->scratch.chars);
@@ -237,8 +201,8 @@ cJSON *value_json(Inspection *inspection, const Root *root, const DeadFrame *dea
     Writer writer;
     writer.inspection = inspection;
     writer.dead = dead;
-    size_t limit = inspection->values_made + ROOT_MAX_VALUES;
-    writer.values_limit = limit < SNAPSHOT_MAX_VALUES ? limit : SNAPSHOT_MAX_VALUES;
+    writer.room = folding_room(inspection);
+    writer.enclosure = NULL;
     text_cut(&writer.id, 0);
     text_add(&writer.id, root->id);
     return write_value(&writer, &root->object, root->object.name ? root->object.name : "");

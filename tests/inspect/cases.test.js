@@ -89,7 +89,7 @@ test('a long run reaches its end, steps back, and folds its big array', async (t
   assert.equal(find(snapshot, 'found').value, '303');
   const crossed = find(snapshot, 'crossed');
   assert.equal(crossed.length, 2000);
-  assert.ok(crossed.children.length < 20);
+  assert.ok(crossed.children.length < 80);
 
   const opened = await session.snapshot({ open: { [crossed.id]: { from: 1000, count: 10 } } });
   assert.equal(find(opened, 'crossed[1001]').value, "1 '\\001'");

@@ -48,7 +48,7 @@ test('every shape of value', async (t) => {
   });
 
   await t.test('an element that is pointed at does not fold away', () => {
-    assert.ok(find(stack, 'long_array').children.length < 20);
+    assert.ok(find(stack, 'long_array').children.length < 80);
     assert.equal(pointee(stack, 'inside').value, '7');
   });
 

@@ -21,6 +21,10 @@ export type ChunkState =
   'used' | 'tcache' | 'fastbin' | 'unsorted' | 'small' | 'large' | 'top' | 'mmap';
 
 export interface Chunk {
+  /** The allocation's id, which is also that of `contents`. A freed block keeps it until its place is reused. */
+  id?: string;
+  /** The id of the block that realloc made this one from, whether or not it moved. */
+  formerId?: string;
   /** Its start, two words before what malloc returned. */
   address: Address;
   size: number;

@@ -93,6 +93,8 @@ export interface Location {
 }
 
 export interface Frame {
+  /** This call's: it lasts as long as the call, and no other has it. Its variables' ids begin with it. */
+  id?: string;
   function: string;
   file: string;
   line: number;
@@ -158,6 +160,12 @@ export interface Value {
   length?: number;
   /** An element's index. */
   index?: number;
+  /** An element that stands for this many equal ones (all unset, or the same bytes), from its `index` on. */
+  repeats?: number;
+  /** A character as source code writes it, such as `'a'` or `'\0'`. Not for `uint8_t` and the like. */
+  character?: string;
+  /** A pointer or smart pointer, anywhere inside a record, to that record's own type or a base of it. */
+  link?: boolean;
   /** A bit-field's place, counted from the lowest bit at `address`. */
   bits?: { offset: number; size: number };
   /** What a pointer means. Missing for NULL. */
@@ -188,6 +196,8 @@ export interface Target {
   pastEnd?: boolean;
   /** What it was made to point at is gone, even if the address is in use again. */
   dangling?: 'freed' | 'returned';
+  /** With `dangling`: the block or variable that it was made to point at, if known. */
+  gone?: { id: string; type?: string; name?: string };
 }
 
 export type StepEvent =

@@ -31,7 +31,14 @@ bool findings_pointer_origin(Findings *findings, GuestAddress address, PointerOr
         !findings_find_object(&watch, tracker_memory_origin(watch.engine, address), &object))
         return false;
     Staleness if_dead = object.kind == TRACKED_BLOCK ? STALE_FREED : STALE_RETURNED;
-    *origin = (PointerOrigin){object.start, object.size, object.is_dead ? if_dead : STALE_NO};
+    *origin = (PointerOrigin){
+        .start = object.start,
+        .size = object.size,
+        .stale = object.is_dead ? if_dead : STALE_NO,
+        .block = objects_block_id(object.origin),
+        .variable = object.variable,
+        .activation = object.activation,
+    };
     return true;
 }
 

@@ -23,6 +23,9 @@ typedef struct {
     GuestAddress start;
     uint64_t size;
     Staleness stale;
+    uint64_t block;           // The id of the block, or 0.
+    const Variable *variable; // Or the variable, if known...
+    uint64_t activation;      // ...and the id of its frame, once that has ended.
 } PointerOrigin;
 
 // Of the pointer stored at `address` in the process shown. False if that is not known.

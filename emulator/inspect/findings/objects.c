@@ -13,8 +13,11 @@ typedef struct {
     uint64_t size;
     uint64_t made_step;
     union {
-        SourceLocation made_at;   // Of a block.
-        const Variable *variable; // Of a local.
+        SourceLocation made_at; // Of a block.
+        struct {                // Of a local.
+            const Variable *variable;
+            uint64_t activation;
+        };
     };
     uint32_t death; // Its place in the order of deaths, from 1; 0 while it lives.
 } Record;
@@ -73,6 +76,10 @@ Origin objects_block_origin(uint64_t id) {
     return id <= NUMBER_MAX ? origin_of(TRACKED_BLOCK, id) : ORIGIN_NONE;
 }
 
+uint64_t objects_block_id(Origin origin) {
+    return kind_of(origin) == TRACKED_BLOCK ? origin & NUMBER_MAX : 0;
+}
+
 static Record *edit(Objects *objects, Origin origin) {
     return ordered_map_put(&objects->kinds[kind_of(origin)].by_origin, origin);
 }
@@ -125,10 +132,12 @@ bool objects_find(const Objects *objects, Origin origin, Tracked *object) {
         return true;
     object->start = record->start;
     object->size = record->size;
-    if (kind == TRACKED_LOCAL)
+    if (kind == TRACKED_LOCAL) {
         object->variable = record->variable;
-    else
+        object->activation = record->activation;
+    } else {
         object->made = (Moment){record->made_at, record->made_step};
+    }
     if (record->death)
         object->ended = moment_of_death(&objects->kinds[kind], record->death - 1);
     return true;
@@ -157,4 +166,9 @@ uint64_t objects_bury(Objects *objects, Origin origin, Moment ended) {
     if (population->graves.count > grave_limits[kind] / GRAVES_IN_ROW + 1)
         forget_oldest_row(population);
     return size;
+}
+
+void objects_bury_local(Objects *objects, Origin origin, Moment ended, uint64_t activation) {
+    edit(objects, origin)->activation = activation;
+    objects_bury(objects, origin, ended);
 }

@@ -22,6 +22,7 @@ typedef struct {
     const Variable *variable;
     Moment made;
     Moment ended;
+    uint64_t activation; // Of a dead local: the id of its frame.
 } Tracked;
 
 // The objects of one kind.
@@ -47,6 +48,8 @@ Origin objects_global_origin(uint32_t index);
 bool objects_global_index(Origin origin, uint32_t *index);
 
 Origin objects_block_origin(uint64_t id);
+// 0 for the origin of anything but a block.
+uint64_t objects_block_id(Origin origin);
 void objects_add_block(Objects *objects, Tracked block);
 // `place` is any key by which to find the local again.
 Origin objects_add_local(Objects *objects, uint64_t place, Tracked local);
@@ -58,5 +61,6 @@ bool objects_find(const Objects *objects, Origin origin, Tracked *object);
 void objects_resize(Objects *objects, Origin origin, uint64_t size);
 // Returns its size.
 uint64_t objects_bury(Objects *objects, Origin origin, Moment ended);
+void objects_bury_local(Objects *objects, Origin origin, Moment ended, uint64_t activation);
 
 #endif

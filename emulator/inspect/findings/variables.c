@@ -18,9 +18,9 @@ static Origin add_local(const Watch *watch, const Variable *variable, GuestAddre
     return origin;
 }
 
-static void end_locals(const Watch *watch, uint64_t from, uint64_t end) {
+static void end_locals(const Watch *watch, uint64_t activation, uint64_t from, uint64_t end) {
     for (Origin origin; (origin = objects_take_local(watch->objects, from, end));) {
-        objects_bury(watch->objects, origin, findings_now(watch->findings));
+        objects_bury_local(watch->objects, origin, findings_now(watch->findings), activation);
         tracker_forget(watch->engine, origin);
     }
 }
@@ -30,10 +30,10 @@ static Origin add_variable_length(const Watch *watch, const Variable *variable,
     Debugger *debugger = watch->findings->debugger;
     unsigned thread = debugger_thread(debugger);
     uint64_t place = place_of(watch, variable);
-    end_locals(watch, place, place + 1);
     if (!debugger_frame_count(debugger, thread))
         return ORIGIN_NONE;
     Frame frame = debugger_frame(debugger, thread, 0);
+    end_locals(watch, frame.id, place, place + 1);
     uint64_t size = frame_resolve_type(debugger, &frame, variable->type)->size;
     return size ? add_local(watch, variable, start, size) : ORIGIN_NONE;
 }
@@ -97,5 +97,5 @@ void variables_leave_frame(void *context, const FrameNotice *frame) {
         tracker_register_unset(watch.engine, RAX) & UINT8_MAX)
         accesses_report_unset(&watch, "The exit status comes from",
                               tracker_unset_source(watch.engine));
-    end_locals(&watch, frame->low << VARIABLE_BITS, frame->cfa << VARIABLE_BITS);
+    end_locals(&watch, frame->id, frame->low << VARIABLE_BITS, frame->cfa << VARIABLE_BITS);
 }

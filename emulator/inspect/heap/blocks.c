@@ -68,6 +68,7 @@ static Block record_allocation(Blocks *blocks, OrderedMap *records, const Malloc
     Owner owner = owner_of_call(blocks, call, previous);
     Block block = {
         .id = ++blocks->state.last_id,
+        .former_id = previous ? previous->id : 0,
         .data = call->allocated,
         .requested = call->requested,
         .usable = usable_bytes(call),

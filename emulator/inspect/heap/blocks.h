@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     uint64_t id; // From 1, the same on every replay. Each realloc makes a new block, even in place.
+    uint64_t former_id; // Of the block that realloc made it from, or 0.
     GuestAddress data;
     uint64_t requested;
     uint64_t usable;

@@ -1,5 +1,7 @@
 #include "emulator/inspect/heap/chunk_json.h"
 
+#include "emulator/inspect/roots.h"
+
 const char *chunk_state_name(const HeapChunk *chunk) {
     if (chunk->role == ROLE_TOP)
         return "top";
@@ -96,8 +98,17 @@ static void add_links(cJSON *json, const HeapReading *reading, const HeapChunk *
     }
 }
 
+static void add_id(cJSON *json, const char *name, uint64_t block) {
+    char id[ROOT_ID_SIZE];
+    root_block_id(id, block);
+    cJSON_AddStringToObject(json, name, id);
+}
+
 static void add_record(cJSON *json, const HeapPicture *picture, const Block *block) {
     const HeapView *view = picture->view;
+    add_id(json, "id", block->id);
+    if (block->former_id)
+        add_id(json, "formerId", block->former_id);
     json_add_integer(json, "requested", (int64_t)block->requested);
     if (block->libc)
         cJSON_AddStringToObject(json, "libc", owner_purpose(picture->blocks, block));

@@ -52,6 +52,13 @@ bool brief_add_string(Text *text, const Object *object) {
     return add_pointed_characters(text, &data, object_word(&size));
 }
 
+bool brief_add_character(Text *text, const Object *object) {
+    uint32_t code = 0;
+    return !object->bit_size && object->size <= sizeof code &&
+           object_read(object, &code, object->size) &&
+           scalar_format_character(text, object->type, code);
+}
+
 static void add_object(Text *text, const Object *object, size_t end);
 
 static void add_list(Text *text, const Object *object, size_t end) {

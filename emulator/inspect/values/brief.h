@@ -11,5 +11,7 @@ enum { STRING_MAX_SHOWN = 200 };
 void brief_add(Text *text, const Object *object);
 // The string in a char array or a std::string, or at a char pointer. False if there is none.
 bool brief_add_string(Text *text, const Object *object);
+// A character as source code writes it. False for any other object.
+bool brief_add_character(Text *text, const Object *object);
 
 #endif

@@ -148,12 +148,37 @@ static const char *wide_prefix(const Type *type) {
 }
 
 static void add_character(Text *text, const char *prefix, uint32_t code) {
-    text_format(text, " %s'", prefix);
+    text_add(text, prefix);
+    text_add(text, "'");
     if (code <= UINT8_MAX)
         text_add_escaped(text, (uint8_t)code, '\'');
     else
         text_format(text, "\\x%" PRIx32, code);
     text_add(text, "'");
+}
+
+// People rename a signed or unsigned char, as uint8_t does, when they mean a small number.
+static bool is_small_number(const Type *declared) {
+    const char *name = type_strip(declared)->name;
+    if (name && strcmp(name, "char") == 0)
+        return false;
+    for (; declared; declared = declared->target)
+        if (declared->kind == TYPE_TYPEDEF && declared->name && !strstr(declared->name, "char") &&
+            strcmp(declared->name, "value_type") != 0)
+            return true;
+    return false;
+}
+
+bool scalar_format_character(Text *text, const Type *declared, uint32_t code) {
+    if (type_strip(declared)->kind != TYPE_BASE)
+        return false;
+    const char *prefix =
+        scalar_is_character(declared) && !is_small_number(declared) ? "" : wide_prefix(declared);
+    if (prefix && code)
+        add_character(text, prefix, code);
+    else if (prefix)
+        text_format(text, "%s'\\0'", prefix);
+    return prefix != NULL;
 }
 
 void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_MAX_SIZE]) {
@@ -171,9 +196,10 @@ void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_
         text_add(text, value ? "true" : "false");
     } else {
         add_decimal(text, value, is_signed(type));
-        if (scalar_is_character(type))
-            add_character(text, "", bytes[0]);
-        else if (wide_prefix(declared))
-            add_character(text, wide_prefix(declared), (uint32_t)value);
+        const char *prefix = scalar_is_character(type) ? "" : wide_prefix(declared);
+        if (prefix) {
+            text_add(text, " ");
+            add_character(text, prefix, *prefix ? (uint32_t)value : bytes[0]);
+        }
     }
 }

@@ -14,5 +14,7 @@ void scalar_format(Text *text, const Type *declared, const uint8_t bytes[SCALAR_
 void scalar_extract_bits(const Type *type, unsigned offset, unsigned size,
                          uint8_t bytes[SCALAR_MAX_SIZE]);
 bool scalar_is_character(const Type *type);
+// `code` as a character constant, such as 'a' or L'\0'. False for a type that holds numbers.
+bool scalar_format_character(Text *text, const Type *declared, uint32_t code);
 
 #endif
