@@ -10,12 +10,18 @@
 #include "emulator/linux/machine.h"
 #include "emulator/linux/report.h"
 
-enum { MAX_WATCHPOINTS = 64, MAX_WATCHED_BYTES = 16 << 20 };
+enum { MAX_WATCHED_BYTES = 16 << 20 };
 
 static bool has_debugger(const Session *session, Reply *reply) {
     if (!session->debugger)
         reply_fail(reply, "No program is being stepped.");
     return session->debugger != NULL;
+}
+
+static void report_watches_hit(const Debugger *debugger, cJSON *list) {
+    for (unsigned i = 0; i < MAX_WATCHPOINTS; i++)
+        if (move_watches_hit(debugger) >> i & 1)
+            cJSON_AddItemToArray(list, cJSON_CreateNumber(i));
 }
 
 static void report_progress(Session *session, MoveStop stop, Reply *reply) {
@@ -36,6 +42,8 @@ static void report_progress(Session *session, MoveStop stop, Reply *reply) {
         cJSON_AddItemToObject(reply->json, "need", report_file_need(session->files));
     else if (stop == MOVE_NEEDS_INPUT)
         cJSON_AddItemToObject(reply->json, "need", report_input_need());
+    else if (stop == MOVE_AT_WATCHPOINT)
+        report_watches_hit(session->debugger, cJSON_AddArrayToObject(reply->json, "written"));
     json_add_integer(reply->json, "step", (int64_t)debugger_step(session->debugger));
     cJSON_AddItemToObject(reply->json, "status", report_status(machine_status(session->machine)));
 }
@@ -60,6 +68,7 @@ static bool read_move(const cJSON *json, Move *move, Reply *reply) {
     const char *action = json_string(json, "action", "");
     move->by_instruction = strcmp(json_string(json, "unit", "line"), "instruction") == 0;
     move->step = json_unsigned(json, "step", 0);
+    move->past = json_unsigned(json, "past", 0);
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         if (strcmp(action, actions[i]) == 0) {
             move->action = (MoveAction)i;
@@ -134,8 +143,11 @@ static void set_watchpoints(Session *session, const Request *request, Reply *rep
         if (!read_range(cJSON_GetArrayItem(wanted, i), &ranges[i], reply))
             return;
     breakpoints_clear_watches(session->debugger);
-    for (int i = 0; i < count; i++)
-        breakpoints_add_watch(session->debugger, ranges[i]);
+    for (int i = 0; i < count; i++) {
+        const cJSON *frame = cJSON_GetObjectItem(cJSON_GetArrayItem(wanted, i), "frame");
+        breakpoints_add_watch(session->debugger, ranges[i], json_string(frame, "function", NULL),
+                              json_unsigned(frame, "base", 0));
+    }
 }
 
 static void list_sources(Session *session, const Request *request, Reply *reply) {
@@ -192,6 +204,7 @@ static void describe_timeline(Session *session, const Request *request, Reply *r
         return;
     const Timeline *timeline = debugger_timeline(session->debugger);
     json_add_integer(reply->json, "steps", (int64_t)timeline->steps);
+    json_add_integer(reply->json, "past", (int64_t)debugger_past(session->debugger));
     cJSON_AddBoolToObject(reply->json, "complete", timeline->is_complete);
     json_add_integer(reply->json, "historyBytes", (int64_t)history_bytes_used(session->debugger));
     Marks marks = timeline_marks(timeline, (size_t)json_unsigned(request->json, "limit", SIZE_MAX));

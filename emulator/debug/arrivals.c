@@ -81,13 +81,24 @@ static bool is_watched_process(const Debugger *debugger, const Process *process)
            !machine_find_process(debugger->machine, motion->process);
 }
 
+// False if the write is to no watchpoint, or is later than the steps that a scan looks through.
+static bool note_hits(Debugger *debugger, uint64_t step, GuestAddress address, uint64_t size) {
+    const Motion *motion = &debugger->motion;
+    WatchHits *hits = &debugger->watch_hits;
+    uint64_t watches = breakpoints_watches_written(debugger, address, size);
+    if (!watches || (motion->phase == PHASE_SCAN && step > motion->scan.last_step))
+        return false;
+    *hits = (WatchHits){step, watches | (hits->step == step ? hits->watches : 0)};
+    return true;
+}
+
 bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size) {
-    (void)address;
-    (void)size;
     Debugger *debugger = context;
     Motion *motion = &debugger->motion;
     uint64_t step = debugger_coming_step(debugger);
     if (!motion->watched || !is_watched_process(debugger, thread_process(thread)))
+        return false;
+    if (!motion->scan.seeks_write && !note_hits(debugger, step, address, size))
         return false;
     if (motion->phase == PHASE_FORWARD) {
         motion->watch_step = step;

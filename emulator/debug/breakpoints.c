@@ -1,5 +1,7 @@
 #include "emulator/debug/breakpoints.h"
 
+#include <assert.h>
+
 #include "emulator/debug/search.h"
 #include "emulator/debug/state.h"
 
@@ -75,9 +77,41 @@ unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned li
 
 void breakpoints_clear_watches(Debugger *debugger) {
     move_interrupt(debugger);
-    debugger->watchpoints.count = 0;
+    for (size_t i = 0; i < debugger->watch_owners.count; i++)
+        free(debugger->watch_owners.items[i].function);
+    debugger->watchpoints.count = debugger->watch_owners.count = 0;
 }
 
-void breakpoints_add_watch(Debugger *debugger, AddressRange range) {
+void breakpoints_add_watch(Debugger *debugger, AddressRange range, const char *function,
+                           GuestAddress cfa) {
+    assert(debugger->watchpoints.count < MAX_WATCHPOINTS);
     VECTOR_PUSH(&debugger->watchpoints, range);
+    WatchOwner owner = {function ? memory_copy_string(function) : NULL, cfa};
+    VECTOR_PUSH(&debugger->watch_owners, owner);
+}
+
+static bool is_live(const Debugger *debugger, const WatchOwner *owner) {
+    for (size_t i = 0; i < debugger->run.threads.count; i++) {
+        const CallStack *calls = &debugger->run.threads.items[i]->calls;
+        for (size_t depth = 0; depth < call_stack_depth(calls); depth++) {
+            const Activation *call = call_stack_at(calls, depth);
+            if (call->cfa == owner->cfa &&
+                strcmp(call->routine->function->name, owner->function) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+uint64_t breakpoints_watches_written(const Debugger *debugger, GuestAddress address,
+                                     uint64_t size) {
+    uint64_t watches = 0;
+    for (size_t i = 0; i < debugger->watchpoints.count; i++) {
+        const AddressRange *range = &debugger->watchpoints.items[i];
+        const WatchOwner *owner = &debugger->watch_owners.items[i];
+        if (address < range->end && range->start < address + size &&
+            (!owner->function || is_live(debugger, owner)))
+            watches |= UINT64_C(1) << i;
+    }
+    return watches;
 }

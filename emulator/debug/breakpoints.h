@@ -5,6 +5,8 @@
 
 #include "emulator/debug/debugger.h"
 
+enum { MAX_WATCHPOINTS = 64 };
+
 typedef VECTOR(unsigned) LineNumbers;
 
 // The lines of a file on which a step can fall, in order. The caller frees the vector.
@@ -18,6 +20,9 @@ unsigned breakpoints_add(Debugger *debugger, const SourceFile *file, unsigned li
 
 // Clearing gives up an unfinished move, and comes before adding.
 void breakpoints_clear_watches(Debugger *debugger);
-void breakpoints_add_watch(Debugger *debugger, AddressRange range);
+// With a `function`, writes count only while a call of it has its frame at `cfa`, since other calls
+// reuse a local's bytes.
+void breakpoints_add_watch(Debugger *debugger, AddressRange range, const char *function,
+                           GuestAddress cfa);
 
 #endif

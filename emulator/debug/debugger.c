@@ -114,6 +114,9 @@ void debugger_destroy(Debugger *debugger) {
     VECTOR_FREE(&debugger->frame_index.ends);
     VECTOR_FREE(&debugger->breakpoints);
     VECTOR_FREE(&debugger->watchpoints);
+    for (size_t i = 0; i < debugger->watch_owners.count; i++)
+        free(debugger->watch_owners.items[i].function);
+    VECTOR_FREE(&debugger->watch_owners);
     VECTOR_FREE(&debugger->listeners);
     free(debugger);
 }
@@ -154,6 +157,12 @@ uint64_t debugger_step(const Debugger *debugger) {
 bool debugger_is_at_step(const Debugger *debugger) {
     return debugger->run.has_started &&
            (debugger->steps_by_instruction || state_now(debugger) == debugger->run.step_count);
+}
+
+uint64_t debugger_past(const Debugger *debugger) {
+    if (!debugger->run.has_started || debugger_is_at_step(debugger))
+        return 0;
+    return state_now(debugger) - debugger->run.step_count;
 }
 
 uint64_t debugger_coming_step(const Debugger *debugger) {

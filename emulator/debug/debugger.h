@@ -35,6 +35,8 @@ const Registers *debugger_registers(const Debugger *debugger);
 uint64_t debugger_step(const Debugger *debugger);
 // False in the middle of a line, as after a step by instruction.
 bool debugger_is_at_step(const Debugger *debugger);
+// How many instructions have run since that step.
+uint64_t debugger_past(const Debugger *debugger);
 // The first step at which something that happens now will show: 0 before main, else the next.
 uint64_t debugger_coming_step(const Debugger *debugger);
 // The step whose events a snapshot tells: this one when exactly at it, else the coming one.

@@ -2,6 +2,7 @@
 // for something in the past first replay the run to find it: see Scan.
 #include "emulator/debug/decoder.h"
 #include "emulator/debug/state.h"
+#include "emulator/support/basics.h"
 
 Goal goal_at_count(uint64_t count, MoveStop outcome) {
     return (Goal){.at_count = true, .count = count, .outcome = outcome};
@@ -198,6 +199,19 @@ void goal_retrace(Debugger *debugger, MoveStop outcome) {
     head_for(debugger, here);
 }
 
+static Goal goal_of_seek(const Debugger *debugger, Move move) {
+    Goal goal = goal_at_step(debugger, move.step, MOVE_DONE);
+    goal.past = move.past;
+    return goal;
+}
+
+void goal_pass_step(Debugger *debugger) {
+    uint64_t now = state_now(debugger);
+    uint64_t past = smaller(debugger->motion.goal.past, UINT64_MAX - now);
+    move_interrupt(debugger);
+    head_for(debugger, goal_at_count(now + past, MOVE_DONE));
+}
+
 static void begin_last_write(Debugger *debugger, AddressRange written) {
     Goal here = goal_here(debugger, MOVE_NEVER_WRITTEN);
     debugger->motion.scan = (Scan){.origin = state_now(debugger),
@@ -210,13 +224,13 @@ static void begin_last_write(Debugger *debugger, AddressRange written) {
 
 void move_begin(Debugger *debugger, Move move) {
     move_interrupt(debugger);
+    debugger->watch_hits = (WatchHits){0};
     const Process *process =
         thread_process(machine_find_thread(debugger->machine, debugger_thread(debugger)));
     debugger->motion.process = process_number(process);
     debugger->motion.parent = process_parent_number(process);
     if (!debugger->run.has_started && move.action != MOVE_FINISH && move.action != MOVE_CONTINUE) {
-        head_for(debugger,
-                 goal_at_step(debugger, move.action == MOVE_SEEK ? move.step : 0, MOVE_DONE));
+        head_for(debugger, goal_of_seek(debugger, move.action == MOVE_SEEK ? move : (Move){0}));
         return;
     }
     bool by_instruction = move.by_instruction || debugger->steps_by_instruction;
@@ -233,7 +247,7 @@ void move_begin(Debugger *debugger, Move move) {
     case MOVE_CONTINUE: head_on(debugger, (Goal){0}); break;
     case MOVE_REVERSE_CONTINUE: begin_reverse_continue(debugger); break;
     case MOVE_RESTART: jump_to(debugger, goal_at_step(debugger, 0, MOVE_DONE)); break;
-    case MOVE_SEEK: jump_to(debugger, goal_at_step(debugger, move.step, MOVE_DONE)); break;
+    case MOVE_SEEK: jump_to(debugger, goal_of_seek(debugger, move)); break;
     case MOVE_FINISH: jump_to(debugger, goal_at_count(UINT64_MAX, MOVE_AT_END)); break;
     case MOVE_LAST_WRITE: begin_last_write(debugger, move.written); break;
     }

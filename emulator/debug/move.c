@@ -68,6 +68,8 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
         if (!motion->is_unsettled && is_at_goal(debugger)) {
             if (motion->phase == PHASE_SCAN)
                 goal_scan_stretch(debugger, motion->scan.stretch);
+            else if (motion->goal.past)
+                goal_pass_step(debugger);
             else if (history_has_gap_behind(debugger))
                 goal_retrace(debugger, conclude(debugger));
             else
@@ -89,6 +91,10 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
         budget -= smaller(budget, work_done(debugger) - before);
     }
     return conclude(debugger);
+}
+
+uint64_t move_watches_hit(const Debugger *debugger) {
+    return debugger->watch_hits.watches;
 }
 
 RunLimit move_limit_met(const Debugger *debugger, RunLimits *limits) {

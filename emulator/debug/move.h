@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
     MoveAction action;
     bool by_instruction;  // For step, over and back.
-    uint64_t step;        // For seek.
+    uint64_t step;        // For seek...
+    uint64_t past;        // ...which goes this many instructions beyond it.
     AddressRange written; // For last-write.
 } Move;
 
@@ -45,6 +46,8 @@ void move_begin(Debugger *debugger, Move move);
 MoveStop move_resume(Debugger *debugger, uint64_t budget);
 // The limit, if any, that an unfinished move has come to.
 RunLimit move_limit_met(const Debugger *debugger, RunLimits *limits);
+// After MOVE_AT_WATCHPOINT: a bit for each watchpoint that the step wrote to, in order of adding.
+uint64_t move_watches_hit(const Debugger *debugger);
 // Gives up an unfinished move, and stays where it got to.
 void move_interrupt(Debugger *debugger);
 // Makes the thread the one that is shown and that runs, and forgets what was recorded after this

@@ -70,6 +70,7 @@ typedef enum { PHASE_IDLE, PHASE_FORWARD, PHASE_SCAN } MovePhase;
 typedef struct {
     bool at_step; // At the first step from `step` on that meets the conditions on depth.
     uint64_t step;
+    uint64_t past; // On getting there, it goes on for this many instructions.
     bool at_count;
     uint64_t count;
     unsigned thread; // If set, only this thread's steps count, and only at less than `depth`.
@@ -111,6 +112,17 @@ typedef struct {
     uint64_t watch_step; // The step at which a write to a watched range shows, or 0.
 } Motion;
 
+// The frame that a watched local lives in. Without a `function`, the bytes are anyone's.
+typedef struct {
+    char *function;
+    GuestAddress cfa;
+} WatchOwner;
+
+typedef struct {
+    uint64_t step;
+    uint64_t watches; // A bit for each.
+} WatchHits;
+
 // How many frames a thread's activations show as, once their inlined calls are counted.
 typedef struct {
     unsigned thread;           // 0 when out of date.
@@ -149,6 +161,8 @@ struct Debugger {
     Motion motion;
     VECTOR(SourceLocation) breakpoints;
     VECTOR(AddressRange) watchpoints;
+    VECTOR(WatchOwner) watch_owners; // One for each of those.
+    WatchHits watch_hits;            // The latest that the latest move met.
     FrameIndex frame_index;
     OrderedMap resolved_types;
 };
@@ -204,10 +218,14 @@ uint64_t stack_nesting(const Debugger *debugger, const ThreadState *thread);
 
 // breakpoints.c
 bool breakpoints_has(const Debugger *debugger, SourceLocation location);
+// A bit for each watchpoint that a write to these bytes changes, if it happens now.
+uint64_t breakpoints_watches_written(const Debugger *debugger, GuestAddress address, uint64_t size);
 
 // goals.c
 Goal goal_at_count(uint64_t count, MoveStop outcome);
 Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome);
+// Goes on from the step that a seek has got to, by the goal's `past`.
+void goal_pass_step(Debugger *debugger);
 // Begins a move that replays the stretch up to the present, and ends with `outcome`.
 void goal_retrace(Debugger *debugger, MoveStop outcome);
 // Goes on to the stretch that ends at `end`, or to what the scan has found.

@@ -112,6 +112,32 @@ test('reverse-continue meets the breakpoints and watchpoints that continue met',
   assert.deepEqual(await stopsOf(session, 'reverse-continue'), forward.reverse());
 });
 
+for (const flags of [[], ['-m32']])
+  test(`a watched local is not written by calls that reuse its bytes ${flags}`, async (t) => {
+    const source = `int total;
+      void other(void) { int wide[16]; for (int i = 0; i < 16; i++) wide[i] = i; }
+      void pay(void) {
+        int fee = 1;
+        total = fee += 2;
+        total++;
+      }
+      int main(void) { pay();
+        other();
+        pay(); }`;
+    const session = await debugGuest(t, buildSource(source, flags));
+    const inPay = await go(session, 'step');
+    const frame = { function: 'pay', base: inPay.frames[0].base };
+    const [total, fee] = ['total', 'fee'].map((name) => variableOf(inPay, name));
+    await session.request('watchpoints', { ranges: [total, { ...fee, frame }] });
+    const hitsOf = async (action) => {
+      const { stop, written } = await session.move({ action });
+      return stop === 'watchpoint' ? [written, ...(await hitsOf(action))] : [];
+    };
+    const inOneCall = [[1], [0, 1], [0]];
+    assert.deepEqual(await hitsOf('continue'), [...inOneCall, ...inOneCall]);
+    assert.deepEqual((await hitsOf('reverse-continue')).reverse(), [...inOneCall, ...inOneCall]);
+  });
+
 test('a finding stops continue and reverse-continue at the same step', async (t) => {
   const program = buildSource(`#include <stdlib.h>
     int main(void) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildGuest, buildSource, temporaryFolder } from '../support/guests.js';
 import { debugGuest, traceSteps } from '../support/sessions.js';
-import { go, stackOf, variableOf } from './stepping.js';
+import { assertSeeksWithinLines, go, stackOf, variableOf } from './stepping.js';
 
 const CALLS = `int leaf(int x) {
   return x + 1;
@@ -21,6 +21,12 @@ const calls = buildSource(CALLS);
 
 const stacksOf = async (t, source, flags, name) =>
   (await traceSteps(await debugGuest(t, buildSource(source, flags, name)))).map(stackOf);
+
+for (const flags of [[], ['-O2']])
+  test(`seek finds an instruction within a line ${flags}`, async (t) => {
+    const source = `#include <stdio.h>\n${CALLS.replace('x + 1', 'x + puts("leaf")')}`;
+    await assertSeeksWithinLines(await debugGuest(t, buildSource(source, flags)), 50);
+  });
 
 test('over and out land on numbered steps', async (t) => {
   const session = await debugGuest(t, calls);

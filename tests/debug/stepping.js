@@ -1,4 +1,5 @@
 // Shorthands for tests that move through a program.
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../support/guests.js';
@@ -27,6 +28,24 @@ export const variableOf = ({ frames, globals }, name) =>
 export async function outputOf(session) {
   const { spans } = await session.output();
   return Buffer.concat(spans.map(({ bytes }) => bytes)).toString();
+}
+
+/** Steps by instruction, and then seeks each of those places by its step and `past`, last first. */
+export async function assertSeeksWithinLines(session, count) {
+  const here = async () => ({
+    past: (await session.request('timeline', { limit: 0 })).past,
+    snapshot: await session.snapshot(),
+  });
+  const places = [];
+  while (places.length < count) {
+    await session.move({ action: 'step', unit: 'instruction' });
+    places.unshift(await here());
+  }
+  assert.ok(places.some(({ past }) => past > 1));
+  for (const place of places) {
+    await session.move({ action: 'seek', step: place.snapshot.step, past: place.past });
+    assert.deepEqual(await here(), place);
+  }
 }
 
 /** Returns a function that gives whole numbers below its argument. */

@@ -1,6 +1,7 @@
 // Stepping, going back, threads, input and snapshots, on the sanitized build.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { assertSeeksWithinLines } from '../debug/stepping.js';
 import { assertValid } from '../inspect/pictures.js';
 import { debugGuest, runGuest, traceSteps } from '../support/sessions.js';
 import { buildJava, objectsOf, runOnHotSpot } from './support.js';
@@ -86,6 +87,10 @@ test('going back gives the snapshots that going forwards gave', async (t) => {
     assert.deepEqual(await session.snapshot(), steps[step - 1]);
     assert.equal((await session.output(0)).length, steps[step - 1].outputLength);
   }
+});
+
+test('seek finds a bytecode within a line', async (t) => {
+  await assertSeeksWithinLines(await debugGuest(t, walk), 60);
 });
 
 test('breakpoints, over and out, in both directions', async (t) => {

@@ -12,8 +12,8 @@ declare module './machine-commands.js' {
 export type Move =
   | { action: 'step' | 'over' | 'back'; unit: 'line' | 'instruction' }
   | { action: 'out' | 'continue' | 'reverse-continue' | 'restart' }
-  /** `seek` and `finish` ignore breakpoints and findings on the way. */
-  | { action: 'seek'; step: number }
+  /** `seek` and `finish` ignore breakpoints and findings on the way. `past` is as in `timeline`. */
+  | { action: 'seek'; step: number; past?: number }
   | { action: 'finish' }
   /** Goes back to the step after the latest write to these bytes. */
   | { action: 'last-write'; address: Address; size: number };
@@ -31,10 +31,19 @@ export interface Progress {
     | 'budget'
     | 'need';
   need?: Need;
+  /** With `watchpoint`: the indexes of the ranges that the step wrote to. */
+  written?: number[];
   /** With `done`: the move was given up at this limit of the `start` command. */
   limit?: keyof RunLimits;
   step: number;
   status: Status;
+}
+
+export interface WatchedRange {
+  address: Address;
+  size: number;
+  /** For a local: writes count only while this frame is live, since other calls reuse its bytes. */
+  frame?: { function: string; base: Address };
 }
 
 export interface TimelineMark {
@@ -64,7 +73,7 @@ export interface DebugCommands {
     reply: { lines: { file: string; line: number }[] };
   };
   /** Replaces all watchpoints. */
-  watchpoints: { request: { ranges: { address: Address; size: number }[] }; reply: Empty };
+  watchpoints: { request: { ranges: WatchedRange[] }; reply: Empty };
   /** The program's own source files, named as in snapshots, and their lines with code. */
   sources: { request: Empty; reply: { files: { name: string; lines: number[] }[] } };
   /** The current function, or a window around the current instruction. */
@@ -72,10 +81,19 @@ export interface DebugCommands {
     request: { syntax: 'intel' | 'att' };
     reply: { function: string; instructions: Instruction[] };
   };
-  /** `steps` is the furthest step reached. Marks are thinned to at most `limit`. */
+  /**
+   * `steps` is the furthest step reached, and `past` how many instructions, or in Java bytecodes of
+   * the program's own, the run stands beyond its current step. Marks are thinned to at most `limit`.
+   */
   timeline: {
     request: { limit: number };
-    reply: { steps: number; complete: boolean; marks: TimelineMark[]; historyBytes: number };
+    reply: {
+      steps: number;
+      past: number;
+      complete: boolean;
+      marks: TimelineMark[];
+      historyBytes: number;
+    };
   };
   /** Chooses the thread that steps next (0: any). What had been recorded after this step is forgotten. */
   'select-thread': { request: { thread: number }; reply: Empty };

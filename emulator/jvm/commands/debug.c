@@ -50,7 +50,8 @@ static void move(JvmSession *session, const Request *request, Reply *reply) {
             continue;
         debugger_begin(session->debugger, moves[i].kind,
                        text_is(json_string(request->json, "unit", "line"), "line"),
-                       json_unsigned(request->json, "step", 0));
+                       json_unsigned(request->json, "step", 0),
+                       json_unsigned(request->json, "past", 0));
         resume(session, request, reply);
         return;
     }
@@ -129,6 +130,7 @@ static void timeline(JvmSession *session, const Request *request, Reply *reply) 
     uint64_t limit = json_unsigned(request->json, "limit", 0), count = debugger->collections.count;
     json_add_integer(reply->json, "steps",
                      debugger->furthest_steps ? (int64_t)debugger->furthest_steps - 1 : 0);
+    json_add_integer(reply->json, "past", (int64_t)debugger_past(session->vm));
     cJSON_AddBoolToObject(reply->json, "complete", debugger->complete);
     json_add_integer(reply->json, "historyBytes", (int64_t)debugger->history.bytes);
     cJSON *marks = cJSON_AddArrayToObject(reply->json, "marks");

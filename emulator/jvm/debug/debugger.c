@@ -56,6 +56,7 @@ static void arrive(Debugger *debugger, VmStop stop) {
     state->at_step = stop != STOP_INSTRUCTION || starts_step(vm_thread(vm), &state->at_line_start);
     if (state->at_step) {
         state->steps++;
+        state->step_point = state->points;
         state->own_steps += stop == STOP_INSTRUCTION;
         state->previous_place = state->place;
         if (stop == STOP_INSTRUCTION)
@@ -118,7 +119,7 @@ static void search_before(Debugger *debugger, uint64_t end) {
         (Move){MOVE_REVERSE, .target = end - 1, .search_start = debugger->vm->state.points + 1};
 }
 
-void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step) {
+void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step, uint64_t past) {
     Vm *vm = debugger->vm;
     const VmState *state = &vm->state;
     uint64_t earlier = by_line ? state->steps - state->at_step : state->points - state->at_point;
@@ -131,6 +132,7 @@ void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t st
     else
         debugger->move = (Move){kind, by_line, .thread = vm_thread(vm)->state.id,
                                 .depth = vm_thread(vm)->state.seen_depth, .outcome = "done"};
+    debugger->move.past = kind == MOVE_SEEK ? past : 0;
 }
 
 static bool at_breakpoint(const Debugger *debugger, VmStop stop) {
@@ -151,7 +153,8 @@ static bool has_arrived(const Debugger *debugger, VmStop stop) {
     Vm *vm = debugger->vm;
     const VmState *state = &vm->state;
     if (move->kind == MOVE_SEEK)
-        return (move->by_line ? state->steps : state->points) == move->target;
+        return (move->by_line ? state->steps : state->points) >= move->target &&
+               (debugger_past(vm) == move->past || !move->by_line || state->steps > move->target);
     if (move->kind == MOVE_STEP)
         return state->at_step || !move->by_line;
     if ((move->kind != MOVE_OVER && move->kind != MOVE_OUT) || stop != STOP_INSTRUCTION ||

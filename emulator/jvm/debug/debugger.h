@@ -22,6 +22,7 @@ typedef struct {
     MoveKind kind;
     bool by_line;
     uint64_t target; // A count of steps, or of points if not `by_line`.
+    uint64_t past;   // Points that a seek goes on for, after its step.
     uint32_t thread, depth;
     uint64_t search_start, found; // Points, in a reverse search. It looks below `target`.
     const char *outcome;          // What to report on arrival.
@@ -50,7 +51,8 @@ typedef struct {
 
 Debugger *debugger_create(Vm *vm, bool keeps_history);
 void debugger_destroy(Debugger *debugger);
-void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step);
+// `step` and `past` are for a seek.
+void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step, uint64_t past);
 // Goes on with the move, and says why it stopped, in the protocol's words.
 const char *debugger_resume(Debugger *debugger, uint64_t budget);
 // Returns NULL, or why that thread cannot step now.
@@ -58,6 +60,10 @@ const char *debugger_select_thread(Debugger *debugger, uint32_t id);
 
 static inline uint64_t debugger_step(const Vm *vm) {
     return vm->state.steps ? vm->state.steps - 1 : 0;
+}
+
+static inline uint64_t debugger_past(const Vm *vm) {
+    return vm->state.points - vm->state.step_point;
 }
 
 static inline Symbol class_source_file(const Class *class) {

@@ -164,7 +164,8 @@ typedef struct {
 
     // Kept for the debugger. A point is wherever it can stop; some points are source steps.
     uint64_t points, steps;
-    uint64_t own_steps; // Those that are not the collector's.
+    uint64_t step_point; // What `points` was at the latest step.
+    uint64_t own_steps;  // Those that are not the collector's.
     bool at_point, at_step, at_line_start;
     Place place, previous_place;
     Event events[MAX_EVENTS];
