@@ -189,7 +189,7 @@ test('markup in source, output, names and links stays text', async (t) => {
       embed.querySelector('pre').textContent,
     ];
   }, snippets);
-  assert.deepEqual(parsed, [['script', 'mem-walk', 'pre', 'pre', 'iframe'], text]);
+  assert.deepEqual(parsed, [['script', 'div', 'mem-walk', 'pre', 'pre', 'iframe'], text]);
   assert.equal(await page.locator('img').count(), 0);
   assert.ok(!sent.includes('/x'));
 });

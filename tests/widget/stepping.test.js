@@ -104,7 +104,7 @@ test('a value can be watched, and traced to its last write', async (t) => {
   };
   await chooseForTotal(/watch/i);
   await press(page, 'Run');
-  await see(page, '.sentences', 'a watched value was written');
+  await see(page, '.sentences', 'the watched value total was written');
   const written = await snapshotOf(page);
   assert.equal(written.globals[0].value, '4');
   await press(page, 'Stop watching total');

@@ -64,7 +64,7 @@ function libraryRows(root, site) {
 function editorRows(root, site) {
   const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
   const folders = new Set(
-    Object.keys(packages).filter((folder) => folder.includes('@codemirror/')),
+    Object.keys(packages).filter((folder) => /\/(@codemirror\/|diff$)/.test(folder)),
   );
   for (const folder of folders) {
     for (const name of Object.keys(packages[folder].dependencies ?? {}))
@@ -94,7 +94,7 @@ ${table(['Package', 'Version', 'Source'], guestRows())}
 <p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise. Emscripten supplies its own C library and LLVM’s C++ demangler.</p>
 ${table(['Package', 'Version'], libraryRows(root, site))}
 <h2>The editor</h2>
-<p>CodeMirror and its parts come from npm, source included.</p>
+<p>CodeMirror, its parts and jsdiff come from npm, source included.</p>
 ${table(['Package', 'Version'], editorRows(root, site))}
 </article>`;
 }

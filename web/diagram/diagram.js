@@ -97,6 +97,17 @@ export class Diagram {
     this.#askForMappings();
   }
 
+  /** The keys of what the reader has opened or closed. */
+  get folds() {
+    return [...this.#toggled];
+  }
+
+  set folds(keys) {
+    this.#toggled = new Set(keys);
+    this.#draw(false);
+    this.#updateTables();
+  }
+
   /** @param {Picture} picture */
   show(picture) {
     const before = this.#picture;

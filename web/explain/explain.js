@@ -111,9 +111,19 @@ function registerWords({ registers }, previous) {
   return changes.length > 0 ? `The instruction set ${listed(changes)}.` : '';
 }
 
+/** @param {Snapshot['leaks']} leaks */
+function leakWords(leaks) {
+  const lost = leaks ? [leaks.definitely, leaks.indirectly] : [];
+  const blocks = lost.reduce((sum, total) => sum + total.blocks, 0);
+  const bytes = lost.reduce((sum, total) => sum + total.bytes, 0);
+  if (blocks === 0) return '';
+  return ` It leaked ${counted(bytes, 'byte')} in ${counted(blocks, 'block')}, which it never freed.`;
+}
+
 /** @param {Snapshot} snapshot */
-function endWords({ status, events, findings }) {
-  if (status.state === 'exited') return `The program ended with exit status ${status.exitStatus}.`;
+function endWords({ status, events, findings, leaks }) {
+  if (status.state === 'exited')
+    return `The program ended with exit status ${status.exitStatus}.${leakWords(leaks)}`;
   const causes = [findings[0]?.message, status.signal === 'SIGABRT' && allocatorWords(events)];
   const why = causes.filter(Boolean).join(' ');
   const death = `The program was killed by ${status.signal} (status ${status.exitStatus}).`;

@@ -1,5 +1,4 @@
 // The playground: each press adds a line to a C program, which is then run up to its end.
-/** @import { LeakReport } from '../types/heap.js' */
 /** @import { Program } from '../types/program.js' */
 /** @import { Snapshot } from '../types/snapshot.js' */
 /** @import { Frame } from './executable.js' */
@@ -18,7 +17,7 @@ import { FILE_NAME, MOST_STATEMENTS, programText, statementText, stepAfter } fro
  * @typedef {object} Host
  * @property {(name: string) => Promise<Uint8Array>} download a file from beside the element's script
  * @property {(program: Program, step: number) => Promise<Snapshot | undefined>} run
- * @property {() => Promise<LeakReport | undefined>} checkLeaks
+ * @property {() => Promise<void>} checkLeaks at this step and, until the next run, at any other
  *
  * @typedef {{statements: Statement[], experiment?: Experiment}} Draft
  */
@@ -90,6 +89,14 @@ class Playground {
     await this.#inTurn(() => this.#show(this.#draft));
   }
 
+  /** Shows what glibc or Valgrind would print at the step on screen. @param {import('../widget/state.js').State} state */
+  update({ snapshot, view }) {
+    const report = view.leaks && snapshot?.leaks;
+    const lines = report ? leakSummary(report) : snapshot ? abortMessages(snapshot) : [];
+    if (lines.join('') === this.#printed.textContent) return;
+    this.#printed.replaceChildren(...lines.map((line) => element('li', {}, [line])));
+  }
+
   /** @param {() => Promise<void>} task */
   #inTurn(task) {
     this.#queue = this.#queue.then(task).catch((error) => this.#say(error.message, true));
@@ -135,21 +142,13 @@ class Playground {
     const snapshot = await this.#host.run(program, stepAfter(draft.statements));
     this.#isDead = snapshot?.status.state === 'killed';
     this.#hasChecked = false;
-    this.#print(snapshot ? abortMessages(snapshot) : []);
     this.#draw();
   }
 
   async #checkLeaks() {
-    const report = await this.#host.checkLeaks();
-    if (!report) return;
+    await this.#host.checkLeaks();
     this.#hasChecked = true;
-    this.#print(leakSummary(report));
     this.#draw();
-  }
-
-  /** What glibc or Valgrind would print. @param {string[]} lines */
-  #print(lines) {
-    this.#printed.replaceChildren(...lines.map((line) => element('li', {}, [line])));
   }
 
   #draw() {
@@ -203,5 +202,5 @@ class Playground {
   }
 }
 
-/** @param {Host} host @returns {{element: HTMLElement, start: () => Promise<void>}} */
+/** @param {Host} host */
 export const createPlayground = (host) => new Playground(host);

@@ -29,7 +29,9 @@ function connectPicker(picker) {
     showLesson(picker);
   };
   picker.addEventListener('change', () => {
-    history.pushState(null, '', `?lesson=${encodeURIComponent(picker.value)}`);
+    // A lesson has one address, since the reader's drafts are kept by it.
+    const query = picker.value === opening ? '' : `?lesson=${encodeURIComponent(picker.value)}`;
+    history.pushState(null, '', location.pathname + query);
     showLesson(picker);
   });
   addEventListener('popstate', followAddress);
@@ -42,7 +44,8 @@ async function followStepLink(link) {
     document.getElementById(decodeURIComponent(link.hash.slice(1)))
   );
   widget.scrollIntoView({ block: 'nearest' });
-
+  // The text describes the run as it goes without the reader's input and choices of thread.
+  await widget.restart();
   await widget.seek(Number(link.dataset.step));
 }
 

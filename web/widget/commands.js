@@ -119,7 +119,7 @@ export const COMMANDS = {
   },
   revert: {
     label: 'Discard my edits',
-    help: 'Go back to the original program',
+    help: 'Go back to the original program. Yours stays among the recent programs.',
     keys: [],
     act: (bench) => bench.authoring.revert(),
     isEnabled: (bench) => bench.authoring.hasEdits,
@@ -129,6 +129,13 @@ export const COMMANDS = {
     help: 'Open C sources, a Linux program or class files',
     keys: [],
     act: (bench) => bench.authoring.chooseFiles(),
+    isEnabled: (bench) => bench.isEditable,
+  },
+  recent: {
+    label: 'Recent programs…',
+    help: 'Reopen something that you wrote earlier',
+    keys: [],
+    act: (bench) => bench.authoring.showRecent(),
     isEnabled: (bench) => bench.isEditable,
   },
   options: {

@@ -6,9 +6,9 @@ import { checkFileName } from '../runtime/program.js';
 import { COMMANDS } from './commands.js';
 import { Engine } from './engine.js';
 import { isLink, linkAttributes } from './links.js';
-import { moveTo } from './moves.js';
 import { openProgram } from './opening.js';
 import { openFiles } from './programs.js';
+import { moveTo } from './run/moves.js';
 import { ATTRIBUTES, attributesOf, readSettings } from './settings.js';
 import { styleSheet } from './styles/index.js';
 import { watchTheme } from './theme.js';
@@ -145,7 +145,7 @@ export class MemWalk extends HTMLElement {
     await this.#connected;
     this.#rebuild(async (bench) => {
       bench.attributes = { ...bench.attributes, src: undefined };
-      await bench.authoring.begin(program);
+      bench.authoring.begin(program);
       await bench.load(program);
     });
     return this.#act(() => {});

@@ -20,11 +20,14 @@ function isSmall(snapshot) {
  * @param {boolean} hasFindings
  */
 export async function observe(session, state, hasFindings) {
-  const [snapshot, timeline, { findings }] = await Promise.all([
+  let [snapshot, timeline, { findings }] = await Promise.all([
     session.snapshot({ ...state.view, leaks: state.view.leaks ?? isSmall(state.snapshot) }),
     session.request('timeline', { limit: MOST_MARKS }),
     hasFindings ? session.request('findings') : { findings: [] },
   ]);
+  const checksAtExit = hasFindings && state.program.options?.findings !== false;
+  if (checksAtExit && snapshot.status.state !== 'running' && !snapshot.leaks)
+    snapshot = await session.snapshot({ ...state.view, leaks: true });
   let { output } = state;
   if (snapshot.outputLength !== output.length) {
     const from = Math.max(0, snapshot.outputLength - CONSOLE_BYTES);

@@ -69,7 +69,7 @@ function textOf(parent) {
 }
 
 /** @param {string} text */
-function dedent(text) {
+export function dedent(text) {
   const lines = text
     .replace(/^[ \t]*\n/, '')
     .trimEnd()

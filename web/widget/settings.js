@@ -1,6 +1,7 @@
 // The element's attributes, which are also the parameters of a link.
 import { isGccSource } from '../runtime/program.js';
 import { splitWords } from '../runtime/words.js';
+import { readViewpoint } from './viewpoint.js';
 
 export const ATTRIBUTES = [
   'src',
@@ -20,6 +21,9 @@ export const ATTRIBUTES = [
   'syntax',
   'allocator',
   'aslr',
+  'program',
+  'typed',
+  'viewpoint',
 ];
 
 const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
@@ -55,7 +59,8 @@ export function readSettings(attributes) {
     view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'map', 'tables'])),
     unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
     code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),
-    syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att'])),
+    syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att', 'gcc'])),
+    viewpoint: readViewpoint(attributes.viewpoint),
   };
 }
 

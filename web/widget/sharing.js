@@ -1,33 +1,63 @@
 // The three ways to pass on what an element shows: a link, an iframe, and the element itself.
 /** @import { Program } from '../types/program.js' */
 /** @import { Attributes } from './settings.js' */
+/** @import { Workbench } from './workbench.js' */
 import { element } from '../diagram/dom.js';
-import { toText } from '../runtime/bytes.js';
-import { encodeProgram, isText } from '../runtime/program.js';
+import { encodeProgram } from '../runtime/program.js';
 import { joinWords } from '../runtime/words.js';
 import { button, openDialog, saveFile } from './controls.js';
-import { writeLink } from './links.js';
+import { linkAttributes, writeLink } from './links.js';
+import { fitsInline, writeMarkup } from './markup.js';
 import { isCompilable } from './settings.js';
+import { writeViewpoint } from './viewpoint.js';
 
 const SAVED_NAME = 'program.json';
 
-/** @param {import('./workbench.js').Workbench} bench */
+/** @param {Workbench} bench */
 export async function openShareDialog(bench) {
   const { downloads, authoring, settings } = bench;
   const program = authoring.currentProgram();
   const { src } = bench.attributes;
   const url = src === undefined || authoring.hasEdits ? undefined : new URL(src, document.baseURI);
-  // The linked page can be sure to read a program only from its own origin.
+  // Another page can be sure to read a program only from memwalk's own origin.
   const isHosted = url?.origin === new URL(downloads.resolve('.')).origin;
-  const attributes = { ...currentAttributes(bench, program), src: isHosted ? url.href : undefined };
   const carried = isHosted || settings.isPlayground ? undefined : program;
+  const attributes = { ...currentAttributes(bench, program), src: isHosted ? url.href : undefined };
   const fragment = await writeLink({
     attributes,
     typed: bench.isEditing ? [] : bench.runner.state.typed,
     // Sources are smaller than what they build, and the other end can compile them.
     program: carried && isCompilable(carried) ? { ...carried, built: undefined } : carried,
-  });
-  const link = `${downloads.resolve('app.html')}#${fragment}`;
+  }).catch((/** @type {Error} */ refusal) => refusal);
+  const isTooBig = fragment instanceof Error;
+  const inline = carried && fitsInline(carried) ? carried.files : [];
+  const needsUpload = isTooBig && inline.length === 0;
+  const markup = writeMarkup(
+    downloads.resolve('memwalk.js'),
+    {
+      ...(isTooBig ? attributes : linkAttributes({ search: '', hash: `#${fragment}` })),
+      ...(inline.length > 0 && { program: undefined }),
+      ...(needsUpload && { src: SAVED_NAME }),
+    },
+    inline,
+  );
+  const save = () => saveFile(SAVED_NAME, new Blob([JSON.stringify(encodeProgram(program))]));
+  const advice = needsUpload
+    ? ' Upload it beside the page that holds the element.'
+    : ` Upload it and use src="${SAVED_NAME}", and readers need no compiler.`;
+  openDialog(bench.element, 'Share or embed', [
+    ...(isTooBig
+      ? [element('p', {}, [fragment.message])]
+      : linkFields(`${downloads.resolve('app.html')}#${fragment}`)),
+    copyField('Element', 'For your own pages, MkDocs, Sphinx or mdBook.', markup, 5),
+    ...(needsUpload || (program.built && !settings.isPlayground)
+      ? [element('p', { class: 'caption' }, [button(`Save ${SAVED_NAME}`, save), advice])]
+      : []),
+  ]);
+}
+
+/** @param {string} link */
+function linkFields(link) {
   const iframe = element('iframe', {
     src: link,
     title: 'memwalk',
@@ -36,43 +66,34 @@ export async function openShareDialog(bench) {
     loading: 'lazy',
     allow: 'fullscreen',
   });
-  const script = `<script src="${downloads.resolve('memwalk.js')}" defer></script>`;
-  const save = () => saveFile(SAVED_NAME, new Blob([JSON.stringify(encodeProgram(program))]));
-  openDialog(bench.element, 'Share or embed', [
-    copyField(
-      'Link',
-      'Opens this program at this step. It works anywhere, Moodle included.',
-      link,
-      2,
-    ),
+  return [
+    copyField('Link', 'Opens on what you see now. It works anywhere, Moodle included.', link, 2),
     copyField('Iframe', 'For Canvas and other sites that strip scripts.', iframe.outerHTML, 2),
-    copyField(
-      'Element',
-      'For your own pages, MkDocs, Sphinx or mdBook.',
-      `${script}\n${markup(attributes, carried)}`,
-      5,
-    ),
-    ...(program.built && !settings.isPlayground
-      ? [
-          element('p', { class: 'caption' }, [
-            button(`Save ${SAVED_NAME}`, save),
-            ` Upload it and use src="${SAVED_NAME}", and readers need no compiler.`,
-          ]),
-        ]
-      : []),
-  ]);
+  ];
 }
 
-/** @param {import('./workbench.js').Workbench} bench @param {Program} program @returns {Attributes} */
+/** @param {Workbench} bench @param {Program} program @returns {Attributes} */
 function currentAttributes(bench, program) {
-  const { snapshot, breakpoints } = bench.runner.state;
-  const { panels, theme, mode, readonly, options, code, syntax } = bench.attributes;
+  const { isEditing, runner, authoring } = bench;
+  const { snapshot, timeline, choices, activity } = runner.state;
+  const { panels, theme, mode, readonly } = bench.attributes;
   if (bench.settings.isPlayground) return { panels, theme, mode };
+  const { breakpoints, watched } = authoring.currentStops();
+  const { code, syntax, viewpoint } = bench.describeView();
+  const isWaiting = activity === 'waiting';
+  const thread = choices.length > 0 ? snapshot?.thread : undefined;
+  const { options = {} } = program;
+  const needsOptions =
+    options.findings === false ||
+    JSON.stringify(options) !== JSON.stringify(authoring.original.options ?? {});
   /** @param {unknown} value */
   const unlessEmpty = (value) => (value ? String(value) : undefined);
   return {
-    ...{ panels, theme, readonly, options, code, syntax },
-    step: unlessEmpty(!bench.isEditing && snapshot?.step),
+    ...{ panels, theme, readonly },
+    options: bench.showsOptions ? '' : undefined,
+    code: unlessEmpty(code !== 'source' && code),
+    syntax: unlessEmpty(syntax !== 'intel' && syntax),
+    step: unlessEmpty(!isEditing && snapshot?.step),
     breakpoints: unlessEmpty(
       breakpoints.map(({ file, line }) => (file ? `${file}:${line}` : line)).join(','),
     ),
@@ -81,22 +102,16 @@ function currentAttributes(bench, program) {
     flags: program.flags,
     args: unlessEmpty(joinWords(program.arguments ?? [])),
     input: program.input,
-    allocator: unlessEmpty(program.options?.allocator === 'glibc' && 'glibc'),
-    aslr: unlessEmpty(program.options?.aslr),
+    allocator: unlessEmpty(options.allocator === 'glibc' && 'glibc'),
+    aslr: unlessEmpty(options.aslr),
+    viewpoint: writeViewpoint({
+      watched,
+      options: needsOptions || bench.settings.viewpoint.options ? options : undefined,
+      ...(isEditing
+        ? { isEditing, file: viewpoint.file }
+        : { ...viewpoint, choices, thread, isWaiting, past: isWaiting ? 0 : timeline.past }),
+    }),
   };
-}
-
-/** The DOM does the escaping, in a document where nothing runs. @param {Attributes} attributes @param {Program} [program] */
-function markup(attributes, program) {
-  const tag = document.implementation.createHTMLDocument().createElement('mem-walk');
-  for (const [name, value] of Object.entries(attributes))
-    if (value !== undefined) tag.setAttribute(name, value);
-  if (program && isCompilable(program) && program.files.every(isText)) {
-    for (const { name, bytes } of program.files)
-      tag.append('\n', element('pre', { 'data-name': name }, [`\n${toText(bytes)}`]));
-    tag.append('\n');
-  } else if (program) tag.setAttribute('src', SAVED_NAME);
-  return tag.outerHTML;
 }
 
 /** @param {string} name @param {string} hint @param {string} text @param {number} rows */

@@ -5,6 +5,16 @@
 
 /** @typedef {{file: string, line: number}} Line */
 /** @typedef {import('../types/diagram.js').Range & {name: string}} NamedRange */
+/**
+ * @typedef {object} Watch
+ * @property {string} name
+ * @property {number} size
+ * @property {string} [address] missing until its value has been found in this run
+ * @property {import('../types/debug-commands.js').WatchedRange['frame']} [frame] that of a local
+ * @property {string[]} [path] the way to it from a variable
+ * @property {Line} [setAt] the line about to run when the reader chose it
+ */
+/** @typedef {{step: number, past: number, thread: number}} ThreadChoice */
 /** @typedef {'idle' | 'loading' | 'compiling' | 'running' | 'waiting'} Activity */
 
 /** What belongs to one run of a program. */
@@ -15,8 +25,11 @@ export function freshRun() {
     previous: /** @type {Snapshot | undefined} */ (undefined),
     /** Why the last move ended. */
     stop: /** @type {Progress['stop']} */ ('done'),
+    /** The names of the watched values that made the move stop. */
+    written: /** @type {string[]} */ ([]),
     timeline: /** @type {DebugCommands['timeline']['reply']} */ ({
       steps: 0,
+      past: 0,
       complete: false,
       marks: [],
       historyBytes: 0,
@@ -31,7 +44,8 @@ export function freshRun() {
     /** What the reader has typed for stdin; null is end-of-file. */
     typed: /** @type {(string | null)[]} */ ([]),
     view: /** @type {import('../types/inspect-commands.js').View} */ ({}),
-    watched: /** @type {NamedRange[]} */ ([]),
+    /** In order of time. */
+    choices: /** @type {ThreadChoice[]} */ ([]),
     markedChunks: /** @type {string[]} */ ([]),
     /** The source files that the debugger knows. */
     sources: /** @type {DebugCommands['sources']['reply']['files']} */ ([]),
@@ -44,7 +58,9 @@ export function initialState() {
     ...freshRun(),
     activity: /** @type {Activity} */ ('idle'),
     program: /** @type {Program} */ ({ files: [] }),
+    /** These two refer to `program`. */
     breakpoints: /** @type {Line[]} */ ([]),
+    watched: /** @type {Watch[]} */ ([]),
     /** From the latest compile. */
     diagnostics: /** @type {Diagnostic[]} */ ([]),
     messages: '',

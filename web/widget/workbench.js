@@ -1,10 +1,11 @@
 // All that one element shows: its panels, joined to one runner.
 /** @import { Action } from '../types/diagram.js' */
 /** @import { Program } from '../types/program.js' */
-/** @import { NamedRange, State } from './state.js' */
+/** @import { Line, NamedRange, State, Watch } from './state.js' */
+/** @import { Viewpoint } from './viewpoint.js' */
 import { Diagram } from '../diagram/diagram.js';
 import { element } from '../diagram/dom.js';
-import { Authoring } from './authoring.js';
+import { Authoring } from './authoring/index.js';
 import { COMMANDS, commandFor, keyName } from './commands.js';
 import { openDialog, saveFile, setText } from './controls.js';
 import { AssemblyPanel } from './panels/assembly.js';
@@ -20,11 +21,14 @@ import { RegistersPanel } from './panels/registers.js';
 import { SourcePanel } from './panels/source.js';
 import { Tabs } from './panels/tabs.js';
 import { Toolbar } from './panels/toolbar.js';
-import { Runner } from './runner.js';
+import { followEdits } from './run/follow-edits.js';
+import { Runner } from './run/runner.js';
+import { isLive, rangesOf, watchOn } from './run/watches.js';
 import { readSettings } from './settings.js';
 import { openShareDialog } from './sharing.js';
+import { isSameFile } from './state.js';
 
-/** @typedef {import('./runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
+/** @typedef {import('./run/runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
 
 export class Workbench {
   /** @type {'line' | 'instruction'} */
@@ -33,6 +37,8 @@ export class Workbench {
   dock = element('div', { class: 'dock' });
   /** @type {(() => void) | undefined} Set when there is not even a program to try again with. */
   reopen;
+  /** @type {{update(state: State): unknown}[]} Further parts to keep up to date. */
+  followers = [];
   #lifetime = new AbortController();
   #announcer = element('p', { class: 'unseen', role: 'status' });
   #picture = element('div', { class: 'picture', hidden: '' });
@@ -42,6 +48,7 @@ export class Workbench {
   #memory = element('div', { class: 'memory' }, [this.#picture, this.#hint]);
   #toolbar;
   #options;
+  #assembly;
   #bytes;
   #console;
   #code;
@@ -72,23 +79,20 @@ export class Workbench {
     this.isEditable = settings.isEditable && !settings.isPlayground;
     this.notice = new Notice(this);
     this.authoring = new Authoring(this, signal);
-    this.source = new SourcePanel(runner);
+    this.source = new SourcePanel(runner, (lines) => this.#setBreakpoints(lines));
     this.diagram = new Diagram(this.#picture, (action) => this.#act(action));
     this.diagram.mode = settings.view;
     this.#onState = onState;
     this.#drawn = runner.state;
     this.#toolbar = new Toolbar(this);
     this.#options = new OptionsBar(this);
+    this.#assembly = new AssemblyPanel(runner, settings.syntax);
     this.#bytes = new BytesPanel(runner);
     this.#console = new ConsolePanel(runner);
 
     /** @param {import('./panels/tabs.js').Panel[]} panels */
     const wanted = (panels) => panels.filter(({ name }) => settings.panels.has(name));
-    this.#code = new Tabs(
-      'code',
-      'Code',
-      wanted([this.source, new AssemblyPanel(runner, settings.syntax), this.#bytes]),
-    );
+    this.#code = new Tabs('code', 'Code', wanted([this.source, this.#assembly, this.#bytes]));
     this.#details = new Tabs(
       'details',
       'Details',
@@ -122,11 +126,10 @@ export class Workbench {
     return this.authoring.isEditing;
   }
 
-  /** @param {Program} program @param {LoadOptions} [options] `isFresh` forgets the last program's breakpoints */
+  /** @param {Program} program @param {LoadOptions} [options] `isFresh` opens it with the element's own unit and tab */
   async load(program, options = {}) {
     this.#lastLoad = options;
     this.reopen = undefined;
-    if (options.isFresh) this.runner.update({ breakpoints: [], diagnostics: [], messages: '' });
     await this.runner.load(program, options);
     const { snapshot, failure, messages, sources, program: loaded } = this.runner.state;
     if (snapshot) {
@@ -153,10 +156,18 @@ export class Workbench {
     return this.load(program, snapshot ? {} : this.#lastLoad);
   }
 
-  /** A program that has read typed input starts afresh, so that the reader can type something else. */
+  /** Runs the same program under other switches. @param {Program} program */
+  async switchTo(program) {
+    await this.runner.unload({ program, ...followEdits(this.runner.state, program) });
+    this.authoring.noteSwitch(program);
+    await this.load(program);
+  }
+
+  /** Forgets typed input and choices of thread, so that the reader can try others. */
   restart() {
     const { runner } = this;
-    if (runner.state.typed.length > 0 || !runner.session) return this.load(runner.state.program);
+    const { typed, choices, program } = runner.state;
+    if (typed.length > 0 || choices.length > 0 || !runner.session) return this.load(program);
     if (runner.state.activity === 'running') runner.stop();
     return runner.move({ action: 'restart' });
   }
@@ -172,13 +183,39 @@ export class Workbench {
     this.draw();
   }
 
-  /** @param {NamedRange} range */
-  toggleWatch({ name, address, size }) {
-    const { watched } = this.runner.state;
-    const others = watched.filter((other) => other.address !== address || other.size !== size);
-    return this.runner.setWatched(
-      others.length < watched.length ? others : [...others, { name, address, size }],
-    );
+  /** @param {Watch[]} watched */
+  async setWatched(watched) {
+    await this.runner.setWatched(watched);
+    this.authoring.rememberSetup();
+  }
+
+  /** What the reader has chosen to look at, for a link. */
+  describeView() {
+    const { view, snapshot, program } = this.runner.state;
+    const file = this.isEditing ? this.authoring.panel.shownFile : this.source.shownFile;
+    const usualFile = (!this.isEditing && snapshot?.location.file) || program.files[0]?.name;
+    const isUsual = (/** @type {string | undefined} */ tab) =>
+      tab === 'explanation' || tab === 'output';
+    return {
+      code: this.#code.selected,
+      syntax: this.#assembly.syntax,
+      viewpoint: {
+        tabs: [this.#details.selected, this.#io.selected].filter((tab) => tab && !isUsual(tab)),
+        file: usualFile && file && !isSameFile(file, usualFile) ? file : undefined,
+        bytes: this.#bytes.chosen,
+        view,
+        folds: this.diagram.folds,
+      },
+    };
+  }
+
+  /** @param {Viewpoint} viewpoint */
+  takeViewpoint({ tabs = [], file, bytes, folds }) {
+    for (const name of tabs) for (const pane of [this.#details, this.#io]) pane.select(name);
+    if (file) this.source.showFile(file);
+    if (bytes) this.#bytes.show(bytes);
+    if (folds) this.diagram.folds = folds;
+    this.draw();
   }
 
   share() {
@@ -259,7 +296,13 @@ export class Workbench {
     );
     this.#picture.hidden = !state.snapshot;
     this.#hint.hidden = Boolean(state.snapshot);
-    for (const part of [this.#toolbar, this.#options, this.notice, this.#details])
+    for (const part of [
+      this.#toolbar,
+      this.#options,
+      this.notice,
+      this.#details,
+      ...this.followers,
+    ])
       part.update(state);
     this.#announce(state, before);
     // Last come those that measure the page, so that the browser lays it out only once.
@@ -271,7 +314,7 @@ export class Workbench {
       hadFocus &&
       before.activity !== 'idle' &&
       state.activity === 'idle' &&
-      !this.element.querySelector(':focus')?.checkVisibility()
+      !this.element.querySelector(':focus')?.getClientRects().length
     )
       this.focus();
     this.#onState(state, before);
@@ -293,7 +336,8 @@ export class Workbench {
       watched === before.watched
     )
       return;
-    if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched });
+    const ranges = rangesOf(watched.filter((watch) => snapshot && isLive(snapshot, watch)));
+    if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched: ranges });
     else this.diagram.clear();
   }
 
@@ -312,12 +356,29 @@ export class Workbench {
     setText(this.#announcer, place + describeStep(state));
   }
 
+  /** @param {Line[]} lines */
+  async #setBreakpoints(lines) {
+    await this.runner.setBreakpoints(lines);
+    this.authoring.rememberSetup();
+  }
+
+  /** @param {NamedRange} range */
+  #toggleWatch({ name, address, size }) {
+    const { watched, snapshot } = this.runner.state;
+    if (!snapshot) return;
+    const others = watched.filter(
+      (other) => other.address !== address || other.size !== size || !isLive(snapshot, other),
+    );
+    if (others.length < watched.length) this.setWatched(others);
+    else this.setWatched([...watched, watchOn(snapshot, { name, address, size })]);
+  }
+
   /** @param {Action} action */
   #act(action) {
     const { runner } = this;
     if (action.kind === 'seek') runner.move({ action: 'seek', step: action.step });
     if (action.kind === 'view') runner.setView(action.view);
-    if (action.kind === 'watch') this.toggleWatch(action);
+    if (action.kind === 'watch') this.#toggleWatch(action);
     if (action.kind === 'last-write')
       runner.move({ action: 'last-write', address: action.address, size: action.size });
     if (action.kind === 'bytes') {

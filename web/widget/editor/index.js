@@ -19,7 +19,6 @@ import {
 } from '@codemirror/view';
 import { tagHighlighter, tags } from '@lezer/highlight';
 import { provide } from '../network/scripts.js';
-import { mapLine } from './lines.js';
 import { remarks, setRemarks } from './remarks.js';
 
 /** @typedef {import('../../types/program.js').Diagnostic} Diagnostic */
@@ -42,11 +41,7 @@ export class Editor {
   /** @type {object} */
   #shown = {};
 
-  /**
-   * @param {HTMLElement} parent in a shadow root
-   * @param {(text: string, mapLine: (line: number) => number | undefined) => void} onChange
-   *   `mapLine` gives the number that a line has after this change, or none if it was deleted
-   */
+  /** @param {HTMLElement} parent in a shadow root @param {(text: string) => void} onChange */
   constructor(parent, onChange) {
     this.#view = new EditorView({ parent, root: /** @type {ShadowRoot} */ (parent.getRootNode()) });
     this.#onChange = onChange;
@@ -113,12 +108,9 @@ export class Editor {
       EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       // Dropped files become tabs, which the element sees to.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of(({ docChanged, changes, startState, state }) => {
-        if (!docChanged) return;
-        this.#onChange(state.doc.toString(), (line) =>
-          mapLine(line, changes, startState.doc, state.doc),
-        );
-      }),
+      EditorView.updateListener.of(
+        (update) => update.docChanged && this.#onChange(update.state.doc.toString()),
+      ),
     ];
     return EditorState.create({ doc, extensions });
   }

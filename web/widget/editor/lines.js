@@ -1,4 +1,4 @@
-// Follows a line through an edit, for what belongs to the line: a breakpoint, a compiler's message.
+// Follows a line through an edit, so that a compiler's message stays with its line.
 
 /**
  * A line goes where the first of its characters that is left goes, not counting indentation.

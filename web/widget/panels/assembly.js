@@ -31,10 +31,14 @@ export class AssemblyPanel {
   /** @type {State['snapshot']} */
   #snapshot;
 
-  /** @param {import('../runner.js').Runner} runner @param {'intel' | 'att'} syntax */
+  /** @param {import('../run/runner.js').Runner} runner @param {string} syntax */
   constructor(runner, syntax) {
     this.#runner = runner;
     this.#syntax.value = syntax;
+  }
+
+  get syntax() {
+    return this.#syntax.value;
   }
 
   /** @param {State} state */

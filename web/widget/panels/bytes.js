@@ -34,7 +34,7 @@ export class BytesPanel {
   /** @type {Map<bigint, number>} The bytes last drawn, by address. */
   #before = new Map();
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
   }
@@ -42,6 +42,10 @@ export class BytesPanel {
   /** @param {State} state */
   title = ({ snapshot }) =>
     snapshot?.architecture === 'jvm' && !this.#chosen ? undefined : 'Bytes';
+
+  get chosen() {
+    return this.#chosen;
+  }
 
   /** @param {NamedRange | undefined} range */
   show(range) {

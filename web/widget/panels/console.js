@@ -25,7 +25,7 @@ export class ConsolePanel {
   /** @type {State['output'] | undefined} */
   #output;
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
     this.#prompt.hidden = true;

@@ -98,6 +98,10 @@ export class EditPanel {
     this.#show(this.#tabs.find(({ file }) => file.name === fileName) ?? this.#tabs[0]);
   }
 
+  get shownFile() {
+    return this.#shown?.file.name;
+  }
+
   /** Throws if the arguments have a quote left open, unless `isDraft`. @returns {Program} */
   program(isDraft = false) {
     const opened = this.#opened;

@@ -8,21 +8,27 @@ import { button, enable, scroller, setText } from '../controls.js';
 /** @type {Partial<Record<State['stop'], string>>} */
 const STOP_WORDS = {
   breakpoint: 'Stopped at a breakpoint. ',
-  watchpoint: 'Stopped because a watched value was written. ',
   'never-written': 'The program has not written those bytes. ',
 };
+
+/** @param {State} state */
+function stopWords({ stop, written }) {
+  if (stop !== 'watchpoint') return STOP_WORDS[stop] ?? '';
+  return written.length > 1
+    ? `Stopped because the watched values ${new Intl.ListFormat('en-GB').format(written)} were written. `
+    : `Stopped because the watched value ${written[0]} was written. `;
+}
 
 /** @type {WeakMap<State, string>} The panel and the announcement both ask, at each step. */
 const descriptions = new WeakMap();
 
 /** @param {State} state */
 export function describeStep(state) {
-  const { snapshot, previous, stop, activity } = state;
+  const { snapshot, previous, activity } = state;
   if (activity === 'waiting') return 'The program is waiting for input. Type it under Output.';
   if (activity === 'running') return 'Running…';
   if (!snapshot) return '';
-  const text =
-    descriptions.get(state) ?? (STOP_WORDS[stop] ?? '') + explainStep(snapshot, previous);
+  const text = descriptions.get(state) ?? stopWords(state) + explainStep(snapshot, previous);
   descriptions.set(state, text);
   return text;
 }
@@ -43,7 +49,7 @@ export class ExplanationPanel {
   /** @type {State['snapshot']} */
   #snapshot;
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
     this.element.append(this.#sentences, this.#walk, this.#open);

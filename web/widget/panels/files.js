@@ -21,7 +21,7 @@ export class FilesPanel {
   /** @type {Uint8Array} */
   #bytes = new Uint8Array();
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
   }

@@ -1,8 +1,9 @@
 // The memory errors so far, and the leak check.
 /** @import { State } from '../state.js' */
+/** @import { LeakReport } from '../../types/heap.js' */
 /** @import { Finding, Site } from '../../types/snapshot.js' */
 import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+import { counted } from '../../diagram/wording.js';
 import { button, scroller } from '../controls.js';
 
 const LEAK_CLASSES = /** @type {const} */ ([
@@ -11,7 +12,21 @@ const LEAK_CLASSES = /** @type {const} */ ([
   ['possibly', 'possibly lost'],
   ['reachable', 'still reachable'],
 ]);
+/** @type {Record<string, string>} */
+const WHY_LOST = {
+  definitely: 'not freed, and no pointer leads there',
+  indirectly: 'not freed, and only lost blocks point there',
+  possibly: 'not freed, and no pointer leads to the start',
+};
 const MOST_LISTED = 100;
+
+/** The check counts when the reader asks for it, and at the program's end. @param {State} state */
+const leaksOf = ({ snapshot, view }) =>
+  view.leaks || snapshot?.status.state !== 'running' ? snapshot?.leaks : undefined;
+
+/** @param {State} state */
+const lostRecords = (state) =>
+  leaksOf(state)?.records.filter(({ kind }) => kind !== 'reachable') ?? [];
 
 export class FindingsPanel {
   name = 'findings';
@@ -26,30 +41,48 @@ export class FindingsPanel {
   element = scroller('padded findings', 'Memory errors and leaks');
   #drawn = '';
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
     this.element.append(this.#leakButton, this.#leaks, this.#list);
   }
 
   /** @param {State} state */
-  title = ({ snapshot, findings }) =>
-    snapshot?.architecture === 'jvm' ? undefined : `Findings (${findings.length})`;
+  title = (state) =>
+    state.snapshot?.architecture === 'jvm'
+      ? undefined
+      : `Findings (${state.findings.length + lostRecords(state).length})`;
 
   /** @param {State} state */
-  update({ snapshot, findings, view }) {
+  update(state) {
+    const { findings, view, program } = state;
     this.#leakButton.setAttribute('aria-pressed', String(Boolean(view.leaks)));
-    const leaks = view.leaks && snapshot?.leaks;
-    const drawn = JSON.stringify([findings, leaks]);
+    const leaks = leaksOf(state);
+    const isOff = program.options?.findings === false;
+    const drawn = JSON.stringify([findings, leaks, view.leaks, isOff]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    const items = findings.slice(-MOST_LISTED).map((finding) => this.#findingItem(finding));
+    const items = [
+      ...findings.slice(-MOST_LISTED).map((finding) => this.#findingItem(finding)),
+      ...lostRecords(state).map((record) => this.#leakItem(record)),
+    ];
+    const allWell = isOff
+      ? 'Findings are switched off, under Options, so memory errors go unseen.'
+      : `No memory errors${leaks ? ' and no leaks' : ''} up to this step.`;
     this.#list.replaceChildren(
-      items.length > 0
-        ? element('ul', {}, items)
-        : element('p', { class: 'caption' }, ['No memory errors up to this step.']),
+      items.length > 0 ? element('ul', {}, items) : element('p', { class: 'caption' }, [allWell]),
     );
-    this.#leaks.replaceChildren(...(leaks ? [this.#leakList(leaks)] : []));
+    this.#leaks.replaceChildren(...(leaks && view.leaks ? [this.#leakList(leaks)] : []));
+  }
+
+  /** @param {LeakReport['records'][number]} record */
+  #leakItem({ kind, bytes, blocks, allocated }) {
+    const amount = `${counted(bytes, 'byte')} in ${counted(blocks, 'block')}`;
+    return element('li', {}, [
+      element('strong', { class: 'error' }, ['leak']),
+      ` ${amount} ${bytes === 1 ? 'is' : 'are'} ${kind} lost: ${WHY_LOST[kind]}. `,
+      ...this.#link('allocated', allocated),
+    ]);
   }
 
   /** @param {Finding} finding */
@@ -63,14 +96,15 @@ export class FindingsPanel {
     ]);
   }
 
-  /** @param {import('../../types/heap.js').LeakReport} report */
+  /** @param {LeakReport} report */
   #leakList(report) {
     const items = LEAK_CLASSES.map(([kind, words]) => {
       const { bytes, blocks } = report[kind];
-      const records = report.records.filter((record) => record.kind === kind).slice(0, MOST_LISTED);
+      // The lost ones are listed among the findings.
+      const records = report.records.filter((each) => each.kind === kind && kind === 'reachable');
       return element('li', {}, [
         element(blocks > 0 ? 'strong' : 'span', {}, [
-          `${words}: ${grouped(bytes)} bytes in ${grouped(blocks)} blocks `,
+          `${words}: ${counted(bytes, 'byte')} in ${counted(blocks, 'block')} `,
         ]),
         ...records.flatMap(({ allocated }) => this.#link('allocated', allocated)),
       ]);

@@ -2,9 +2,10 @@
 /** @import { State } from '../state.js' */
 /** @import { Program } from '../../types/program.js' */
 import { element } from '../../diagram/dom.js';
+import { counted } from '../../diagram/wording.js';
 import { languageOf } from '../../runtime/languages/index.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
-import { button, select, setChoices } from '../controls.js';
+import { button, select, setChoices, setText } from '../controls.js';
 import { isCompilable, withFlags } from '../settings.js';
 
 /**
@@ -102,14 +103,19 @@ export class OptionsBar {
   #bench;
   #switches = SWITCHES.map((entry) => {
     const list = select(entry.label, entry.choices, (value) =>
-      this.#bench.load(entry.write(this.#bench.runner.state.program, value)),
+      this.#bench.switchTo(entry.write(this.#bench.runner.state.program, value)),
     );
     return { entry, list, label: element('label', {}, [entry.label, list]) };
   });
   #threads = element('span', { class: 'chips', role: 'group', 'aria-label': 'Thread to step' });
+  #forget = button('', () => this.#bench.restart(), {
+    class: 'link',
+    title: 'Restart, and let the scheduler choose every thread',
+  });
   #watched = element('span', { class: 'chips' });
   element = element('div', { class: 'options' }, [
     this.#threads,
+    this.#forget,
     ...this.#switches.map(({ label }) => label),
     this.#watched,
   ]);
@@ -123,7 +129,7 @@ export class OptionsBar {
   }
 
   /** @param {State} state */
-  update({ program, snapshot, watched }) {
+  update({ program, snapshot, watched, choices }) {
     for (const { entry, list, label } of this.#switches) {
       label.hidden = !this.#bench.showsOptions || !entry.appliesTo(program);
       if (label.hidden) continue;
@@ -133,6 +139,8 @@ export class OptionsBar {
       list.value = value;
     }
     this.#updateThreads(snapshot);
+    this.#forget.hidden = choices.length === 0;
+    setText(this.#forget, `Forget my ${counted(choices.length, 'choice')} of thread`);
     this.#updateWatched(watched);
     this.element.hidden =
       this.#bench.isEditing || [...this.element.children].every((part) => part.matches('[hidden]'));
@@ -171,11 +179,13 @@ export class OptionsBar {
     this.#drawnWatched = watched;
     if (this.#watched.matches(':focus-within')) this.#bench.focus();
     this.#watched.hidden = watched.length === 0;
-    const chips = watched.map((range) =>
-      button(`${range.name} ×`, () => this.#bench.toggleWatch(range), {
-        'aria-label': `Stop watching ${range.name}`,
-      }),
-    );
+    const chips = watched.map((watch) => {
+      const stop = () => this.#bench.setWatched(watched.filter((other) => other !== watch));
+      const note = watch.address ? '' : watch.path ? ' (not there yet)' : ' (gone)';
+      return button(`${watch.name}${note} ×`, stop, {
+        'aria-label': `Stop watching ${watch.name}`,
+      });
+    });
     this.#watched.replaceChildren('Watching', ...chips);
   }
 }

@@ -8,6 +8,7 @@ import { Listing } from './listing.js';
 export class SourcePanel {
   name = 'source';
   #runner;
+  #setBreakpoints;
   #listing = new Listing((line) => this.#toggleBreakpoint(line));
   #names = element('div', { class: 'file-tabs', role: 'group', 'aria-label': 'Files' });
   #missing = element('p', { class: 'empty' });
@@ -22,15 +23,22 @@ export class SourcePanel {
   /** @type {State['program']['files'] | undefined} */
   #files;
 
-  /** @param {import('../runner.js').Runner} runner */
-  constructor(runner) {
+  /** @param {import('../run/runner.js').Runner} runner @param {(lines: State['breakpoints']) => unknown} setBreakpoints */
+  constructor(runner, setBreakpoints) {
     this.#runner = runner;
+    this.#setBreakpoints = setBreakpoints;
   }
 
   title = () => 'Source';
 
   get shownFile() {
     return this.#shown;
+  }
+
+  /** @param {string} name */
+  showFile(name) {
+    this.#shown = name;
+    this.update(this.#runner.state);
   }
 
   /** @param {State} state */
@@ -55,11 +63,9 @@ export class SourcePanel {
   #updateNames(files) {
     if (files !== this.#files) {
       this.#files = files;
-      const choose = (/** @type {string} */ name) => {
-        this.#shown = name;
-        this.update(this.#runner.state);
-      };
-      this.#names.replaceChildren(...files.map(({ name }) => button(name, () => choose(name))));
+      this.#names.replaceChildren(
+        ...files.map(({ name }) => button(name, () => this.showFile(name))),
+      );
       this.#names.hidden = files.length < 2;
     }
     for (const tab of this.#names.children)
@@ -72,7 +78,7 @@ export class SourcePanel {
     const others = breakpoints.filter(
       (point) => point.line !== line || !isSameFile(point.file, this.#shown),
     );
-    this.#runner.setBreakpoints(
+    this.#setBreakpoints(
       others.length < breakpoints.length ? others : [...others, { file: this.#shown, line }],
     );
   }

@@ -30,7 +30,7 @@ export class Timeline {
   /** @type {number | undefined} Where the reader has dragged to, while a seek is under way. */
   #wanted;
 
-  /** @param {import('../runner.js').Runner} runner */
+  /** @param {import('../run/runner.js').Runner} runner */
   constructor(runner) {
     this.#runner = runner;
     this.#marks.setAttribute('viewBox', '0 0 1000 28');

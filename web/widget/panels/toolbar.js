@@ -11,6 +11,7 @@ const MENU = /** @type {const} */ ([
   'finish',
   'options',
   'open',
+  'recent',
   'revert',
   'embed',
   'svg',

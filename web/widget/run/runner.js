@@ -1,17 +1,20 @@
 // Runs one element's program: loads it, makes moves one at a time, and keeps the state up to date.
-/** @import { Move } from '../types/debug-commands.js' */
-/** @import { Program } from '../types/program.js' */
-/** @import { Session } from '../runtime/session.js' */
-/** @import { Line, NamedRange, State } from './state.js' */
-import { fromText } from '../runtime/bytes.js';
-import { languageOf } from '../runtime/languages/index.js';
-import { launch } from '../runtime/launch.js';
-import { unlessAborted } from '../runtime/session.js';
-import { ModuleCrash } from '../runtime/wasm-connection.js';
+/** @import { Move } from '../../types/debug-commands.js' */
+/** @import { Program } from '../../types/program.js' */
+/** @import { Session } from '../../runtime/session.js' */
+/** @import { Line, State, ThreadChoice, Watch } from '../state.js' */
+import { fromText } from '../../runtime/bytes.js';
+import { languageOf } from '../../runtime/languages/index.js';
+import { launch } from '../../runtime/launch.js';
+import { unlessAborted } from '../../runtime/session.js';
+import { ModuleCrash } from '../../runtime/wasm-connection.js';
+import { observe } from '../observe.js';
+import { freshRun, initialState } from '../state.js';
+import { followEdits } from './follow-edits.js';
 import { GccListing } from './gcc-listing.js';
-import { lookAhead, moveTo, moveWithPrevious } from './moves.js';
-import { observe } from './observe.js';
-import { freshRun, initialState, isSameFile } from './state.js';
+import { lookAhead, moveTo, moveWithPrevious, repeatChoices } from './moves.js';
+import { lookForWatched, sendBreakpoints, sendWatchpoints, stopOf } from './stops.js';
+import { findWatched } from './watches.js';
 
 // A move that ends sooner than this never shows as running, so the toolbar does not flicker.
 const REDRAW_MILLISECONDS = 200;
@@ -24,6 +27,9 @@ const LONGEST_PAUSE_MILLISECONDS = 2000;
 /**
  * @typedef {object} LoadOptions
  * @property {number} [step] where to stop
+ * @property {number} [past] instructions or bytecodes beyond that step
+ * @property {ThreadChoice[]} [choices] from an earlier run
+ * @property {State['view']} [view]
  * @property {(string | null)[]} [typed] answers to the program's reads, from an earlier run
  * @property {boolean} [isNextVersion] the last program with a line more or less, as the playground
  *   makes: the old picture stays until the new one is ready, and nothing is run ahead
@@ -48,7 +54,7 @@ export class Runner {
   #wakeReader = () => {};
   #startInstructions = '';
 
-  /** @param {import('./engine.js').Engine} engine @param {() => void} onChange */
+  /** @param {import('../engine.js').Engine} engine @param {() => void} onChange */
   constructor(engine, onChange) {
     this.#engine = engine;
     this.gccListing = new GccListing(engine.assets);
@@ -82,6 +88,15 @@ export class Runner {
     });
   }
 
+  /** Ends the run, and turns to another program without starting it. @param {Pick<State, 'program' | 'breakpoints' | 'watched'>} next */
+  unload(next) {
+    this.stop();
+    return this.#enqueue(async () => {
+      this.#session = undefined;
+      this.update({ ...initialState(), ...next });
+    });
+  }
+
   /** @param {Move} move */
   move(move) {
     // Going elsewhere is the one way out of a read that the reader does not want to answer.
@@ -98,7 +113,13 @@ export class Runner {
   async chooseThread(thread) {
     if (this.state.activity !== 'idle') this.stop();
     await this.#queue;
-    await this.#session?.request('select-thread', { thread });
+    const { snapshot, timeline, choices } = this.state;
+    if (!this.#session || !snapshot) return;
+    await this.#session.request('select-thread', { thread });
+    const choice = { step: snapshot.step, past: timeline.past, thread };
+    const isLater = (/** @type {ThreadChoice} */ { step, past }) =>
+      (step - choice.step || past - choice.past) > 0;
+    this.state = { ...this.state, choices: [...choices.filter((each) => !isLater(each)), choice] };
     await this.#enqueue(() => this.refresh());
   }
 
@@ -127,15 +148,13 @@ export class Runner {
   /** @param {Line[]} lines */
   async setBreakpoints(lines) {
     this.update({ breakpoints: lines });
-    await this.inspect((session) => this.#sendBreakpoints(session, lines));
+    await this.inspect((session) => this.#sendBreakpoints(session));
   }
 
-  /** @param {NamedRange[]} watched */
+  /** @param {Watch[]} watched */
   async setWatched(watched) {
     await this.inspect(async (session) => {
-      await session.request('watchpoints', {
-        ranges: watched.map(({ address, size }) => ({ address, size })),
-      });
+      await sendWatchpoints(session, watched);
       this.update({ watched });
     });
   }
@@ -221,11 +240,13 @@ export class Runner {
   }
 
   /** @param {Program} program @param {LoadOptions} options @param {AbortSignal} signal */
-  async #load(program, { step, typed = [], isNextVersion }, signal) {
+  async #load(program, { step = 0, past, choices, view, typed = [], isNextVersion }, signal) {
     this.#session = undefined;
     this.#unread = [...typed];
     this.update({
       ...freshRun(),
+      ...followEdits(this.state, program),
+      ...(view && { view }),
       program,
       activity: program.built ? 'loading' : 'compiling',
       ...(isNextVersion && { view: { leaks: false } }),
@@ -240,8 +261,11 @@ export class Runner {
     this.#startInstructions = instructions;
     this.update({ sources });
     if (!isNextVersion) await lookAhead(session, signal);
-    await this.#sendBreakpoints(session, this.state.breakpoints);
-    if (step) await this.#move(session, moveTo(step), signal);
+    await this.#sendBreakpoints(session);
+    await sendWatchpoints(session, this.state.watched);
+    const travel = (/** @type {Move} */ move) => this.#travel(session, move, signal);
+    if (choices) this.update({ choices: await repeatChoices(session, choices, travel) });
+    if (step || past || choices) await this.#move(session, moveTo(step, past), signal);
     else await this.#show(session, {});
   }
 
@@ -267,23 +291,32 @@ export class Runner {
   async #step(session, move, signal) {
     const previous = this.state.snapshot;
     let hasPaused = false;
-    const [{ stop }, seen] = await Promise.all([
+    const [progress, seen] = await Promise.all([
       this.#travel(session, move, signal, () => {
         hasPaused = true;
       }),
       this.#observe(session),
     ]);
-    await this.#show(session, { previous, stop, markedChunks: [] }, hasPaused ? undefined : seen);
+    const stop = stopOf(progress, this.state.watched);
+    await this.#show(
+      session,
+      { previous, ...stop, markedChunks: [] },
+      hasPaused ? undefined : seen,
+    );
   }
 
   /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
   async #move(session, move, signal) {
-    const moved = await moveWithPrevious(session, move, {
+    const travel = (/** @type {Move} */ part) => this.#travel(session, part, signal);
+    if (move.action === 'continue')
+      await this.#adoptWatched(session, await lookForWatched(session, this.state, travel));
+    const { previous, progress } = await moveWithPrevious(session, move, {
       state: () => this.state,
-      travel: (part) => this.#travel(session, part, signal),
+      travel,
       signal,
     });
-    await this.#show(session, { ...moved, markedChunks: [] });
+    const stop = stopOf(progress, this.state.watched);
+    await this.#show(session, { previous, ...stop, markedChunks: [] });
   }
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
@@ -332,23 +365,28 @@ export class Runner {
   /** @param {Session} session @param {Partial<State>} changes @param {Partial<State>} [seen] if it is at hand */
   async #show(session, changes, seen) {
     seen ??= await this.#observe(session);
+    // The ranges that a move is watching cannot change under it.
+    if (seen.snapshot && !changes.activity && this.state.activity !== 'waiting')
+      await this.#adoptWatched(session, findWatched(seen.snapshot, this.state.watched));
     if (session === this.#session) this.update({ ...seen, ...changes });
   }
 
-  /** @param {Session} session @param {Line[]} wanted */
-  async #sendBreakpoints(session, wanted) {
-    const { sources } = this.state;
-    /** @param {string} name empty for the first file */
-    const known = (name) =>
-      sources.find((source) =>
-        isSameFile(source.name, name || this.state.program.files[0]?.name || source.name),
-      );
-    const lines = wanted.map(({ file, line }) => ({ file: known(file)?.name ?? file, line }));
-    this.update({ breakpoints: (await session.request('breakpoints', { lines })).lines });
+  /** @param {Session} session @param {Watch[]} watched */
+  async #adoptWatched(session, watched) {
+    if (watched === this.state.watched || session !== this.#session) return;
+    this.state = { ...this.state, watched };
+    await sendWatchpoints(session, watched);
+  }
+
+  /** @param {Session} session */
+  async #sendBreakpoints(session) {
+    this.update({
+      breakpoints: await sendBreakpoints(session, this.state, this.state.breakpoints),
+    });
   }
 }
 
-/** @param {Program} program @returns {import('../runtime/launch.js').StartOptions} */
+/** @param {Program} program @returns {import('../../runtime/launch.js').StartOptions} */
 const startOptions = ({ options, input }) => ({
   debug: true,
   history: true,

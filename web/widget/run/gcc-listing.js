@@ -1,15 +1,15 @@
 // What `gcc -S` prints for a source. It compiles in a worker of its own, so the run stays where it is.
-/** @import { Program } from '../types/program.js' */
-import { compileToAssembly } from '../runtime/toolchain.js';
-import { splitWords } from '../runtime/words.js';
-import { Engine } from './engine.js';
+/** @import { Program } from '../../types/program.js' */
+import { compileToAssembly } from '../../runtime/toolchain.js';
+import { splitWords } from '../../runtime/words.js';
+import { Engine } from '../engine.js';
 
 export class GccListing {
   #assets;
   /** @type {{program: Program, name: string, engine: Engine, text: Promise<string>} | undefined} */
   #latest;
 
-  /** @param {import('../types/packs.js').Assets} assets */
+  /** @param {import('../../types/packs.js').Assets} assets */
   constructor(assets) {
     this.#assets = assets;
   }

@@ -1,0 +1,84 @@
+// One element on one page, and the notes that it keeps for the reader's next visit. Each tab has
+// its own notes, which a reload finds. A new tab starts from those that any tab wrote last.
+import { DRAFT_PREFIX } from './drafts.js';
+
+const INDEX = /index\.(html?|php)$/;
+// These say how the reader came, and not where to.
+const INCIDENTAL = /^(utm_.*|fbclid|gclid|highlight)$/;
+
+export class Place {
+  #name;
+  #origin;
+
+  /** @param {HTMLElement} host @param {string} origin tells its program from the page's others */
+  constructor(host, origin) {
+    const query = [...new URLSearchParams(location.search)].filter(
+      ([key]) => !INCIDENTAL.test(key),
+    );
+    const page = [location.pathname.replace(INDEX, ''), query.sort(), frameNumber()];
+    this.#name = shortHash(JSON.stringify([page, twinsBefore(host), origin]));
+    this.#origin = origin;
+  }
+
+  /** Where a draft of version 1 lies, which was named by its page and program. */
+  get namedDraftKeys() {
+    const folder = location.pathname.replace(INDEX, '');
+    const paths = [location.pathname, folder, `${folder}index.html`];
+    return paths.map((path) => `${DRAFT_PREFIX}${path}:${shortHash(this.#origin)}`);
+  }
+
+  /** @param {string} topic @returns {any} */
+  readOwn = (topic) => this.#read('sessionStorage', topic);
+
+  /** @param {string} topic @returns {any} */
+  read = (topic) => this.readOwn(topic) ?? this.#read('localStorage', topic);
+
+  /** @param {string} topic @param {unknown} note */
+  writeOwn(topic, note) {
+    this.#write('sessionStorage', topic, note);
+  }
+
+  /** @param {string} topic @param {unknown} note */
+  write(topic, note) {
+    this.writeOwn(topic, note);
+    this.#write('localStorage', topic, note);
+  }
+
+  /** @param {'localStorage' | 'sessionStorage'} storage @param {string} topic */
+  #read(storage, topic) {
+    try {
+      return JSON.parse(window[storage].getItem(`memwalk:${topic}:${this.#name}`) ?? '');
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @param {'localStorage' | 'sessionStorage'} storage @param {string} topic @param {unknown} note */
+  #write(storage, topic, note) {
+    try {
+      window[storage].setItem(`memwalk:${topic}:${this.#name}`, JSON.stringify(note));
+    } catch {
+      // The reader hears of it when a draft cannot be stored.
+    }
+  }
+}
+
+/** @param {Element} host */
+function twinsBefore(host) {
+  const markup = (/** @type {Element} */ each) =>
+    JSON.stringify([each.id, each.getAttribute('src'), each.textContent?.trim()]);
+  const all = /** @type {ParentNode} */ (host.getRootNode()).querySelectorAll(host.localName);
+  return [...all].filter((other) => markup(other) === markup(host)).indexOf(host);
+}
+
+/** Two iframes of one page share a tab, and may have one address. */
+const frameNumber = () =>
+  Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(window);
+
+/** @param {string} text */
+export function shortHash(text) {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
+  return `${text.length}-${hash.toString(36)}`;
+}

@@ -1,0 +1,62 @@
+// The list of the reader's programs on this site, each of which can be opened again.
+/** @import { Draft } from './drafts.js' */
+import { element } from '../../diagram/dom.js';
+import { counted } from '../../diagram/wording.js';
+import { toText } from '../../runtime/bytes.js';
+import { isSource } from '../../runtime/program.js';
+import { button, openDialog } from '../controls.js';
+import { deleteDraft, listDrafts, writeDraft } from './drafts.js';
+
+const PREVIEW_LINES = 4;
+// Most programs begin alike.
+const PREAMBLE = /^\s*(#\s*include|using\s|import\s|$)/;
+
+/** @param {Element} parent @param {string | undefined} openKey @param {(draft: Draft) => unknown} onOpen */
+export function showRecentPrograms(parent, openKey, onOpen) {
+  const drafts = listDrafts();
+  const open = (/** @type {Draft} */ draft) => {
+    dialog.close();
+    onOpen(draft);
+  };
+  const items = drafts.map((draft) => listItem(draft, draft.key === openKey ? undefined : open));
+  const dialog = openDialog(parent, 'Recent programs', [
+    element('p', { class: 'caption' }, [
+      drafts.length > 0
+        ? 'Kept in this browser only. Opening one keeps the program that you have now.'
+        : 'There are none yet. Whatever you write or open on this site is kept here.',
+    ]),
+    element('ul', { class: 'recent' }, items),
+  ]);
+}
+
+/** @param {Draft} draft @param {((draft: Draft) => unknown) | undefined} onOpen none if it is open */
+function listItem(draft, onOpen) {
+  const { program, savedAt, page } = draft;
+  const source = program.files.find(isSource) ?? program.files[0];
+  const lines = source ? toText(source.bytes).trimEnd().split(/\r?\n/) : [];
+  const preview = lines.filter((line) => !PREAMBLE.test(line)).slice(0, PREVIEW_LINES);
+  const time =
+    savedAt && new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+  const about = [counted(lines.length, 'line'), time, page].filter(Boolean).join(' · ');
+  const opener = onOpen ? button('Open', () => onOpen(draft)) : element('em', {}, ['Open now']);
+  const toggleDeleted = () => {
+    const isDeleted = item.classList.toggle('deleted');
+    if (isDeleted) deleteDraft(draft.key);
+    else writeDraft(draft);
+    opener.hidden = isDeleted;
+    remover.textContent = isDeleted ? 'Undo' : 'Delete';
+  };
+  const remover = button('Delete', toggleDeleted, { class: 'link' });
+  const item = element('li', {}, [
+    element('div', {}, [
+      element('p', {}, [
+        element('strong', {}, [program.files.map(({ name }) => name).join(', ')]),
+        element('span', { class: 'caption' }, [about]),
+      ]),
+      ...(onOpen ? [remover] : []),
+      opener,
+    ]),
+    element('pre', {}, [preview.map((line) => line.slice(0, 200)).join('\n')]),
+  ]);
+  return item;
+}

@@ -1,0 +1,33 @@
+// What the reader sets around a program without editing it: switches, breakpoints and watchpoints.
+/** @import { Program } from '../../types/program.js' */
+/** @import { State } from '../state.js' */
+import { toText } from '../../runtime/bytes.js';
+import { isSource } from '../../runtime/program.js';
+import { withFlags } from '../settings.js';
+import { shortHash } from './place.js';
+
+/** @typedef {Pick<State, 'breakpoints' | 'watched'>} Stops */
+/** @typedef {Stops & Pick<Program, 'flags' | 'options'>} Setup */
+
+/** @param {Program} program @param {Stops} stops @returns {Setup} */
+export const describeSetup = ({ flags, options }, { breakpoints, watched }) => ({
+  flags,
+  options,
+  breakpoints,
+  watched,
+});
+
+/** A name that changes when the page's author changes anything that a setup rests on. @param {Program} program @param {Stops} stops */
+export function subjectOf(program, stops) {
+  const sources = program.files.filter(isSource).map(({ bytes }) => toText(bytes));
+  const { arguments: words, input } = program;
+  return shortHash(JSON.stringify([sources, words, input, describeSetup(program, stops)]));
+}
+
+/** Returns the same program if the switches are its own. @param {Program} program @param {Setup} [setup] */
+export function withSetup(program, setup) {
+  const switchesOf = (/** @type {Partial<Program>} */ { flags = '', options = {} }) =>
+    JSON.stringify([flags, options.allocator ?? 'model', options.aslr, options.findings ?? true]);
+  if (!setup || switchesOf(setup) === switchesOf(program)) return program;
+  return { ...withFlags(program, setup.flags ?? ''), options: setup.options };
+}

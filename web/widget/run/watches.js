@@ -1,0 +1,147 @@
+// A watchpoint is on bytes, which an edit or a switch may move. So each also remembers the way to
+// its value from a variable, and is found again by that in the next run.
+/** @import { Snapshot, Value } from '../../types/snapshot.js' */
+/** @import { NamedRange, Watch } from '../state.js' */
+
+const FOLLOW = '*';
+
+/** @param {Snapshot} snapshot @param {NamedRange} range @returns {Watch} */
+export function watchOn(snapshot, range) {
+  const { file, line } = snapshot.location;
+  const path = pathTo(snapshot, range);
+  if (!path) return range;
+  return {
+    ...range,
+    name: spell(path),
+    frame: frameOf(snapshot, path),
+    path,
+    setAt: { file, line },
+  };
+}
+
+/** Those that have an address. @param {Watch[]} watched */
+export const rangesOf = (watched) =>
+  watched.flatMap(({ address, size, frame }) => (address ? [{ address, size, frame }] : []));
+
+/** False for a local whose function has returned. @param {Snapshot} snapshot @param {Watch} watch */
+export const isLive = ({ frames }, { frame }) =>
+  !frame || frames.some((each) => each.base === frame.base && each.function === frame.function);
+
+/**
+ * Gives an address to each watch that lacks one, if its value is there now. A local whose function
+ * has returned, and been called again from elsewhere, gets its new address.
+ * @param {Snapshot} snapshot
+ * @param {Watch[]} watched
+ */
+export function findWatched(snapshot, watched) {
+  const found = watched.map((watch) => {
+    const { address, path } = watch;
+    if (!path || (address && isLive(snapshot, watch))) return watch;
+    const range = rangeAt(snapshot, path);
+    return range ? { ...watch, ...range, frame: frameOf(snapshot, path) } : watch;
+  });
+  return found.some((watch, index) => watch !== watched[index]) ? found : watched;
+}
+
+/** The frames from the outermost, each with a name such as "f 2" for the second live call of f. @param {Snapshot} snapshot */
+function scopesOf({ frames }) {
+  /** @type {Map<string, number>} */
+  const calls = new Map();
+  return [...frames].reverse().map((frame) => {
+    calls.set(frame.function, (calls.get(frame.function) ?? 0) + 1);
+    return { scope: `${frame.function} ${calls.get(frame.function)}`, frame };
+  });
+}
+
+/** The frame that holds a value, which for an inlined call is its host's. @param {Snapshot} snapshot @param {string[]} path */
+function frameOf(snapshot, [scope, , ...steps]) {
+  const base = scopesOf(snapshot).find((each) => each.scope === scope)?.frame.base;
+  const host = snapshot.frames.find((frame) => frame.base === base && !frame.inlined);
+  return host && !steps.includes(FOLLOW) ? { function: host.function, base: host.base } : undefined;
+}
+
+/**
+ * The variables, each under the name of its scope, which is empty for a global.
+ * The outermost come first, since they change least.
+ * @param {Snapshot} snapshot
+ * @returns {[scope: string, variable: Value][]}
+ */
+function variablesOf(snapshot) {
+  const locals = scopesOf(snapshot).map(({ scope, frame }) => ({
+    scope,
+    variables: frame.variables.filter(({ shadowed }) => !shadowed),
+  }));
+  return [
+    ...snapshot.globals.map((variable) => ({ scope: variable.owner ?? '', variables: [variable] })),
+    ...locals,
+  ].flatMap(({ scope, variables }) =>
+    variables.map((variable) => /** @type {[string, Value]} */ ([scope, variable])),
+  );
+}
+
+/** Returns a function from a pointer to what it points at in the heap. @param {Snapshot} snapshot */
+function pointerFollower({ heap }) {
+  /** @type {Map<string | undefined, Value>} */
+  const values = new Map();
+  const add = (/** @type {Value} */ value) => {
+    values.set(value.id, value);
+    value.children?.forEach(add);
+  };
+  for (const { contents } of heap.chunks) if (contents) add(contents);
+  return (/** @type {Value} */ { target, unset }) =>
+    unset || target?.dangling ? undefined : values.get(target?.id);
+}
+
+/** The shortest: a scope, a variable, and then fields, elements and pointers followed. @param {Snapshot} snapshot @param {NamedRange} range */
+function pathTo(snapshot, { address, size }) {
+  const follow = pointerFollower(snapshot);
+  const paths = new Map(variablesOf(snapshot).map(([scope, each]) => [each, [scope, each.name]]));
+  for (const [value, path] of paths) {
+    if (value.address === address && value.size === size) return path;
+    for (const child of value.children ?? [])
+      if (child.kind !== 'padding' && !paths.has(child)) paths.set(child, [...path, child.name]);
+    const target = follow(value);
+    if (target && !paths.has(target)) paths.set(target, [...path, FOLLOW]);
+  }
+  return undefined;
+}
+
+/** @param {Snapshot} snapshot @param {string[]} path */
+function rangeAt(snapshot, [scope, name, ...steps]) {
+  const follow = pointerFollower(snapshot);
+  let value = variablesOf(snapshot).find(([at, each]) => at === scope && each.name === name)?.[1];
+  for (const step of steps)
+    value =
+      value &&
+      (step === FOLLOW
+        ? follow(value)
+        : (value.children?.find((child) => child.name === step) ?? foldedElement(value, step)));
+  return value?.address ? { address: value.address, size: value.size } : undefined;
+}
+
+/** An element that the snapshot leaves out lies as far from the first as its index says. @param {Value} array @param {string} name */
+function foldedElement({ children: [first] = [], length = 0 }, name) {
+  const index = Number(/^\[(\d+)]$/.exec(name)?.[1]);
+  if (!first?.address || !(index < length)) return undefined;
+  return shifted(first, (index - (first.index ?? 0)) * first.size);
+}
+
+/** @param {Value} value @param {number} distance @returns {Value} */
+const shifted = (value, distance) => ({
+  ...value,
+  address: value.address && `0x${(BigInt(value.address) + BigInt(distance)).toString(16)}`,
+  target: undefined,
+  children: value.children?.map((child) => shifted(child, distance)),
+});
+
+/** As C would, such as `head->next->value`. @param {string[]} path */
+function spell([, name, ...steps]) {
+  return steps.reduce((text, step, index) => {
+    if (step === FOLLOW) {
+      const next = steps[index + 1];
+      return next === undefined ? `*${text}` : next === FOLLOW ? `(*${text})` : text;
+    }
+    if (step.startsWith('[')) return text + step;
+    return `${text}${steps[index - 1] === FOLLOW ? '->' : '.'}${step}`;
+  }, name);
+}

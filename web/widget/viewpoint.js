@@ -1,0 +1,94 @@
+// The rest of what a reader sees, which the other attributes cannot say. Share writes it as JSON
+// in the `viewpoint` attribute, so it may come from anyone.
+/** @import { View } from '../types/inspect-commands.js' */
+/** @import { Program } from '../types/program.js' */
+/** @import { NamedRange, ThreadChoice, Watch } from './state.js' */
+
+/**
+ * @typedef {object} Viewpoint
+ * @property {number} [past] instructions or bytecodes beyond the step
+ * @property {ThreadChoice[]} [choices]
+ * @property {number} [thread] the one shown, where there are choices
+ * @property {boolean} [isWaiting] for input, in the line after the step
+ * @property {boolean} [isEditing]
+ * @property {string[]} [tabs] the chosen ones below the picture
+ * @property {string} [file] the source file shown
+ * @property {NamedRange} [bytes]
+ * @property {View} [view]
+ * @property {string[]} [folds] opened or closed in the picture
+ * @property {Watch[]} [watched]
+ * @property {Program['options']} [options] in place of a hosted program's own
+ */
+
+// The debugger takes no more watchpoints, and nobody makes more of the others by hand.
+const MOST_WATCHED = 64;
+const LONGEST_LIST = 1000;
+
+/** @param {unknown} value */
+const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
+/** @param {unknown} value */
+const isText = (value) => typeof value === 'string';
+/** @param {any} value */
+const isObject = (value) => value?.constructor === Object;
+/** @param {any} value */
+const isAddress = (value) => isText(value) && /^0x[0-9a-f]{1,15}$/.test(value);
+/** @param {(item: any) => boolean} isItem */
+const listOf =
+  (isItem, longest = LONGEST_LIST) =>
+  (/** @type {any} */ list) =>
+    Array.isArray(list) && list.length <= longest && list.every(isItem);
+/** @param {any} span */
+const isSpan = (span) => isCount(span?.from) && isCount(span.count);
+/** @param {any} line */
+const isLine = (line) => isText(line?.file) && isCount(line.line);
+
+/** @param {any} watch */
+const isWatch = (watch) =>
+  isText(watch?.name) &&
+  isCount(watch.size) &&
+  (watch.address === undefined || isAddress(watch.address)) &&
+  (watch.frame === undefined || (isText(watch.frame?.function) && isAddress(watch.frame.base))) &&
+  (watch.path === undefined || listOf(isText)(watch.path)) &&
+  (watch.setAt === undefined || isLine(watch.setAt));
+
+/** @param {any} view */
+const isView = (view) =>
+  isObject(view) &&
+  [view.frames, view.chunks, ...Object.values(view.open ?? {})].every(
+    (span) => span === undefined || isSpan(span),
+  );
+
+/** @type {Record<keyof Viewpoint, (value: any) => boolean>} */
+const CHECKS = {
+  past: isCount,
+  thread: isCount,
+  choices: listOf((choice) => [choice?.step, choice?.past, choice?.thread].every(isCount)),
+  isWaiting: (value) => value === true,
+  isEditing: (value) => value === true,
+  tabs: listOf(isText),
+  file: isText,
+  bytes: (range) => isWatch(range) && isAddress(range.address),
+  view: isView,
+  folds: listOf(isText),
+  watched: listOf(isWatch, MOST_WATCHED),
+  options: isObject,
+};
+
+/** As with any attribute, a part that makes no sense is left out. @param {string} [text] @returns {Viewpoint} */
+export function readViewpoint(text = '{}') {
+  try {
+    const given = JSON.parse(text);
+    const sound = Object.entries(CHECKS).filter(([name, isSound]) => isSound(given[name]));
+    return Object.fromEntries(sound.map(([name]) => [name, given[name]]));
+  } catch {
+    return {};
+  }
+}
+
+/** Returns nothing if all is as it opens anyway. @param {Viewpoint} viewpoint */
+export function writeViewpoint(viewpoint) {
+  const said = Object.entries(viewpoint).filter(([name, value]) =>
+    name === 'options' ? value : value && !/^(\[]|{})$/.test(JSON.stringify(value)),
+  );
+  return said.length > 0 ? JSON.stringify(Object.fromEntries(said)) : undefined;
+}
