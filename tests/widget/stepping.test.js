@@ -59,7 +59,7 @@ test('the buttons move through a program, both ways', async (t) => {
   await atLine(page, 7);
   await fromMenu(page, 'Go to the end');
   await press(page, 'Leak Check');
-  await see(page, '.leaks', 'definitely lost: 16 bytes in 1 blocks');
+  await see(page, '.leaks', 'definitely lost: 16 bytes in 1 block');
   assert.deepEqual(
     sent.filter((path) => /editor|packs\/(?!runtime)/.test(path)),
     [],
