@@ -1,26 +1,20 @@
 // Usage: node tools/pack/module.js DIST NAME, to pack DIST/NAME.{js,wasm} for the page.
 import { readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { buildSync } from 'esbuild';
+import { bundle } from './bundle.js';
 import { storePiece, writeWhole } from './pieces.js';
 
 const [dist, name] = process.argv.slice(2);
 const entry = `import factory from ${JSON.stringify(resolve(dist, `${name}.js`))};
 import { serveModule } from './web/worker/serve.js';
 serveModule(factory);`;
-const { outputFiles } = buildSync({
-  stdin: { contents: entry, resolveDir: '.' },
-  bundle: true,
-  minify: true,
-  write: false,
-});
 
 const folder = `modules/${name}`;
 rmSync(join(dist, folder), { recursive: true, force: true });
 /** @type {import('../../web/types/packs.js').ModuleCover} */
 const cover = {
   version: 1,
-  script: storePiece(dist, folder, outputFiles[0].contents),
+  script: storePiece(dist, folder, Buffer.from(bundle(entry))),
   wasm: storePiece(dist, folder, readFileSync(join(dist, `${name}.wasm`))),
 };
 writeWhole(join(dist, `${folder}.json`), JSON.stringify(cover));

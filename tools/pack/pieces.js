@@ -84,13 +84,17 @@ export function cutIntoPieces(contents) {
  * @returns {import('../../web/types/packs.js').Piece}
  */
 export function storePiece(dist, folder, contents) {
-  const hash = createHash('sha256').update(contents).digest('hex').slice(0, 20);
+  const hash = hashOf(contents);
   const compressed = compressOnce(hash, contents);
   // Not ".gz", which some hosts would unpack on the way.
   const url = `${folder}/${hash}.bin`;
   writeWhole(join(dist, url), compressed);
   return { url, size: compressed.length, crc: gzipChecksum(compressed) };
 }
+
+/** @param {Uint8Array | string} contents */
+export const hashOf = (contents) =>
+  createHash('sha256').update(contents).digest('hex').slice(0, 20);
 
 /** @param {string} hash @param {Uint8Array} contents */
 function compressOnce(hash, contents) {

@@ -1,7 +1,5 @@
 // What the site's pages add to the element: the lesson picker, links to steps, and questions.
 
-import { connectPlot } from './plot.js';
-
 /** @typedef {import('../types/element.js').MemWalkElement} Widget */
 
 /** @param {HTMLSelectElement} picker */
@@ -70,8 +68,6 @@ function answerQuestion(form) {
 
 const picker = document.getElementById('lesson');
 if (picker instanceof HTMLSelectElement) connectPicker(picker);
-for (const table of document.querySelectorAll('table'))
-  if (table.matches('.plot')) connectPlot(table);
 
 document.addEventListener('click', (event) => {
   const link = event.target instanceof Element && event.target.closest('a.step-link');
@@ -86,3 +82,10 @@ document.addEventListener('submit', (event) => {
   event.preventDefault();
   answerQuestion(event.target);
 });
+
+for (const table of document.querySelectorAll('table')) {
+  if (!table.matches('.plot')) continue;
+  // Under this script's own version, so that the cache cannot give an older one.
+  const { connectPlot } = await import(`./plot.js${new URL(import.meta.url).search}`);
+  connectPlot(table);
+}

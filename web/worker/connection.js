@@ -25,7 +25,7 @@ export class WorkerConnection {
     assets.keepOnly?.([cover.script, cover.wasm]);
     const connection = new WorkerConnection(toText(script));
     // Downloads go on while the worker starts. If it cannot, the requests behind this one say why.
-    connection.#post({ wasm }).catch(() => {});
+    connection.#post({ binary: wasm }).catch(() => {});
     return connection;
   }
 

@@ -2,6 +2,7 @@
 // first brings the module's WebAssembly; the rest are commands. Replies travel as text, since the
 // page parses JSON faster than it could copy the objects.
 import { instantiate } from '../runtime/wasm-connection.js';
+import { refuseFirstRelease } from './first-release.js';
 
 /** Whether a `run` or `resume` stopped only because its budget was spent. @param {any} reply */
 const isUnfinished = ({ stop, status, need }) =>
@@ -24,10 +25,11 @@ export function serveModule(factory) {
   /** @type {Awaited<ReturnType<typeof instantiate>>} */
   let exchange;
 
-  /** @param {{wasm?: BufferSource, request: {milliseconds?: number}, bytes?: Uint8Array}} message */
-  async function answer({ wasm, request, bytes }) {
-    if (!wasm) return repeat(() => exchange(request, bytes), request.milliseconds);
-    exchange = await instantiate(factory, await WebAssembly.compile(wasm).catch(explain));
+  /** @param {{binary?: BufferSource, wasm?: unknown, request: {milliseconds?: number}, bytes?: Uint8Array}} message */
+  async function answer({ binary, wasm, request, bytes }) {
+    if (wasm) return refuseFirstRelease();
+    if (!binary) return repeat(() => exchange(request, bytes), request.milliseconds);
+    exchange = await instantiate(factory, await compile(binary));
     return {};
   }
 
@@ -49,10 +51,16 @@ export function serveModule(factory) {
   };
 }
 
-/** The download has been verified, so only a policy makes it fail to compile. @param {Error} error @returns {never} */
-function explain(error) {
-  if (!(error instanceof WebAssembly.CompileError)) throw error;
-  throw new Error(
-    "This page or browser does not allow WebAssembly. A Content Security Policy needs 'wasm-unsafe-eval'.",
-  );
+/** The download has been verified, so only a policy makes it fail to compile. @param {BufferSource} binary */
+async function compile(binary) {
+  if (!('WebAssembly' in self))
+    throw new Error(
+      'WebAssembly is switched off in this browser, perhaps by Lockdown Mode. Allow it for this site.',
+    );
+  return WebAssembly.compile(binary).catch((error) => {
+    if (!(error instanceof WebAssembly.CompileError)) throw error;
+    throw new Error(
+      "This page or browser does not allow WebAssembly. A Content Security Policy needs 'wasm-unsafe-eval'.",
+    );
+  });
 }

@@ -1,10 +1,11 @@
 // All that the elements of one page download, each thing once.
-import { checkPiece, fromBase64 } from '../../runtime/bytes.js';
+import { checkPiece, fromBase64, fromText } from '../../runtime/bytes.js';
 import { inflate } from './gzip.js';
-import { HAS_SCRIPT_COPY, loadScript } from './scripts.js';
+import { currentRelease, HAS_SCRIPT_COPY, loadFreshScript, loadScript } from './scripts.js';
 import { prune, readStored, store } from './storage.js';
 
 /** @typedef {import('../../types/packs.js').Piece} Piece */
+/** @typedef {import('../../types/release.js').Parts & {url: string}} Release */
 
 const ATTEMPTS = 3;
 const RETRY_MILLISECONDS = 250;
@@ -18,6 +19,7 @@ export class Downloads extends EventTarget {
   /** Bytes of the pieces asked for since all was last quiet. */
   progress = { loaded: 0, total: 0 };
   #base;
+  #release;
   /** @type {Map<string, Promise<any>>} */
   #started = new Map();
   /** @type {Set<string>} */
@@ -26,12 +28,18 @@ export class Downloads extends EventTarget {
   #backlog = [];
   /** @type {Set<string>} */
   #pruned = new Set();
+  /** @type {Promise<string | undefined> | undefined} */
+  #checking;
   #lanes = 0;
   #needsScripts = false;
 
-  /** @param {string} base the URL of the folder that holds memwalk.js */
-  constructor(base) {
+  /**
+   * @param {string} base the URL of the folder that holds memwalk.js
+   * @param {Release} [release] the one that is running, which keeps to its own parts
+   */
+  constructor(base, release) {
     super();
+    this.#release = release;
     this.#base = base;
   }
 
@@ -41,13 +49,18 @@ export class Downloads extends EventTarget {
   }
 
   /** @param {string} url @returns {Promise<Uint8Array>} */
-  file(url) {
-    return this.#once(url, (href) => this.#request(href, 'no-cache'));
+  async file(url) {
+    const text = this.#release?.files[url];
+    if (text) return fromText(text);
+    // When the host cannot be asked whether the cached copy is current, that copy will do.
+    return this.#once(url, (href, attempt) =>
+      this.#request(href, attempt < ATTEMPTS ? 'no-cache' : 'force-cache'),
+    );
   }
 
-  /** What a script provides. @param {string} url */
-  script(url) {
-    return this.#once(url, loadScript);
+  /** What one of the release's scripts provides. @param {string} name */
+  script(name) {
+    return this.#once(this.#release?.scripts[name] ?? name, loadScript).catch(this.#explain);
   }
 
   /** @param {Piece} piece */
@@ -56,7 +69,7 @@ export class Downloads extends EventTarget {
     let checked;
     const gzip = await this.#compressed(piece, (contents) => {
       checked = contents;
-    });
+    }).catch(this.#explain);
     return checked ?? inflate(gzip);
   }
 
@@ -73,6 +86,23 @@ export class Downloads extends EventTarget {
     if (this.#pruned.has(folder)) return;
     this.#pruned.add(folder);
     prune(folder, new Set(pieces.map(({ url }) => this.resolve(url))));
+  }
+
+  /** An upload may have removed this release's parts since the page opened. @param {Error} error @returns {Promise<never>} */
+  #explain = async (error) => {
+    const current = await this.#checkRelease();
+    if (!this.#release || !current || this.resolve(current) === this.#release.url) throw error;
+    throw new Error('This site has a new version of memwalk. Reload the page to go on.');
+  };
+
+  /** Pieces fail together, and share one check. */
+  #checkRelease() {
+    this.#checking ??= currentRelease(this.#base)
+      .catch(() => undefined)
+      .finally(() => {
+        this.#checking = undefined;
+      });
+    return this.#checking;
   }
 
   async #drain() {
@@ -160,7 +190,8 @@ export class Downloads extends EventTarget {
       if (response) throw new Error(`the server answered ${response.status}`);
       if (!viaScript) throw new Error('it could not be reached');
     }
-    const bytes = fromBase64(await loadScript(`${href}.js`));
+    const load = cache === 'force-cache' ? loadScript : loadFreshScript;
+    const bytes = fromBase64(await load(`${href}.js`));
     this.#needsScripts = true;
     return bytes;
   }

@@ -1,14 +1,13 @@
+import { gzipSync } from 'fflate';
 import { concatenate } from '../../runtime/bytes.js';
 
-/** @param {Uint8Array} bytes */
-export const compress = (bytes) => pump(bytes, new CompressionStream('gzip'), Infinity);
+/** Not CompressionStream, which in Safari 16.4 cuts its output short (WebKit bug 254021). @param {Uint8Array} bytes */
+export const compress = (bytes) => gzipSync(bytes, { mtime: 0 });
 
 /** Throws if the stream is cut or damaged, and a RangeError past the limit. @param {Uint8Array} bytes */
-export const inflate = (bytes, limit = Infinity) =>
-  pump(bytes, new DecompressionStream('gzip'), limit);
-
-/** @param {Uint8Array} bytes @param {GenericTransformStream} transform @param {number} limit */
-async function pump(bytes, transform, limit) {
+export async function inflate(bytes, limit = Infinity) {
+  /** @type {GenericTransformStream} */
+  const transform = new DecompressionStream('gzip');
   const writer = transform.writable.getWriter();
   // Whatever goes wrong also reaches the reader.
   Promise.allSettled([writer.write(bytes), writer.close()]);
