@@ -81,8 +81,13 @@ test('a browser with only ES5 is told so, and still shows the source', async (t)
       <mem-walk><pre>int main;</pre></mem-walk>`,
   };
   const { page } = await openServed(t, 'index.html', { pages });
-  const text = await page.evaluate(() => frames[0].document.body.innerText);
-  assert.match(text, new RegExp(`^This browser is ${TOO_OLD.source}[^]*int main;$`));
+  const shown = await page.evaluate(() =>
+    [...frames[0].document.querySelectorAll('mem-walk > *')]
+      .filter(({ offsetHeight }) => offsetHeight > 0)
+      .map(({ textContent }) => textContent),
+  );
+  assert.match(shown[0], TOO_OLD);
+  assert.deepEqual(shown.slice(1), ['int main;']);
 });
 
 test('without WebAssembly, the element says what is missing', async (t) => {

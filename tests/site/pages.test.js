@@ -220,7 +220,9 @@ test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse'
 
 test('every link within the site leads somewhere', () => {
   for (const name of pages) {
-    for (const [, path, id] of read(name).matchAll(/(?:href|src)="([^":#?]*)(?:#([^"]*))?"/g)) {
+    for (const [, path, id] of read(name).matchAll(
+      /(?:href|src)="([^":#?]*)(?:\?\w+)?(?:#([^"]*))?"/g,
+    )) {
       assert.ok(existsSync(join(SITE, path || name)), `${name}: ${path}`);
       if (id) assert.ok(read(path || name).includes(` id="${id}"`), `${name}: ${path}#${id}`);
     }
@@ -232,4 +234,36 @@ test('the licences page has every packed package with its version', () => {
   assert.ok(packages.some(({ name }) => name === 'libc6'));
   for (const { name, version } of packages)
     assert.ok(read('licences.html').includes(`>${name}</a></td><td>${version}<`), name);
+});
+
+test('the licences page has every npm package that the page imports', () => {
+  const web = join(ROOT, 'web');
+  const imported = readdirSync(web, { recursive: true })
+    .filter((name) => name.endsWith('.js'))
+    .flatMap((name) => [...readFileSync(join(web, name), 'utf8').matchAll(/from '([^.].*)';/g)]);
+  assert.ok(imported.length > 0);
+  for (const [, name] of imported) assert.ok(read('licences.html').includes(`>${name}</a>`), name);
+});
+
+test('a new page takes no script or style of 0.1.0 from the cache', async (t) => {
+  const names = ['memwalk.js', 'site.js', 'plot.js', 'site.css', 'app.css'];
+  const older = Object.fromEntries(
+    names.map((name) => [`/${name}`, name.endsWith('.js') ? `throw Error('old ${name}')` : '']),
+  );
+  const headers = { 'Cache-Control': 'max-age=86400' };
+  const { url, sent } = await serve(t, SITE, { pages: older, headers });
+  const page = await openPage(t, `${url}licences/memwalk.txt`);
+  for (const name of names) {
+    await page.evaluate(async (href) => (await fetch(href)).text(), url + name);
+    delete older[`/${name}`];
+  }
+  sent.length = 0;
+  for (const name of ['app.html', pages.find((each) => read(each).includes('class="plot'))]) {
+    await page.goto(url + name, { waitUntil: 'networkidle' });
+    await page.locator('mem-walk .workbench').first().waitFor();
+  }
+  assert.deepEqual(
+    names.filter((name) => !sent.includes(`/${name}`)),
+    [],
+  );
 });

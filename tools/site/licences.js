@@ -60,11 +60,11 @@ function libraryRows(root, site) {
   return [...rows, [link('emscripten', licence), escapeHtml(String(version))]];
 }
 
-/** The editor's packages, and what they depend on. @param {string} root @param {string} site */
-function editorRows(root, site) {
+/** The page's npm packages, and what they depend on. @param {string} root @param {string} site */
+function npmRows(root, site) {
   const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
   const folders = new Set(
-    Object.keys(packages).filter((folder) => /\/(@codemirror\/|diff$)/.test(folder)),
+    Object.keys(packages).filter((folder) => /\/(@codemirror\/|(diff|fflate)$)/.test(folder)),
   );
   for (const folder of folders) {
     for (const name of Object.keys(packages[folder].dependencies ?? {}))
@@ -93,8 +93,8 @@ ${table(['Package', 'Version', 'Source'], guestRows())}
 <h2>Libraries inside the emulator</h2>
 <p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise. Emscripten supplies its own C library and LLVM’s C++ demangler.</p>
 ${table(['Package', 'Version'], libraryRows(root, site))}
-<h2>The editor</h2>
-<p>CodeMirror, its parts and jsdiff come from npm, source included.</p>
-${table(['Package', 'Version'], editorRows(root, site))}
+<h2>Libraries in the page</h2>
+<p>CodeMirror and its parts, jsdiff and fflate come from npm, source included.</p>
+${table(['Package', 'Version'], npmRows(root, site))}
 </article>`;
 }
