@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { filesBelow } from '../../tools/cli/host-files.js';
 import { DIST } from '../../tools/cli/sessions.js';
-import { writeScriptCopies } from '../../tools/site/script-copies.js';
+import { HAS_SCRIPT_COPY, scriptThatProvides } from '../../web/widget/network/scripts.js';
 import { openPage, serve } from '../support/browser.js';
 import { temporaryFolder } from '../support/guests.js';
 import { call, html, LIST, press, see, stored, typeSource } from '../widget/page.js';
@@ -24,7 +25,10 @@ function releaseNamed(name) {
   for (const part of ['scripts/', 'modules/x86/', 'packs/runtime/'])
     cpSync(join(DIST, part), join(folder, rename(part)), { recursive: true });
   writeFileSync(join(folder, rename(element)), `window.release="${name}";${rename(read(element))}`);
-  writeScriptCopies(folder);
+  for (const file of filesBelow(folder).filter((each) => HAS_SCRIPT_COPY.test(each))) {
+    const path = join(folder, file);
+    writeFileSync(`${path}.js`, scriptThatProvides(readFileSync(path, 'base64')));
+  }
   return folder;
 }
 

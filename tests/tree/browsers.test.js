@@ -12,6 +12,7 @@ import { styleFeatures } from './style-features.js';
 
 /** What a browser may ignore with no harm done, and what happens then. */
 const OPTIONAL = {
+  'api.Window.beforeunload_event': 'on iOS, only the notice says that edits are not saved',
   'css.properties.contain-intrinsic-height': 'matters only with content-visibility',
   'css.properties.content-visibility': 'a long listing is laid out whole',
   'css.properties.cursor': 'a phone has no pointer',

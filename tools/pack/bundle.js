@@ -1,5 +1,5 @@
 // Bundles a script for the browsers that we support.
-import { buildSync, transformSync } from 'esbuild';
+import { buildSync, formatMessagesSync, transformSync } from 'esbuild';
 import { OLDEST } from '../../web/widget/loader/browsers.js';
 
 /**
@@ -7,11 +7,13 @@ import { OLDEST } from '../../web/widget/loader/browsers.js';
  * @param {string} entry source, with imports from the repository's root
  */
 export function bundle(entry) {
-  const { outputFiles } = buildSync({
+  const { outputFiles, warnings } = buildSync({
     stdin: { contents: entry, resolveDir: '.' },
     bundle: true,
     minify: true,
     write: false,
+    // Errors are thrown.
+    logLevel: 'silent',
     target: Object.entries(OLDEST).map((browser) => browser.join('')),
     loader: { '.css': 'text' },
     // It would otherwise become a call of RegExp that throws in those browsers.
@@ -19,6 +21,7 @@ export function bundle(entry) {
     // All have \p{...}; esbuild asks for the latest Unicode as well.
     supported: { 'regexp-unicode-property-escapes': true },
   });
+  for (const text of formatMessagesSync(warnings, { kind: 'warning' })) console.warn(text);
   return toAscii(outputFiles[0].text);
 }
 
