@@ -110,3 +110,12 @@ test('a wrong encoding or a curly quote is named in one sentence', () => {
     '“a”\u00a0\n',
   );
 });
+
+test('an empty source, or an ending in capitals, is named as the cause', () => {
+  const cwd = temporaryFolder({ 'A.java': '', 'B.JAVA': 'class B {}' });
+  assert.equal(
+    memwalk(['run', 'A.java'], { cwd }).stderr,
+    'memwalk: there is no class in A.java\n',
+  );
+  assert.match(memwalk(['run', 'B.JAVA'], { cwd }).stderr, /B\.JAVA must end in \.java/);
+});

@@ -58,6 +58,7 @@ test('what would be ignored or garbled is refused at its line', () => {
       /notes\.md:3: "view" cannot be "box": it takes memory or boxes/,
     ],
     [NOTES.replace('view: boxes', 'view boxes'), /notes\.md:3: "view boxes" is not of the form/],
+    [NOTES.replace('view: boxes', 'args: “a b”'), /notes\.md:3: "args" has a curly quote/],
     [NOTES.replace('view', 'FLAGS'), /notes\.md:3: "flags" is set twice/],
     [NOTES.replace('---\n#', '#'), /notes\.md:1: .* no closing/],
     [Buffer.from(`${NOTES} é`, 'latin1'), /notes\.md:8: .*Latin-1: save the file as UTF-8/],

@@ -72,9 +72,9 @@ export async function compileJava(sources, { others = [], classes = [] } = {}) {
     const sourcePath = others.map(packageRoot).join(delimiter);
     const words = [...FLAGS, '-sourcepath', sourcePath, ...sources.map(({ name }) => `./${name}`)];
     runJavac(cwd, words, [...sources, ...others]);
-    return filesBelow(cwd)
-      .filter((name) => name.endsWith('.class'))
-      .map((name) => ({ name, bytes: readFileSync(join(cwd, name)) }));
+    const built = filesBelow(cwd).filter((name) => name.endsWith('.class'));
+    if (built.length === 0) throw new Error(`there is no class in ${sources[0].name}`);
+    return built.map((name) => ({ name, bytes: readFileSync(join(cwd, name)) }));
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

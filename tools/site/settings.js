@@ -37,8 +37,15 @@ export const LESSON_SETTINGS = {
 /** @type {Record<string, Values>} */
 export const CHAPTER_SETTINGS = { order: /^\d+(\.\d+)?$/, summary: null };
 
+/** A word processor's quotes would not hold words together. @param {string} key @param {string} text */
+function checkQuotes(key, text) {
+  if (/(^|[\s=])[“„‘]/.test(text.replace(/'[^']*'|"[^"]*"/g, '_')))
+    throw new Error(`"${key}" has a curly quote: type a straight one in its place`);
+}
+
 /** A switch comes back as "yes" or "no". @param {string} key @param {string} text @param {Values} values */
 function readValue(key, text, values) {
+  if (key === 'flags' || key === 'args') checkQuotes(key, text);
   if (!values) return text;
   const word = text
     .replace(/\s+#.*/, '')

@@ -55,6 +55,8 @@ async function install(session, program, executable) {
 function withNothingToCompile({ files: [first] }) {
   if (!first) throw new Error('There is no file to run.');
   if (first.bytes.includes(0)) return first; // The loader will say what it is.
+  const [ending] = /\.(java|cc|cpp|cxx)$/i.exec(first.name) ?? [];
+  if (ending) throw new Error(`${first.name} must end in ${ending.toLowerCase()}: rename it.`);
   throw new Error(
     `${first.name} is neither a source file (.c, .cpp, .s) nor an x86-64 Linux program.`,
   );
