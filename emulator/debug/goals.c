@@ -17,10 +17,10 @@ Goal goal_at_step(const Debugger *debugger, uint64_t step, MoveStop outcome) {
 
 void goal_watch_process(const Debugger *debugger, Process *process) {
     const Motion *motion = &debugger->motion;
-    engine_clear_watches(process_engine(process));
+    process_clear_watches(process);
     for (const AddressRange *range = motion->watched;
          range && range < motion->watched + motion->watched_count; range++)
-        engine_add_watch(process_engine(process), range->start, range->end - range->start);
+        process_add_watch(process, range->start, range->end - range->start);
 }
 
 static void watch(Debugger *debugger, const AddressRange *ranges, size_t count) {

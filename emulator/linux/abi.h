@@ -30,6 +30,7 @@ enum {
     LINUX_ESPIPE = 29,
     LINUX_EPIPE = 32,
     LINUX_ERANGE = 34,
+    LINUX_EDEADLK = 35,
     LINUX_ENAMETOOLONG = 36,
     LINUX_ENOLCK = 37,
     LINUX_ENOSYS = 38,
@@ -45,6 +46,7 @@ enum {
 enum {
     LINUX_SIGILL = 4,
     LINUX_SIGTRAP = 5,
+    LINUX_SIGBUS = 7,
     LINUX_SIGFPE = 8,
     LINUX_SIGKILL = 9,
     LINUX_SIGSEGV = 11,

@@ -1,4 +1,5 @@
 #include "emulator/linux/memory/address_space.h"
+#include "emulator/linux/memory/mirrors.h"
 #include "emulator/linux/processes/lifecycle.h"
 
 typedef struct {
@@ -81,6 +82,8 @@ void machine_restore(Machine *machine, const MachineImage *image) {
     machine->hook_stops = machine->watch_stops = 0;
     file_system_restore(machine->files, &image->files);
     restore_processes(machine, image);
+    if (machine->current->process->has_shared_mappings)
+        mirrors_watch(machine->current->process);
     for (size_t i = 0; i < machine->observer_count; i++)
         if (machine->observers[i].restore)
             machine->observers[i].restore(machine->observers[i].context, image->observers[i].saved);

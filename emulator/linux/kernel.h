@@ -95,11 +95,20 @@ struct Thread {
     GuestAddress clear_id_address;
 };
 
+typedef struct {
+    GuestAddress start;
+    GuestAddress end;
+} MemoryRange;
+
+typedef VECTOR(MemoryRange) MemoryRanges;
+
 // An engine, kept for as long as a process or an image refers to it.
 typedef struct {
     Engine *engine;
     unsigned program;
     unsigned references;
+    MemoryRanges watched;  // For the observers.
+    MemoryRanges mirrored; // See memory/mirrors.h.
 } AddressSpace;
 
 typedef struct {
@@ -153,6 +162,8 @@ struct Process {
     SignalAction actions[LINUX_SIGRTMAX + 1];
     OrderedMap signals; // Pending, in order of number and then of arrival.
     Timer timers[TIMER_COUNT];
+
+    OrderedMap semaphore_undos;
 };
 
 typedef enum { IPC_MEMORY, IPC_SEMAPHORES, IPC_QUEUE } IpcKind;
@@ -213,6 +224,7 @@ struct Machine {
     size_t observer_count;
     unsigned hook_stops; // The tags of the observers that wait for their stopped phase.
     unsigned watch_stops;
+    MemoryRanges unmirrored; // The current process's writes in this turn of the run loop.
     bool paused;
     uint64_t effort;
     bool has_too_many_blocks; // Only between an observer's report and the end of its callback.

@@ -138,6 +138,7 @@ void machine_destroy(Machine *machine) {
     VECTOR_FREE(&machine->announced_files);
     VECTOR_FREE(&machine->spaces);
     VECTOR_FREE(&machine->choices);
+    VECTOR_FREE(&machine->unmirrored);
     ordered_map_clear(&machine->state.open_files);
     ordered_map_clear(&machine->state.ipc_objects);
     ordered_map_clear(&machine->state.record_locks);

@@ -15,6 +15,7 @@ typedef enum {
     FAULT_NOT_EXECUTABLE,
     FAULT_NO_ACCESS,   // A PROT_NONE page.
     FAULT_STACK_LIMIT, // Past the main stack's limit, or in the guard below a thread's stack.
+    FAULT_PAST_FILE,   // A mapped page that lies wholly beyond the end of its file.
     FAULT_PROTECTION,  // A privileged instruction or a misaligned SSE operand.
     FAULT_ARITHMETIC,
     FAULT_ILLEGAL,
@@ -61,6 +62,7 @@ typedef struct {
     const char
         *name; // As in /proc/self/maps: a path, "[heap]", "[stack]" or "". Never freed early.
     uint64_t offset;
+    uint64_t file_end; // The inode's size, in whole pages. Touching a page from there on faults.
     uint32_t inode;
 } Mapping;
 
@@ -90,9 +92,12 @@ size_t process_thread_count(const Process *process); // At least 1, even after t
 Thread *process_thread_at(const Process *process, size_t index);
 
 // Hooks belong to the program: they apply to every process with this one's program number, present,
-// future or in an image. Restoring leaves them alone. For watches, call the engine.
+// future or in an image. Restoring leaves them alone.
 void process_add_hook(Process *process, GuestAddress address, unsigned tag);
 void process_remove_hook(Process *process, GuestAddress address, unsigned tag);
+// Watches belong to this process alone. Restoring leaves them alone too.
+void process_add_watch(Process *process, GuestAddress address, uint64_t size);
+void process_clear_watches(Process *process);
 
 // These return NULL if there is none. The pointer lasts until the mappings change or are saved.
 const Mapping *process_mapping_at(const Process *process, GuestAddress address);

@@ -2,6 +2,7 @@
 // alone; running instructions comes last.
 #include "emulator/linux/loader/loader.h"
 #include "emulator/linux/memory/mappings.h"
+#include "emulator/linux/memory/mirrors.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/processes/scheduler.h"
 #include "emulator/linux/signals/signals.h"
@@ -160,8 +161,10 @@ MachineStop machine_run(Machine *machine, uint64_t budget) {
     uint64_t target = saturating_add(machine->state.count, budget);
     uint64_t tired_at = machine->effort + EFFORT_IN_ONE_RUN;
     int result = KEEP_GOING;
-    while (result == KEEP_GOING)
+    while (result == KEEP_GOING) {
         result = take_turn(machine, machine->effort < tired_at ? target : machine->state.count);
+        mirrors_settle(machine);
+    }
     return (MachineStop)result;
 }
 

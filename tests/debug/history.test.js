@@ -138,6 +138,27 @@ for (const flags of [[], ['-m32']])
     assert.deepEqual((await hitsOf('reverse-continue')).reverse(), [...inOneCall, ...inOneCall]);
   });
 
+test('two views of one segment agree after going back, and set off no watchpoint', async (t) => {
+  const program = buildSource(`#include <sys/shm.h>
+    int main(void) {
+      int segment = shmget(IPC_PRIVATE, 4, 0600), seen = 0;
+      int *first = shmat(segment, 0, 0), *second = shmat(segment, 0, 0);
+      for (int i = 0; i < 100000; i++) ++*(i % 2 ? first : second);
+      seen = *first == 100000;
+      shmdt(first);
+      shmdt(second);
+      return shmdt(shmat(segment, 0, 0)) + seen;
+    }`);
+  const session = await debugGuest(t, program);
+  const { address, size } = variableOf(await session.snapshot(), 'seen');
+  await session.request('watchpoints', { ranges: [{ address, size }] });
+  const forward = await stopsOf(session, 'continue');
+  assert.equal(forward.length, 2);
+  await session.move({ action: 'seek', step: 50_000 });
+  await session.move({ action: 'finish' });
+  assert.equal((await session.snapshot()).status.exitStatus, 1);
+});
+
 test('a finding stops continue and reverse-continue at the same step', async (t) => {
   const program = buildSource(`#include <stdlib.h>
     int main(void) {

@@ -5,7 +5,17 @@ import { test } from 'node:test';
 import { buildSource, runNatively } from '../support/guests.js';
 import { startGuest } from '../support/sessions.js';
 
-const HEADERS = ['stdio', 'stdlib', 'string', 'unistd', 'fcntl', 'pthread', 'signal', 'sys/wait']
+const HEADERS = [
+  'stdio',
+  'stdlib',
+  'string',
+  'unistd',
+  'fcntl',
+  'pthread',
+  'signal',
+  'sys/mman',
+  'sys/wait',
+]
   .map((name) => `#include <${name}.h>\n`)
   .join('');
 
@@ -27,6 +37,10 @@ const CRASHES = [
   [
     'pthread_t t; char frame[999]; if (gettid() != getpid()) main(); pthread_create(&t, 0, main, 0); pause();',
     /past the stack's limit/,
+  ],
+  [
+    'return *(char *)mmap(0, 1, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);',
+    /^Bus error: .* past the end of the mapped file/,
   ],
   ['int zero = 0; return 5 / zero;', /divided by zero/],
   ['__builtin_trap();', /the bytes 0f 0b.* at 0x555555555\w+ are no instruction/],

@@ -36,6 +36,11 @@ static void explain_access(Finding *finding, const Fault *fault, const char *fun
         log_say(finding,
                 "to read-only memory at 0x%" PRIx64 ", as string literals and constants are.",
                 fault->address);
+    else if (fault->kind == FAULT_PAST_FILE)
+        log_say(finding,
+                "at 0x%" PRIx64 ", past the end of a mapped file. mmap does not make a file "
+                "longer; ftruncate does.",
+                fault->address);
     else
         log_say(finding, "at 0x%" PRIx64 ", %s.", fault->address,
                 fault->kind == FAULT_NO_ACCESS ? "where no access is allowed"

@@ -51,6 +51,7 @@ typedef struct {
     uint64_t modified; // Seconds since 1970.
     bool system;       // Owned by root, so the guest cannot change it.
     bool written;      // By the latest machine.
+    bool mapped;       // Some process has given it to mmap.
     bool shared;       // Some process has mapped it with MAP_SHARED.
     Blob *mounted;
     InodeNumber parent; // The directory in which it was last given a name.

@@ -1,5 +1,6 @@
 #include "emulator/linux/files/transfer.h"
 
+#include "emulator/linux/memory/mappings.h"
 #include "emulator/linux/memory/shared.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/processes/scheduler.h"
@@ -121,12 +122,14 @@ static int64_t write_regular(Process *process, OpenFile *file, const uint8_t *by
     bool shared = inode_get(files, file->inode)->shared;
     if (shared)
         shared_memory_publish(process);
+    uint64_t old_size = inode_get(files, file->inode)->size;
     if (file->flags & LINUX_O_APPEND)
-        file->offset = inode_get(files, file->inode)->size;
+        file->offset = old_size;
     if (!inode_write(files, file->inode, file->offset, bytes, size))
         return lifecycle_exceed(process->machine, LIMIT_FILE_BYTES);
     file->offset += size;
     transfer_touch(process->machine, file->inode);
+    memory_follow_file(process->machine, file->inode, old_size);
     if (shared)
         shared_memory_refresh(process);
     return (int64_t)size;

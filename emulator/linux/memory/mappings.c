@@ -50,7 +50,7 @@ static void split_at(Process *process, GuestAddress address) {
 static bool continues(const Mapping *lower, const Mapping *upper) {
     return lower->protection == upper->protection && lower->kind == upper->kind &&
            lower->shared == upper->shared && lower->inode == upper->inode &&
-           strcmp(lower->name, upper->name) == 0 &&
+           lower->file_end == upper->file_end && strcmp(lower->name, upper->name) == 0 &&
            (!lower->inode || lower->offset + (lower->end - lower->start) == upper->offset);
 }
 
@@ -72,7 +72,16 @@ static void forget(Process *process, GuestAddress start, GuestAddress end) {
         ordered_map_remove(&process->mappings, key);
 }
 
+GuestAddress mapping_past_file(const Mapping *mapping) {
+    uint64_t in_file = mapping->file_end - smaller(mapping->file_end, mapping->offset);
+    return mapping->inode ? mapping->start + smaller(in_file, mapping->end - mapping->start)
+                          : mapping->end;
+}
+
 static void record(Process *process, Mapping mapping) {
+    GuestAddress past = mapping_past_file(&mapping);
+    if (past < mapping.end)
+        engine_protect(process_engine(process), past, mapping.end - past, PROTECT_NONE);
     forget(process, mapping.start, mapping.end);
     *change(process, mapping.start) = mapping;
     merge_at(process, mapping.end);
@@ -86,6 +95,9 @@ bool mappings_add(Process *process, Mapping mapping, Blob *blob, uint64_t blob_o
         return false;
     if (!mapping.name)
         mapping.name = "";
+    const Inode *inode = inode_get(process->machine->files, mapping.inode);
+    if (inode)
+        mapping.file_end = page_ceiling(inode->size);
     record(process, mapping);
     return true;
 }
@@ -106,6 +118,12 @@ Mapping mapping_part(const Mapping *mapping, GuestAddress start, GuestAddress en
     return part;
 }
 
+void mappings_update(Process *process, Mapping mapping) {
+    engine_protect(process_engine(process), mapping.start, mapping.end - mapping.start,
+                   mapping.protection);
+    record(process, mapping);
+}
+
 bool mappings_protect(Process *process, GuestAddress start, GuestAddress end, unsigned protection) {
     while (start < end) {
         const Mapping *mapping = process_mapping_at(process, start);
@@ -113,8 +131,7 @@ bool mappings_protect(Process *process, GuestAddress start, GuestAddress end, un
             return false;
         Mapping part = mapping_part(mapping, start, end);
         part.protection = protection;
-        engine_protect(process_engine(process), start, part.end - start, protection);
-        record(process, part);
+        mappings_update(process, part);
         start = part.end;
     }
     return true;

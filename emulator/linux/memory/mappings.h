@@ -16,12 +16,16 @@ GuestAddress mappings_find_gap(const Process *process, GuestAddress top, uint64_
 
 // From `start` to `end`, or to the mapping's own end if that comes first.
 Mapping mapping_part(const Mapping *mapping, GuestAddress start, GuestAddress end);
+// Where the pages begin that lie beyond the file's end. The mapping's own end if there are none.
+GuestAddress mapping_past_file(const Mapping *mapping);
 
 // Replaces what was there. `blob` may be NULL, for zeros. False means out of memory.
 bool mappings_add(Process *process, Mapping mapping, Blob *blob, uint64_t blob_offset);
 void mappings_remove(Process *process, GuestAddress start, GuestAddress end);
 // False if it met a hole, where it stops.
 bool mappings_protect(Process *process, GuestAddress start, GuestAddress end, unsigned protection);
+// Takes a whole mapping, with a new `file_end`.
+void mappings_update(Process *process, Mapping mapping);
 // The range lies within one mapping, and the destination is free.
 void mappings_move(Process *process, GuestAddress start, GuestAddress end, GuestAddress to);
 // Extends the main stack down to an address, if it may. False if nothing changed.
@@ -38,5 +42,7 @@ typedef struct {
 } MapRequest;
 
 int64_t memory_map(Process *process, const MapRequest *request);
+// Brings every process's mappings of a file into line with its new size.
+void memory_follow_file(Machine *machine, InodeNumber inode, uint64_t old_size);
 
 #endif

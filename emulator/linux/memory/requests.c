@@ -1,6 +1,7 @@
 // brk, mmap and their family: the checks and the placement that Linux applies.
 #include "emulator/linux/files/paths.h"
 #include "emulator/linux/memory/mappings.h"
+#include "emulator/linux/memory/mirrors.h"
 #include "emulator/linux/memory/shared.h"
 
 enum { MREMAP_MAY_MOVE = 1, MREMAP_TO_ADDRESS = 2 };
@@ -122,6 +123,8 @@ static Mapping describe(Process *process, const MapRequest *request, GuestAddres
         mapping.name = machine_intern(machine, path);
     if (inode_get(machine->files, request->inode)->mounted)
         mapping.shared = false;
+    else
+        inode_change(machine->files, request->inode)->mapped = true;
     return mapping;
 }
 
@@ -139,6 +142,33 @@ int64_t memory_map(Process *process, const MapRequest *request) {
     shared_memory_publish(process);
     int64_t error = add(process, describe(process, request, start));
     return error ? error : start;
+}
+
+static void follow_file(Process *process, Mapping mapping, uint64_t file_end) {
+    GuestAddress old_end = mapping_past_file(&mapping);
+    mapping.file_end = file_end;
+    mappings_update(process, mapping);
+    GuestAddress new_end = mapping_past_file(&mapping);
+    if (old_end < new_end)
+        add(process, mapping_part(&mapping, old_end, new_end));
+}
+
+void memory_follow_file(Machine *machine, InodeNumber inode, uint64_t old_size) {
+    const Inode *file = inode_get(machine->files, inode);
+    uint64_t file_end = page_ceiling(file->size);
+    if (!file->mapped || file_end == page_ceiling(old_size))
+        return;
+    for (size_t i = 0; i < machine->processes.count; i++) {
+        Process *process = machine->processes.items[i];
+        const Mapping *mapping;
+        for (GuestAddress at = 0;
+             process_is_alive(process) && (mapping = process_mapping_from(process, at));) {
+            at = mapping->end;
+            machine->effort++;
+            if (mapping->inode == inode && mapping->file_end != file_end)
+                follow_file(process, *mapping, file_end);
+        }
+    }
 }
 
 int64_t process_mmap_anonymous(Process *process, GuestAddress address, uint64_t size,
@@ -170,6 +200,8 @@ static int64_t relocate(Process *process, GuestAddress from, uint64_t old_size, 
     int64_t error = new_size > old_size ? extend(process, to + old_size, new_size - old_size) : 0;
     if (error)
         mappings_move(process, to, to + old_size, from);
+    if (process->has_shared_mappings)
+        mirrors_watch(process);
     return error ? error : (int64_t)to;
 }
 

@@ -1,5 +1,7 @@
 #include "emulator/linux/memory/shared.h"
 
+#include "emulator/linux/memory/mirrors.h"
+
 static void reconcile(Process *process, const Mapping *mapping, bool publish) {
     FileSystem *files = process->machine->files;
     Engine *engine = process_engine(process);
@@ -32,10 +34,13 @@ static void reconcile_all(Process *process, bool publish) {
 }
 
 void shared_memory_publish(Process *process) {
+    mirrors_settle(process->machine);
     if (process == process->machine->current->process)
         reconcile_all(process, true);
 }
 
 void shared_memory_refresh(Process *process) {
     reconcile_all(process, false);
+    if (process->has_shared_mappings && process_is_alive(process))
+        mirrors_watch(process);
 }

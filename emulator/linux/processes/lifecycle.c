@@ -6,6 +6,7 @@
 #include "emulator/linux/memory/address_space.h"
 #include "emulator/linux/memory/shared.h"
 #include "emulator/linux/processes/scheduler.h"
+#include "emulator/linux/processes/semaphore_undo.h"
 #include "emulator/linux/signals/signals.h"
 
 static Thread *add_thread(Process *process) {
@@ -26,6 +27,7 @@ static Process *add_process(Machine *machine) {
     process->mappings.record_size = sizeof(Mapping);
     process->descriptors.record_size = sizeof(Descriptor);
     process->signals.record_size = sizeof(SignalInfo);
+    process->semaphore_undos.record_size = sizeof(int64_t);
     VECTOR_PUSH(&machine->processes, process);
     return process;
 }
@@ -156,6 +158,7 @@ static void end(Process *process, const ProcessStatus *status) {
     process->stopped = false;
     process->vfork_child = 0;
     descriptors_close_all(process, false);
+    semaphore_undo_apply(process);
     orphan_children(process);
     process->reaped = nobody_will_wait_for(process);
     lifecycle_tell_parent(process, status->signal ? CHILD_KILLED : CHILD_EXITED,
@@ -242,6 +245,7 @@ Process *lifecycle_copy(const Process *process) {
     copy->mappings = ordered_map_copy(&process->mappings);
     copy->descriptors = ordered_map_copy(&process->descriptors);
     copy->signals = ordered_map_copy(&process->signals);
+    copy->semaphore_undos = ordered_map_copy(&process->semaphore_undos);
     copy->space->references++;
     return copy;
 }
@@ -253,6 +257,7 @@ void lifecycle_free(Process *process) {
     ordered_map_clear(&process->mappings);
     ordered_map_clear(&process->descriptors);
     ordered_map_clear(&process->signals);
+    ordered_map_clear(&process->semaphore_undos);
     if (process->space)
         address_space_release(process->machine, process->space);
     free(process);

@@ -28,6 +28,8 @@ static FaultKind memory_fault_kind(Thread *thread, GuestAddress address, unsigne
         return FAULT_STACK_LIMIT;
     if (!mapping)
         return FAULT_UNMAPPED;
+    if (mapping->protection & access && address >= mapping_past_file(mapping))
+        return FAULT_PAST_FILE;
     if (!mapping->protection)
         return FAULT_NO_ACCESS;
     return access == PROTECT_EXECUTE ? FAULT_NOT_EXECUTABLE : FAULT_READ_ONLY;
@@ -49,6 +51,7 @@ static char *describe_access(const Fault *fault) {
         [FAULT_NOT_EXECUTABLE] = "which is data, not code",
         [FAULT_NO_ACCESS] = "which is protected",
         [FAULT_STACK_LIMIT] = "which is past the stack's limit",
+        [FAULT_PAST_FILE] = "which is past the end of the mapped file",
     };
     const char *action = fault->access == PROTECT_WRITE     ? "wrote to"
                          : fault->access == PROTECT_EXECUTE ? "jumped to"
@@ -73,7 +76,7 @@ static SignalInfo info_for(const Fault *fault) {
     enum {
         FIRST_CODE = 1,
         SECOND_CODE = 2
-    }; // SEGV_MAPERR and FPE_INTDIV; SEGV_ACCERR, ILL_ILLOPN.
+    }; // SEGV_MAPERR and FPE_INTDIV; SEGV_ACCERR, ILL_ILLOPN, BUS_ADRERR.
     SignalInfo info = {fault->signal, SECOND_CODE, .value = fault->address};
     if (fault->kind == FAULT_PROTECTION || fault->kind == FAULT_BREAKPOINT)
         return (SignalInfo){fault->signal, .code = SENT_BY_KERNEL};
@@ -112,13 +115,14 @@ void thread_raise_fault(Thread *thread, GuestAddress address, unsigned access) {
     // An access that the mapping allows can only have failed for want of a page.
     const Mapping *mapping = process_mapping_at(thread->process, address);
     const Machine *machine = thread->process->machine;
-    if (mapping && mapping->protection & access &&
+    FaultKind kind = memory_fault_kind(thread, address, access);
+    if (kind != FAULT_PAST_FILE && mapping && mapping->protection & access &&
         engine_backend_memory_used(machine->backend) + MEBIBYTE > machine->memory_limit) {
         lifecycle_exceed(thread->process->machine, LIMIT_MEMORY);
         return;
     }
-    raise_fault(thread, (Fault){memory_fault_kind(thread, address, access), .address = address,
-                                .access = access, .signal = LINUX_SIGSEGV});
+    raise_fault(thread, (Fault){kind, .address = address, .access = access,
+                                .signal = kind == FAULT_PAST_FILE ? LINUX_SIGBUS : LINUX_SIGSEGV});
 }
 
 void faults_raise(Thread *thread, const EngineStop *stop) {

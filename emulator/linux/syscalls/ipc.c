@@ -1,9 +1,11 @@
 // System V shared memory, semaphores and message queues.
 #include "emulator/linux/memory/mappings.h"
 #include "emulator/linux/processes/scheduler.h"
+#include "emulator/linux/processes/semaphore_undo.h"
 #include "emulator/linux/syscalls/call.h"
 
-enum { CREATE = 01000, EXCLUSIVE = 02000, NO_WAIT = 04000, READ_ONLY = 010000, CUT_SHORT = 010000 };
+enum { CREATE = 01000, EXCLUSIVE = 02000, NO_WAIT = 04000 };
+enum { READ_ONLY = 010000, CUT_SHORT = 010000, UNDO = 010000 };
 enum {
     REMOVE = 0,
     GET_VALUE = 12,
@@ -12,7 +14,7 @@ enum {
     SET_ALL = 17,
     COMMAND_MASK = 0xff
 };
-enum { MAX_OBJECTS = 4096, MAX_SEMAPHORES = 4096, MAX_OPERATIONS = 500, MAX_VALUE = 32767 };
+enum { MAX_OBJECTS = 4096, MAX_SEMAPHORES = 4096, MAX_OPERATIONS = 500 };
 // A queue's bytes are its messages, each after a header.
 enum { MAX_MESSAGE = 8192, QUEUE_CAPACITY = 32768 };
 
@@ -72,6 +74,7 @@ static int64_t remove_object(Call *call, IpcKind kind, int command) {
     if (!object || (command & COMMAND_MASK) != REMOVE)
         return -LINUX_EINVAL;
     ordered_map_remove(&call->machine->state.ipc_objects, object);
+    semaphore_undo_forget(call->machine, object, 0, MAX_SEMAPHORES);
     inode_change(call->files, object)->holds--;
     inode_collect(call->files, object);
     scheduler_wake(call->machine, WAIT_IPC);
@@ -122,7 +125,7 @@ static int apply_operation(const Operation *operation, uint16_t *values, size_t 
     if (operation->change ? value < 0 : value != 0)
         return -LINUX_EAGAIN;
     values[operation->index] = value;
-    return value > MAX_VALUE ? -LINUX_ERANGE : 0;
+    return value > SEMAPHORE_MAX_VALUE ? -LINUX_ERANGE : 0;
 }
 
 static int64_t sys_semop(Call *call) {
@@ -142,6 +145,9 @@ static int64_t sys_semop(Call *call) {
         if (error)
             return error;
     }
+    for (size_t i = 0; i < count; i++)
+        if (operations[i].flags & UNDO)
+            semaphore_undo_note(call->process, set, operations[i].index, operations[i].change);
     replace_contents(call, set, values, size);
     return 0;
 }
@@ -168,13 +174,15 @@ static int64_t sys_semctl(Call *call) {
     case GET_VALUE: return values[index];
     case GET_ALL: return call_reply(call, call->arguments[3], values, size);
     case SET_VALUE:
-        if ((uint32_t)call->arguments[3] > MAX_VALUE)
+        if ((uint32_t)call->arguments[3] > SEMAPHORE_MAX_VALUE)
             return -LINUX_ERANGE;
         values[index] = call->arguments[3];
+        semaphore_undo_forget(call->machine, set, index, index + 1);
         break;
     case SET_ALL:
         if (!call_read(call, call->arguments[3], values, size))
             return call->failure;
+        semaphore_undo_forget(call->machine, set, 0, MAX_SEMAPHORES);
         break;
     default: return remove_object(call, IPC_SEMAPHORES, command);
     }

@@ -71,6 +71,26 @@ static int64_t report_conflict(Call *call, size_t size, const RecordLock *held) 
     return call_reply(call, address + call->word + 2 * size, &held->owner, sizeof held->owner);
 }
 
+// While a thread waits for a range, its `progress` is the id of the process that holds it.
+static int awaited_owner(Machine *machine, int waiter) {
+    ThreadCursor cursor = {0};
+    for (const Thread *thread; (thread = scheduler_next_thread(machine, &cursor));
+         machine->effort++)
+        if (thread->process->id == waiter && thread->wait == WAIT_FILE_LOCK &&
+            thread->call.progress)
+            return (int)thread->call.progress;
+    return 0;
+}
+
+static int64_t wait_for_owner(Call *call, int owner) {
+    enum { LONGEST_CYCLE = 11 }; // Linux looks no further.
+    call->state->progress = (uint64_t)owner;
+    for (int i = 0; i < LONGEST_CYCLE && (owner = awaited_owner(call->machine, owner)); i++)
+        if (owner == call->process->id)
+            return -LINUX_EDEADLK;
+    return call_wait(call, WAIT_FILE_LOCK, true);
+}
+
 int64_t call_control_lock(Call *call, const OpenFile *file) {
     int command = call_int(call, 1);
     size_t size = call->word;
@@ -91,7 +111,7 @@ int64_t call_control_lock(Call *call, const OpenFile *file) {
         !(wanted.kind == RECORD_READ ? open_for_reading : open_for_writing)(file->flags))
         return -LINUX_EBADF;
     if (held)
-        return command == SET_LOCK ? -LINUX_EAGAIN : call_wait(call, WAIT_FILE_LOCK, true);
+        return command == SET_LOCK ? -LINUX_EAGAIN : wait_for_owner(call, held->owner);
     // Unlocking the middle of a range adds a lock too, so only a whole file's is always allowed.
     if (call->machine->state.record_locks.count >= QUOTA_RECORD_LOCKS &&
         (wanted.start || wanted.end != NEVER || !unlocks))

@@ -1,6 +1,7 @@
 // Calls that make descriptors for files, and those that set a file's size.
 #include "emulator/linux/files/proc.h"
 #include "emulator/linux/files/transfer.h"
+#include "emulator/linux/memory/mappings.h"
 #include "emulator/linux/memory/shared.h"
 #include "emulator/linux/processes/lifecycle.h"
 #include "emulator/linux/syscalls/call.h"
@@ -9,9 +10,11 @@ static int64_t resize(Call *call, InodeNumber inode, int64_t size) {
     if (size < 0 || inode_get(call->files, inode)->kind != INODE_FILE)
         return -LINUX_EINVAL;
     shared_memory_publish(call->process);
+    uint64_t old_size = inode_get(call->files, inode)->size;
     if (!inode_resize(call->files, inode, size))
         return lifecycle_exceed(call->machine, LIMIT_FILE_BYTES);
     transfer_touch(call->machine, inode);
+    memory_follow_file(call->machine, inode, old_size);
     shared_memory_refresh(call->process);
     return 0;
 }

@@ -36,6 +36,25 @@ static void wait_for_close(void) {
     wait(NULL);
 }
 
+// Whichever process asks second is refused, and its end lets the other go on.
+static void cross(void) {
+    int refused = 0, status;
+    for (int own = 0; own < 2; own++) {
+        if (fork())
+            continue;
+        lock(F_SETLK, F_WRLCK, SEEK_SET, own, 1);
+        struct flock other;
+        do {
+            other = (struct flock){F_WRLCK, SEEK_SET, !own, 1};
+            fcntl(file, F_GETLK, &other);
+        } while (other.l_type == F_UNLCK);
+        _exit(lock(F_SETLKW, F_WRLCK, SEEK_SET, !own, 1) == -1 && errno == EDEADLK);
+    }
+    while (wait(&status) > 0)
+        refused += WEXITSTATUS(status);
+    SHOW(refused);
+}
+
 int main(void) {
     file = open("locked", O_RDWR | O_CREAT | O_TRUNC, 0600);
     ftruncate(file, 50);
@@ -51,6 +70,7 @@ int main(void) {
     close(file);
     file = open("locked", O_RDWR);
     IN_CHILD(wait_for_close);
+    IN_CHILD(cross);
     file = open("locked", O_RDONLY);
     SHOW(lock(F_SETLK, F_WRLCK, SEEK_SET, 0, 0));
 }

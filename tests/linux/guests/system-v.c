@@ -29,6 +29,25 @@ static void semaphores(void) {
     SHOW(semctl(set, 0, GETVAL));
 }
 
+static void undoing(void) {
+    unsigned short values[3] = {1, 0, 0};
+    int set = semget(IPC_PRIVATE, 3, 0600);
+    semctl(set, 0, SETALL, values);
+    semop(set, &(struct sembuf){1, 1, SEM_UNDO}, 1);
+    if (fork() == 0) {
+        semop(set, (struct sembuf[]){{0, -1, SEM_UNDO}, {1, 5, SEM_UNDO}, {2, 4, SEM_UNDO}}, 3);
+        semop(set, &(struct sembuf){1, -3, 0}, 1);
+        semctl(set, 2, SETVAL, 9);
+        usleep(1000);
+        raise(SIGKILL);
+    }
+    SHOW(semop(set, (struct sembuf[]){{2, -9, 0}, {0, -1, 0}, {2, 9, 0}}, 3));
+    wait(NULL);
+    semctl(set, 0, GETALL, values);
+    printf("%d %d %d\n", values[0], values[1], values[2]);
+    semctl(set, 0, IPC_RMID);
+}
+
 static void messages(void) {
     struct {
         long type;
@@ -58,5 +77,6 @@ static void messages(void) {
 int main(void) {
     IN_CHILD(segment_of_memory);
     IN_CHILD(semaphores);
+    IN_CHILD(undoing);
     IN_CHILD(messages);
 }

@@ -13,6 +13,7 @@ const PACKS_BY_NAME = {
   'cpp-runtime': /\0libstdc\+\+\.so/,
   'compiler-extras': /\0lib(mvec|gomp|atomic|quadmath)\.so/,
   commands: /(system|popen|exec[lv]p?e?|posix_spawnp?|get(pw|gr)(uid|gid|nam)(_r)?)\0/,
+  'time-zones': /TZ[=\0]/,
 };
 
 /** Returns the runtime pack's data. @param {Session} session @param {ProgramFile[]} binaries */
