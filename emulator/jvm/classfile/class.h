@@ -126,6 +126,8 @@ typedef struct {
     Method *chosen;
 } Selection;
 
+typedef enum { STRENGTH_STRONG, STRENGTH_SOFT, STRENGTH_WEAK, STRENGTH_PHANTOM } Strength;
+
 struct Class {
     Symbol name, source_file, signature;
     uint32_t id; // What an object's header holds in place of a class pointer.
@@ -159,8 +161,10 @@ struct Class {
     uint32_t instance_size, fields_end, hole_count, reference_count;
     Hole *holes;
     uint32_t *references; // The offsets of all reference fields.
-    uint32_t weak_offset; // Of a weak reference's referent, or 0.
-    Class *statics;       // Lays out the object that holds the static fields.
+    Strength strength;
+    uint32_t referent_offset; // In a java.lang.ref.Reference that is not strong.
+    bool has_finalizer;
+    Class *statics; // Lays out the object that holds the static fields.
     Class *statics_of;
 };
 

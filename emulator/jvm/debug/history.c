@@ -100,6 +100,7 @@ static void transfer_all(Pass *pass, Vm *vm) {
     transfer_table(pass, vm->class_states.items, vm->class_states.count * sizeof(ClassState));
     transfer_table(pass, vm->literals.items, vm->literals.count * sizeof(Ref));
     TRANSFER_VECTOR(pass, &vm->remembered);
+    TRANSFER_VECTOR(pass, &vm->unfinalized);
     TRANSFER_VECTOR(pass, &vm->monitors);
     TRANSFER_VECTOR(pass, &vm->interned);
     for (size_t i = 0; i < MAX_FILES; i++)

@@ -4,6 +4,7 @@ enum { EFFORT_OF_COLLECTION = 10000, EFFORT_OF_SURVIVOR = 10 };
 
 void collector_free(Collector *collector) {
     VECTOR_FREE(&collector->pending);
+    VECTOR_FREE(&collector->discovered);
     VECTOR_FREE(&collector->relocations);
     free(collector);
 }
@@ -34,6 +35,7 @@ static void begin(Vm *vm) {
     collector->used_before = heap_used(vm);
     collector->survivors = collector->surviving_bytes = collector->promoted = 0;
     collector->pending.count = collector->next = collector->relocations.count = 0;
+    collector->discovered.count = 0;
     for (uint32_t i = 0; collector->kind != COLLECT_LIBRARY && i < vm->state.thread_count; i++)
         heap_retire_tlab(vm, &vm->threads[i]);
     if (collector->kind == COLLECT_YOUNG)

@@ -42,6 +42,7 @@ typedef struct Collector {
     // Places still to be looked at, from `next` on.
     VECTOR(Ref *) pending;
     size_t next;
+    VECTOR(Ref) discovered; // Reference objects whose referents have yet to be settled.
     // In order of copying; or for a compaction, space by space in order of address.
     VECTOR(Relocation) relocations;
     Ref tops[SPACE_COUNT]; // As they will be after the compaction.

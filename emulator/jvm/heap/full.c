@@ -1,7 +1,7 @@
 // Mark and compact: mark what is reachable, plan a new address for each marked object, then update
 // every reference and slide the objects down. The library's region is compacted into itself. A
 // sweep of that region alone is the same, with every object of the program's heap as a root.
-#include "emulator/jvm/heap/collector.h"
+#include "emulator/jvm/heap/references.h"
 
 static bool is_collected(const Vm *vm, Ref object) {
     const Space *library = &vm->state.heap.spaces[SPACE_LIBRARY];
@@ -34,10 +34,10 @@ void full_begin(Vm *vm) {
 static void mark(Vm *vm, Ref object) {
     Collector *collector = vm->collector;
     store_64(vm, object, load_64(vm, object) | MARK_MARKED);
-    uint32_t weak = collector->kind == COLLECT_FULL ? object_class(vm, object)->weak_offset : 0;
+    const Ref *weak = object_class(vm, object)->strength ? references_discover(vm, object) : NULL;
     for (uint32_t i = 0, count = object_reference_count(vm, object); i < count; i++) {
         Ref *place = object_reference(vm, object, i);
-        if ((uint8_t *)place != vm->memory + object + weak)
+        if (place != weak)
             add_place(vm, place);
     }
     if (heap_space_of(vm, object) == SPACE_LIBRARY)
@@ -80,11 +80,10 @@ static void plan(Vm *vm) {
     vm->collector->phase = PHASE_PLAN;
 }
 
-// Only a weak reference can point at what is not marked.
 static void update_place(void *context, Ref *place) {
     const Vm *vm = context;
     if (is_collected(vm, *place))
-        *place = object_is_marked(vm, *place) ? object_forwardee(vm, *place) : 0;
+        *place = object_forwardee(vm, *place);
 }
 
 static void forget_remembered(Vm *vm) {
@@ -127,6 +126,19 @@ static void finish(Vm *vm) {
     vm->collector->phase = PHASE_DONE;
 }
 
+static Ref survivor(const Vm *vm, Ref object) {
+    return !is_collected(vm, object) || object_is_marked(vm, object) ? object : 0;
+}
+
+static void trace(Vm *vm, uint32_t most) {
+    Collector *collector = vm->collector;
+    while (collector->next < collector->pending.count && collector->step_count < most) {
+        Ref object = *collector->pending.items[collector->next++];
+        if (!object_is_marked(vm, object))
+            mark(vm, object);
+    }
+}
+
 void full_step(Vm *vm, uint32_t most) {
     Collector *collector = vm->collector;
     if (collector->phase == PHASE_PLAN) {
@@ -134,11 +146,9 @@ void full_step(Vm *vm, uint32_t most) {
         finish(vm);
         return;
     }
-    while (collector->next < collector->pending.count && collector->step_count < most) {
-        Ref object = *collector->pending.items[collector->next++];
-        if (!object_is_marked(vm, object))
-            mark(vm, object);
-    }
+    do
+        trace(vm, most);
+    while (!collector->step_count && references_settle(vm, survivor));
     if (collector->step_count)
         collector->phase = PHASE_MARK;
     else

@@ -80,6 +80,12 @@ static Ref allocate_after_collecting(Vm *vm, uint64_t size) {
     Ref object = too_big || has_tried(vm, COLLECT_FULL) ? bump(&spaces[SPACE_OLD], size) : 0;
     if (object)
         return object;
+    uint32_t *tried = &vm->state.heap.tried;
+    if (has_tried(vm, COLLECT_FULL) && *tried & TRIED_FOUND_SOFT &&
+        !(*tried & TRIED_CLEARING_SOFT)) {
+        *tried |= TRIED_CLEARING_SOFT;
+        return collector_request(vm, COLLECT_FULL, CAUSE_ALLOCATION, size);
+    }
     if (has_tried(vm, COLLECT_FULL))
         vm_trap(vm, TRAP_OUT_OF_MEMORY);
     else

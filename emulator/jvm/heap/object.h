@@ -7,12 +7,14 @@
 
 enum { CLASS_OFFSET = 8, HEADER_SIZE = 12, LENGTH_OFFSET = 12, ELEMENTS_OFFSET = 16 };
 
-// The mark word's lock bits, age and hash are HotSpot's. Two of its unused parts serve us: one bit
-// for the remembered set, and the top for a serial number, by which the picture follows an object.
+// The mark word's lock bits, age and hash are HotSpot's. Its unused parts serve us: one bit for
+// the remembered set, one for finalizers, and the top for a serial number, by which the picture
+// follows an object.
 enum {
     MARK_LOCK_BITS = 3,
     MARK_UNLOCKED = 1,
     MARK_MARKED = 3, // In a young collection, the rest of the word is then the new address.
+    MARK_FINALIZED = 1 << 2,
     MARK_AGE_SHIFT = 3,
     MARK_MAX_AGE = 15,
     MARK_REMEMBERED = 1 << 7,

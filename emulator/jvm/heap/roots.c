@@ -36,6 +36,8 @@ void heap_visit_roots(Vm *vm, RootVisitor *visit, void *context) {
     }
     for (size_t i = 0; i < vm->monitors.count; i++)
         visit_place(visitor, &vm->monitors.items[i].object);
+    for (size_t i = 0; i < vm->unfinalized.count; i++)
+        visit_place(visitor, &vm->unfinalized.items[i]);
     for (size_t i = 0; i < vm->literals.count; i++)
         visit_place(visitor, &vm->literals.items[i]);
     for (size_t i = 0; i < vm->interned.count; i++)

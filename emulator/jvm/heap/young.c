@@ -1,6 +1,6 @@
 // The young collection: what is reachable in eden and the from-space is copied, breadth first, to
 // the to-space, or to the old generation once it is old enough or does not fit.
-#include "emulator/jvm/heap/collector.h"
+#include "emulator/jvm/heap/references.h"
 
 static bool is_condemned(const Vm *vm, Ref object) {
     return heap_is_young(vm, object) && heap_space_of(vm, object) != heap_to_space(&vm->state.heap);
@@ -12,15 +12,16 @@ static void add_place(void *context, Ref *place) {
         VECTOR_PUSH(&vm->collector->pending, place);
 }
 
-static void add_fields(Vm *vm, Ref object) {
+static void add_fields(Vm *vm, Ref object, const Ref *except) {
     for (uint32_t i = 0, count = object_reference_count(vm, object); i < count; i++)
-        add_place(vm, object_reference(vm, object, i));
+        if (object_reference(vm, object, i) != except)
+            add_place(vm, object_reference(vm, object, i));
 }
 
 void young_begin(Vm *vm) {
     heap_visit_roots(vm, add_place, vm);
     for (size_t i = 0; i < vm->remembered.count; i++)
-        add_fields(vm, vm->remembered.items[i]);
+        add_fields(vm, vm->remembered.items[i], NULL);
 }
 
 static void copy(Vm *vm, Ref object) {
@@ -37,7 +38,8 @@ static void copy(Vm *vm, Ref object) {
     memcpy(vm->memory + moved, vm->memory + object, size);
     store_64(vm, moved, promoted ? mark : mark + (1 << MARK_AGE_SHIFT));
     store_64(vm, object, moved | MARK_MARKED);
-    add_fields(vm, moved);
+    add_fields(vm, moved,
+               object_class(vm, moved)->strength ? references_discover(vm, moved) : NULL);
     VECTOR_PUSH(&collector->relocations, (Relocation){object, moved, mark});
     collector->survivors++;
     collector->surviving_bytes += size;
@@ -73,7 +75,13 @@ static void finish(Vm *vm) {
     collector->phase = PHASE_DONE;
 }
 
-void young_step(Vm *vm, uint32_t most) {
+static Ref survivor(const Vm *vm, Ref object) {
+    if (!is_condemned(vm, object))
+        return object;
+    return object_is_marked(vm, object) ? object_forwardee(vm, object) : 0;
+}
+
+static void trace(Vm *vm, uint32_t most) {
     Collector *collector = vm->collector;
     for (; collector->next < collector->pending.count; collector->next++) {
         Ref *place = collector->pending.items[collector->next];
@@ -84,6 +92,13 @@ void young_step(Vm *vm, uint32_t most) {
         }
         *place = object_forwardee(vm, *place);
     }
+}
+
+void young_step(Vm *vm, uint32_t most) {
+    Collector *collector = vm->collector;
+    do
+        trace(vm, most);
+    while (!collector->step_count && references_settle(vm, survivor));
     if (collector->step_count)
         collector->phase = PHASE_COPY;
     else

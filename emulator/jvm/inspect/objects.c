@@ -109,7 +109,8 @@ static void add_header(const Subject *subject) {
     }
     json_add_flag(subject->json, "marked", object_is_marked(vm, subject->object));
     json_add_address(subject->json, "mark",
-                     mark & ((1ULL << MARK_SERIAL_SHIFT) - 1) & ~(uint64_t)MARK_REMEMBERED);
+                     mark & ((1ULL << MARK_SERIAL_SHIFT) - 1) &
+                         ~(uint64_t)(MARK_REMEMBERED | MARK_FINALIZED));
     json_add_integer(subject->json, "age", mark_age(mark));
     const Monitor *monitor = monitor_find(vm, subject->object);
     if (monitor)

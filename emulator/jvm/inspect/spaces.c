@@ -40,7 +40,9 @@ static void find_reachable(Vm *vm, Reach *reach) {
             reach_place(reach, &(Ref){object_forwardee(vm, object)});
             continue;
         }
-        const uint8_t *weak = vm->memory + object + object_class(vm, object)->weak_offset;
+        const Class *class = object_class(vm, object);
+        const uint8_t *weak =
+            class->strength >= STRENGTH_WEAK ? vm->memory + object + class->referent_offset : NULL;
         for (uint32_t i = 0, count = object_reference_count(vm, object); i < count; i++)
             if ((uint8_t *)object_reference(vm, object, i) != weak)
                 reach_place(reach, object_reference(vm, object, i));

@@ -112,7 +112,7 @@ static uint64_t follow_new(Flow *flow, const Bytecode *bytecode) {
         return OTHER;
     Class *class = resolve_class(analysis->vm, flow->method->owner, bytecode->index);
     forgive(analysis->vm);
-    if (!class || class->weak_offset) // The collector must find a weak reference in the heap.
+    if (!class || class->strength || class->has_finalizer) // The collector must find these.
         return OTHER;
     candidates->count += site == candidates->count;
     candidates->sites[site].pc = bytecode->pc;

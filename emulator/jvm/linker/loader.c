@@ -2,6 +2,7 @@
 
 #include "emulator/jvm/classfile/flow.h"
 #include "emulator/jvm/heap/heap.h"
+#include "emulator/jvm/heap/references.h"
 
 // Linking recurses through supertypes, on the host's stack.
 enum { MAX_HIERARCHY_DEPTH = 256, MAX_INTERFACES = 1024 };
@@ -117,9 +118,7 @@ static void lay_out(Vm *vm, Class *class) {
             class->statics->statics_of = class;
         }
     class_lay_out(&vm->metaspace, class);
-    class->weak_offset = class->super ? class->super->weak_offset : 0;
-    if (text_is(class->name, "java/lang/ref/WeakReference"))
-        class->weak_offset = class_field(class, "referent")->offset;
+    references_classify(vm, class);
 }
 
 static bool link(Vm *vm, Class *class, uint32_t depth) {

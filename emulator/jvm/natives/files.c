@@ -29,7 +29,7 @@ bool files_add(Vm *vm, const char *path, const uint8_t *bytes, size_t size) {
         FileState *file = &vm->state.files[i];
         if (file->exists || is_open(vm, i))
             continue;
-        *file = (FileState){.exists = true};
+        *file = (FileState){.exists = true, .modified = vm_nanoseconds(vm)};
         memcpy(file->path, path, strlen(path));
         vm->file_contents[i].count = 0;
         VECTOR_APPEND(&vm->file_contents[i], bytes, size);
@@ -57,8 +57,10 @@ static uint64_t open_file(NativeCall *call) {
         vm->state.descriptors[i] =
             (Descriptor){(uint32_t)file + 1, 0, mode == OPEN_APPEND, mode != OPEN_READ};
         vm->state.files[file].written |= mode != OPEN_READ;
-        if (mode == OPEN_REPLACE)
+        if (mode == OPEN_REPLACE) {
             vm->file_contents[file].count = 0;
+            vm->state.files[file].modified = vm_nanoseconds(vm);
+        }
         return i;
     }
     return UINT32_MAX;
@@ -132,6 +134,7 @@ static bool set_size(NativeCall *call, const Descriptor *descriptor, uint64_t si
         memset(contents->items + contents->count, 0, (size_t)size - contents->count);
     }
     contents->count = (size_t)size;
+    call->vm->state.files[descriptor->file - 1].modified = vm_nanoseconds(call->vm);
     return true;
 }
 
@@ -203,6 +206,11 @@ static uint64_t file_size(NativeCall *call) {
     return file < 0 ? UINT32_MAX : call->vm->file_contents[file].count;
 }
 
+static uint64_t file_time(NativeCall *call) {
+    int file = named_file(call, false);
+    return file < 0 ? 0 : call->vm->state.files[file].modified;
+}
+
 static uint64_t delete_file(NativeCall *call) {
     int file = named_file(call, false);
     if (file < 0)
@@ -247,6 +255,7 @@ const Native natives_of_files[] = {
     {"java/lang/VmFiles", "pathBelow", path_below},
     {"java/lang/VmFiles", "close", close_file},
     {"java/lang/VmFiles", "size", file_size},
+    {"java/lang/VmFiles", "modified", file_time},
     {"java/lang/VmFiles", "delete", delete_file},
     {"java/io/FileDescriptor", "getHandle getAppend sync", native_nothing},
     {0},

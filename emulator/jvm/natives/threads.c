@@ -137,6 +137,20 @@ static uint64_t outlive_others(NativeCall *call) {
     return 0;
 }
 
+static uint64_t next_unfinalized(NativeCall *call) {
+    Vm *vm = call->vm;
+    if (vm->unfinalized.count)
+        return vm->unfinalized.items[--vm->unfinalized.count];
+    if (vm->state.finalizer_id == vm_thread(vm)->state.id)
+        vm->state.finalizer_id = 0;
+    return 0;
+}
+
+static uint64_t is_finalizing(NativeCall *call) {
+    uint32_t id = call->vm->state.finalizer_id;
+    return id && id != vm_thread(call->vm)->state.id;
+}
+
 const Native natives_of_threads[] = {
     {"java/lang/Thread", "currentThread", current_thread},
     {"java/lang/Thread", "start0", start},
@@ -153,6 +167,8 @@ const Native natives_of_threads[] = {
     {"java/lang/Vm", "releaseAndWait", release_and_wait},
     {"java/lang/Vm", "reacquire", reacquire},
     {"java/lang/Vm", "markEnded", mark_ended},
+    {"java/lang/Vm", "nextUnfinalized", next_unfinalized},
+    {"java/lang/Vm", "isAnotherFinalizing", is_finalizing},
     {"java/lang/Vm", "outliveOthers", outlive_others},
     {0},
 };

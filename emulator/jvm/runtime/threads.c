@@ -7,7 +7,7 @@ enum {
     // Long enough that a lesson's thread gets through its lines undisturbed, and short enough that
     // two threads counting to 100,000 lose updates, as they do on a real machine.
     TURN = 20011,
-    SELECTED_TURN = 1000000,
+    LONG_TURN = 1000000,
     ALL_STACKS = 1 << 30,
 };
 
@@ -44,6 +44,20 @@ bool thread_start(Vm *vm, Method *entry, Ref object) {
     object_set(vm, object, "eetop", 'J', thread->state.id);
     frame_push_first(thread, entry, object);
     return true;
+}
+
+void thread_start_finalizer(Vm *vm) {
+    VmState *state = &vm->state;
+    if (!vm->unfinalized.count || state->finalizer_id)
+        return;
+    if (!thread_start(vm, class_method(vm->known.glue, "runFinalizer", NULL), 0)) {
+        vm->trap.kind = TRAP_NONE; // The next collection tries again.
+        return;
+    }
+    state->finalizer_id = state->last_thread_id;
+    thread_with_id(vm, state->finalizer_id)->state.daemon = true;
+    // The instruction that needed the collection completes first.
+    state->slice_end = state->instructions + 1;
 }
 
 void thread_end(Vm *vm, Thread *thread) {
@@ -146,7 +160,9 @@ bool scheduler_pick(Vm *vm) {
             uint32_t index = (state->current + i) % state->thread_count;
             if (vm->threads[index].state.status == THREAD_RUNNABLE) {
                 state->current = index;
-                state->slice_end = state->instructions + TURN;
+                // With equal turns, a loop could make objects faster than they are finalized.
+                bool finalizes = vm->threads[index].state.id == state->finalizer_id;
+                state->slice_end = state->instructions + (finalizes ? LONG_TURN : TURN);
                 return true;
             }
         }
@@ -158,7 +174,7 @@ bool scheduler_pick(Vm *vm) {
 
 void scheduler_select(Vm *vm, const Thread *thread) {
     vm->state.current = (uint32_t)(thread - vm->threads);
-    vm->state.slice_end = vm->state.instructions + SELECTED_TURN;
+    vm->state.slice_end = vm->state.instructions + LONG_TURN;
     vm->state.heap.tried = 0;
 }
 

@@ -6,6 +6,8 @@
 
 // The thread's first frame runs `entry`, with the Thread object if it takes an argument.
 bool thread_start(Vm *vm, Method *entry, Ref object);
+// After a collection: starts a thread for the finalizers that are due, unless one is running.
+void thread_start_finalizer(Vm *vm);
 void thread_end(Vm *vm, Thread *thread);
 // NULL unless it is alive.
 Thread *thread_of_object(Vm *vm, Ref object);

@@ -53,10 +53,10 @@ void vm_destroy(Vm *vm) {
     }
     for (size_t i = 0; i < MAX_FILES; i++)
         VECTOR_FREE(&vm->file_contents[i]);
-    void *blocks[] = {
-        vm->classes.items,      vm->methods.items,      vm->program.items,  vm->arguments.items,
-        vm->class_states.items, vm->literals.items,     vm->interned.items, vm->remembered.items,
-        vm->monitors.items,     vm->trap.message.items, vm->memory};
+    void *blocks[] = {vm->classes.items,      vm->methods.items,      vm->program.items,
+                      vm->arguments.items,    vm->class_states.items, vm->literals.items,
+                      vm->interned.items,     vm->remembered.items,   vm->monitors.items,
+                      vm->trap.message.items, vm->unfinalized.items,  vm->memory};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
     collector_free(vm->collector);
@@ -156,6 +156,8 @@ VmStop vm_run(Vm *vm, uint64_t limit) {
         if (vm->collector->phase != PHASE_IDLE) {
             if (collector_step(vm) && vm->watching)
                 return STOP_COLLECTOR;
+            if (vm->collector->phase == PHASE_IDLE)
+                thread_start_finalizer(vm);
         } else if (state->instructions >= limit || (vm->effort >= tired_at && !state->heap.tried)) {
             return STOP_BUDGET;
         } else if (!needs_scheduling(vm) || scheduler_pick(vm)) {

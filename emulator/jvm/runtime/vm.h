@@ -100,6 +100,8 @@ typedef enum {
 } SpaceIndex;
 
 typedef enum { COLLECT_NOTHING, COLLECT_LIBRARY, COLLECT_YOUNG, COLLECT_FULL } CollectionKind;
+// Further bits of Heap's `tried`.
+enum { TRIED_FOUND_SOFT = 2 << COLLECT_FULL, TRIED_CLEARING_SOFT = 4 << COLLECT_FULL };
 
 typedef struct {
     Space spaces[SPACE_COUNT];
@@ -135,6 +137,7 @@ enum { MAX_THREADS = 256, MAX_EVENTS = 12, MAX_FILES = 128, MAX_DESCRIPTORS = 25
 typedef struct {
     char path[MAX_PATH]; // Empty for an unused entry.
     bool exists, written;
+    uint64_t modified; // As vm_nanoseconds gives it.
 } FileState;
 
 typedef struct {
@@ -157,6 +160,7 @@ typedef struct {
     char message[512];
     uint64_t instructions, slice_end, slept;
     uint32_t current, thread_count, last_thread_id, hash_seed, interned_count;
+    uint32_t finalizer_id; // Of the thread that runs finalizers, while there are any to run.
     Heap heap;
     ConsolePosition console;
     FileState files[MAX_FILES];
@@ -212,7 +216,8 @@ typedef struct Vm {
     Console console;
     Trap trap;
     struct Collector *collector;
-    bool watching; // A debugger is attached.
+    bool has_finalizers; // Some class that is loaded has one.
+    bool watching;       // A debugger is attached.
     // Clearing, copying and collecting so far, as a number of instructions that would take about as
     // long. It is no part of the state: it only decides when vm_run comes back.
     uint64_t effort;
@@ -229,6 +234,7 @@ typedef struct Vm {
     VECTOR(Ref) literals; // Resolved string constants.
     VECTOR(Ref) interned; // A hash table.
     VECTOR(Ref) remembered;
+    VECTOR(Ref) unfinalized; // Found dead, and kept for their finalizers.
     VECTOR(Monitor) monitors;
 } Vm;
 

@@ -11,6 +11,7 @@ public final class Vm {
 
     private static int errorCount;
     private static OutOfMemoryError lastError;
+    private static ThreadGroup systemGroup;
     static Module module;
     static ClassLoader loader;
 
@@ -40,12 +41,29 @@ public final class Vm {
         finish(thread);
     }
 
+    @SuppressWarnings("deprecation")
+    static void runFinalizer() {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        Thread thread = new Thread(systemGroup, "Finalizer");
+        unsafe.putBoolean(thread, unsafe.objectFieldOffset(Thread.class, "daemon"), true);
+        unsafe.putInt(thread, unsafe.objectFieldOffset(Thread.class, "threadStatus"), 5);
+        for (Object object; (object = nextUnfinalized()) != null;) {
+            try {
+                object.finalize();
+            } catch (Throwable ignored) {
+                // The language says that it only ends that finalizer.
+            }
+        }
+        finish(thread);
+    }
+
     private static Thread startLibrary() {
         Unsafe unsafe = Unsafe.getUnsafe();
         Object system = allocate(ThreadGroup.class);
         unsafe.putReference(system, unsafe.objectFieldOffset(ThreadGroup.class, "name"), "system");
         unsafe.putInt(system, unsafe.objectFieldOffset(ThreadGroup.class, "maxPriority"), 10);
-        Thread thread = new Thread(new ThreadGroup((ThreadGroup) system, "main"), "main");
+        systemGroup = (ThreadGroup) system;
+        Thread thread = new Thread(new ThreadGroup(systemGroup, "main"), "main");
         System_initPhase1();
         statics(java.lang.reflect.AccessibleObject.class);
         unsafe.putInt(thread, unsafe.objectFieldOffset(Thread.class, "threadStatus"), 5);
@@ -135,6 +153,8 @@ public final class Vm {
     public static native Object invoke(
         Class<?> type, int member, Object receiver, Object[] arguments);
 
+    private static native Object nextUnfinalized();
+    static native boolean isAnotherFinalizing();
     private static native void markEnded();
     private static native void outliveOthers();
     static native void sleep(long milliseconds);

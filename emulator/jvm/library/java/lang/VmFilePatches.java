@@ -147,9 +147,9 @@ class VmFilePatches {
         return file.isDirectory() ? FOLDER_LENGTH : Math.max(VmFiles.size(pathOf(file)), 0);
     }
 
-    /** Files keep no times, so all date from the start of the run. */
+    /** Folders keep no times, so all date from the start of the run. */
     static long UnixFileSystem_getLastModifiedTime(Object system, File file) {
-        return file.exists() ? Vm.startTime() : 0;
+        return file.exists() ? Vm.startTime() + VmFiles.modified(pathOf(file)) / 1_000_000 : 0;
     }
 
     static long UnixFileSystem_getNameMax0(Object system, String path) {

@@ -152,6 +152,8 @@ public final class VmFiles {
     static native void close(int number);
     /** -1 if there is no such file. */
     public static native int size(String path);
+    /** In nanoseconds from the start of the run; 0 if there is no such file. */
+    static native long modified(String path);
     private static native boolean delete(String path);
     private static native boolean rename(String from, String to);
     /** Null past the last. */

@@ -164,6 +164,10 @@ final class VmPatches extends VmResourcePatches {
         checkWait(0, null);
     }
 
+    static void Runtime_runFinalization(Runtime runtime) {
+        while (Vm.isAnotherFinalizing()) Vm.sleep(1);
+    }
+
     static void Unsafe_park(Object unsafe, boolean absolute, long time) {
         long nanoseconds = absolute ? (time - System.currentTimeMillis()) * 1_000_000 : time;
         if (nanoseconds > 0 || (nanoseconds == 0 && !absolute)) Vm.park(nanoseconds);
