@@ -53,6 +53,7 @@ typedef struct {
     bool is_parameter;
     bool is_static; // A global or a static local, at `address`.
     bool is_thread_local;
+    bool is_artificial; // The compiler made it, and the source cannot name it.
     GuestAddress address;
     const Function *owner; // NULL for a global.
     LocationList location;
@@ -72,7 +73,8 @@ struct Scope {
 };
 
 struct Function {
-    const char *name; // Qualified in C++, without parameters.
+    const char *name;       // Qualified in C++, without parameters.
+    const char *plain_name; // As a student would say it. NULL where that is `name`.
     const SourceFile *file;
     unsigned line;
     const Type *return_type;
@@ -145,6 +147,7 @@ typedef struct DebugInfo {
     VECTOR(CallArgument) call_arguments;
     VECTOR(Type *) types;
     bool has_inlined_calls;
+    bool has_cpp;
     uint64_t thread_local_size; // The program's thread-local block ends at the thread pointer.
     // Without debug information for it, `main` and its fellows are made from the symbol table, and
     // have no file. NULL if that is missing too.

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "emulator/debug/cpp_name.h"
+#include "emulator/support/basics.h"
+
 // Only a damaged file spells a parameter list longer than this.
 enum { MAX_PARAMETERS_LENGTH = 4096 };
 
@@ -53,11 +56,11 @@ static char *spell_array(const Type *type, const char *inner) {
                          type->length_kind == LENGTH_RUN_TIME ? "variable length" : "");
 }
 
-static char *spell_function(const Type *type, const char *inner) {
+static char *spell_function(const Type *type, const char *inner, bool is_plain) {
     size_t count = type->parameters.count;
     char *list = memory_copy_string(!count && type->is_prototyped ? "void" : "");
     for (size_t i = 0; i < count && strlen(list) < MAX_PARAMETERS_LENGTH; i++) {
-        const char *parameter = type_name(type->parameters.items[i]);
+        const char *parameter = (is_plain ? type_plain_name : type_name)(type->parameters.items[i]);
         list = replace(
             list, memory_format("%s%s%.*s", list, i ? ", " : "", MAX_PARAMETERS_LENGTH, parameter));
     }
@@ -65,43 +68,83 @@ static char *spell_function(const Type *type, const char *inner) {
     return replace(list, memory_format("%s(%s%s)", inner, list, has_dots ? ", ..." : ""));
 }
 
-static char *spell_named(const Type *type, unsigned qualifiers, const char *inner) {
-    const char *keyword = type->is_cpp && type->name  ? ""
+static char *spell_named(const Type *type, unsigned qualifiers, const char *inner, bool is_plain) {
+    const char *name = is_plain && type->is_lambda ? "lambda" : type->name;
+    if (is_plain && name && strcmp(name, "_IO_FILE") == 0)
+        name = "FILE";
+    const char *keyword = type->is_cpp && name        ? ""
                           : type->kind == TYPE_STRUCT ? "struct "
                           : type->kind == TYPE_UNION  ? "union "
                           : type->kind == TYPE_ENUM   ? "enum "
                                                       : "";
-    const char *name = type->name ? type->name : *keyword ? "{...}" : "void";
+    name = name ? name : *keyword ? "{...}" : "void";
     char *words = spell_qualifiers(qualifiers);
     return replace(words,
                    memory_format("%s%s%s%s%s", words, keyword, name, *inner ? " " : "", inner));
 }
 
+// Such as `vector<int>::value_type`, which `auto` and templates leave in a program's types. People
+// do write `size_t`, `std::string` and `map<int, int>::iterator`.
+static bool is_library_detail(const Type *type) {
+    if (type->kind != TYPE_TYPEDEF || !type->is_from_library || !type->is_cpp || !type->name)
+        return false;
+    const char *own = strrchr(type->name, ':') ? strrchr(type->name, ':') + 1 : type->name;
+    size_t length = strlen(own);
+    if (*own == '_' || strstr(type->name, "::_") || starts_with(type->name, "_"))
+        return true;
+    if (strchr(type->name, '<'))
+        return !strstr(own, "iterator");
+    if (length < 2 || strcmp(own + length - 2, "_t") != 0)
+        return strstr(own, "type") || strstr(own, "reference") || strstr(own, "iterator") ||
+               strstr(own, "pointer");
+    // The standard's alias templates end in _t too.
+    return own != type->name && !strstr(own, "int") && !strstr(own, "size_t") &&
+           !strstr(own, "ptr");
+}
+
 // A C declarator is written inside out: each step wraps what has been spelled so far.
-static char *spell(const Type *type) {
+static char *spell(const Type *type, bool is_plain) {
     char *inner = memory_copy_string("");
     unsigned qualifiers = 0;
     for (;; type = type->target) {
+        if (is_plain && is_library_detail(type))
+            continue;
         if (is_qualifier(type)) {
             qualifiers |= 1U << type->kind;
         } else if (type->kind == TYPE_ARRAY) {
             inner = replace(inner, spell_array(type, inner));
         } else if (type->kind == TYPE_FUNCTION) {
-            inner = replace(inner, spell_function(type, inner));
+            inner = replace(inner, spell_function(type, inner, is_plain));
             qualifiers = 0;
         } else if (type->target && type->kind != TYPE_TYPEDEF) {
             inner = replace(inner, spell_pointer(type, qualifiers, inner));
             qualifiers = 0;
         } else {
-            return replace(inner, spell_named(type, qualifiers, inner));
+            return replace(inner, spell_named(type, qualifiers, inner, is_plain));
         }
     }
 }
 
 const char *type_name(const Type *type) {
     if (!type->spelling)
-        ((Type *)type)->spelling = spell(type);
+        ((Type *)type)->spelling = spell(type, false);
     return type->spelling;
+}
+
+static bool involves_cpp(const Type *type) {
+    while (!type->is_cpp && type->target)
+        type = type->target;
+    return type->is_cpp;
+}
+
+const char *type_plain_name(const Type *type) {
+    if (!involves_cpp(type))
+        return type_name(type);
+    if (!type->plain_spelling) {
+        char *spelled = spell(type, true);
+        ((Type *)type)->plain_spelling = replace(spelled, cpp_name_plain(spelled));
+    }
+    return type->plain_spelling;
 }
 
 bool type_equal(const Type *a, const Type *b) {
@@ -119,6 +162,9 @@ void type_destroy(Type *type) {
     VECTOR_FREE(&type->members);
     VECTOR_FREE(&type->enumerators);
     VECTOR_FREE(&type->parameters);
+    if (type->shape)
+        type->destroy_shape(type->shape);
     free(type->spelling);
+    free(type->plain_spelling);
     free(type);
 }

@@ -78,18 +78,29 @@ struct Type {
     VECTOR(Member) members;
     VECTOR(Enumerator) enumerators;
     VECTOR(const Type *) parameters; // Of a function; a class's template type arguments.
+    // The first typedef that names it, or NULL. It tells apart structs and unions without a tag.
+    const char *alias;
+    uint64_t alignment; // 0 unless the source asks for one.
     bool is_variadic;
     bool is_prototyped;
     bool is_incomplete; // Declared, and defined nowhere in the program.
     bool is_nontrivial; // A class with a destructor or virtual functions of its own.
     bool is_cpp;        // Spelled without `struct`, `union` or `enum`.
-    char *spelling;     // Kept by type_name.
+    bool is_lambda;
+    bool is_from_library; // A typedef from a system header.
+    char *spelling;       // Kept by type_name.
+    char *plain_spelling; // Kept by type_plain_name.
+    // How a struct or union is shown, kept by the layer above.
+    struct Shape *shape;
+    void (*destroy_shape)(struct Shape *shape);
 };
 
 // Without typedefs and qualifiers.
 const Type *type_strip(const Type *type);
 // As gdb's `whatis` spells it, such as "int (*)[3]". The type owns the string.
 const char *type_name(const Type *type);
+// As a student writes it, such as "vector<string>". For a type of C, the same as type_name.
+const char *type_plain_name(const Type *type);
 // Also true for the copies of one type that separate source files describe.
 bool type_equal(const Type *a, const Type *b);
 // Frees a type that the reader or frame_resolve_type made.

@@ -109,7 +109,7 @@ const Type *frame_resolve_type(Debugger *debugger, const Frame *frame, const Typ
         return type;
     Type resolved = *type;
     resolved.target = target;
-    resolved.spelling = NULL;
+    resolved.spelling = resolved.plain_spelling = NULL;
     if (type->bound)
         resolve_length(debugger, frame, &resolved);
     resolved.bound = NULL;

@@ -1,7 +1,9 @@
 #include "emulator/inspect/block_types.h"
 
+#include "emulator/debug/cpp_name.h"
+#include "emulator/inspect/containers/storage.h"
 #include "emulator/inspect/pointer_walk.h"
-#include "emulator/inspect/values/library_types.h"
+#include "emulator/support/basics.h"
 
 enum {
     // The latest blocks wait this many steps for a typed pointer: enough to get through a wrapper.
@@ -55,39 +57,133 @@ static const Type *recorded_type(const Block *block) {
     return (const Type *)(uintptr_t)block->note;
 }
 
+static uint64_t word_at(const Inspection *inspection, GuestAddress address) {
+    uint64_t word = 0;
+    engine_read(inspection->engine, address, &word, inspection->info->word_size);
+    return word;
+}
+
+// The demangler and gcc spell a template's arguments differently, as in "unsigned long".
+static const Type *class_named(const DebugInfo *info, const char *name) {
+    const Type *found = info_type_named(info, name);
+    if (found || !strpbrk(name, "<("))
+        return found;
+    char *plain = cpp_name_plain(name);
+    char *arguments = cpp_name_plain(name + strcspn(name, "<"));
+    for (size_t i = 0; i < info->types.count && !found; i++) {
+        const Type *type = info->types.items[i];
+        if (type->kind != TYPE_STRUCT || !type->name || strcmp(type_plain_name(type), plain) != 0)
+            continue;
+        char *own = cpp_name_plain(type->name + strcspn(type->name, "<"));
+        found = !strchr(type->name, '<') || strcmp(own, arguments) == 0 ? type : NULL;
+        free(own);
+    }
+    free(arguments);
+    free(plain);
+    return found;
+}
+
+// The name of the class whose vtable the object at `address` has, or NULL.
+static const char *vtable_class(const Inspection *inspection, GuestAddress address) {
+    static const char prefix[] = "vtable for ";
+    AddressSymbol symbol;
+    bool has_vtable =
+        debugger_symbol_at(inspection->subject.debugger, word_at(inspection, address), &symbol) &&
+        symbol.name && starts_with(symbol.readable, prefix);
+    return has_vtable ? symbol.readable + strlen(prefix) : NULL;
+}
+
 // The C++ class that the object's vtable names, which may derive from `type`.
 static const Type *dynamic_type(Inspection *inspection, const Type *type, GuestAddress address) {
-    static const char prefix[] = "vtable for ";
-    Object slot = object_at(inspection->engine, type, address);
-    slot.size = inspection->info->word_size;
-    AddressSymbol symbol;
-    if (!type_strip(type)->is_cpp ||
-        !debugger_symbol_at(inspection->subject.debugger, object_word(&slot), &symbol) ||
-        !symbol.name || strncmp(symbol.readable, prefix, strlen(prefix)) != 0)
-        return type;
-    const Type *named = info_type_named(inspection->info, symbol.readable + strlen(prefix));
+    bool is_class = type_strip(type)->is_cpp && type_strip(type)->kind == TYPE_STRUCT;
+    const char *name = is_class ? vtable_class(inspection, address) : NULL;
+    const Type *named = name ? class_named(inspection->info, name) : NULL;
     return named && named->size >= type->size ? named : type;
 }
 
-// A container's pointers say nothing of the element that follows the links in each of its nodes.
-static const Type *node_type(Inspection *inspection, const Type *links, uint64_t size) {
-    const Type *element = inspection_array_type(inspection, &raw_byte, size - links->size);
-    Type *node = inspection_new_type(
-        inspection, (Type){.kind = TYPE_STRUCT, .name = "node", .size = size, .is_cpp = true});
-    VECTOR_PUSH(&node->members, (Member){.name = "links", .type = links});
-    VECTOR_PUSH(&node->members,
-                (Member){.name = "element", .type = element, .offset = links->size});
-    return node;
+// C++ puts something of its own before the program's object in two kinds of block.
+enum { EXCEPTION_HEADER_SIZE = 128 };
+
+static bool is_exception(const Block *block) {
+    return block->via && starts_with(block->via, "__cxa_allocate_exception") &&
+           block->requested > EXCEPTION_HEADER_SIZE;
+}
+
+// For a class with a destructor, new[] notes the number of elements before them. Gives the room
+// that takes, or 0.
+static uint64_t count_size(const Inspection *inspection, const Block *block, const Type *element) {
+    if (!block->via || !starts_with(block->via, "_Zna") || !element->size ||
+        !shape_has_destructor(element))
+        return 0;
+    uint64_t word = inspection->info->word_size;
+    uint64_t room = larger(word, shape_alignment(element));
+    if (block->requested <= room || (block->requested - room) % element->size)
+        return 0;
+    uint64_t count = word_at(inspection, block->data + room - word);
+    return count == (block->requested - room) / element->size ? room : 0;
+}
+
+static const Type *with_header(Inspection *inspection, Form form, Member header, Member object) {
+    Type *whole = inspection_new_type(
+        inspection, (Type){.kind = TYPE_STRUCT,
+                           .name = form == FORM_EXCEPTION ? "exception" : "counted array",
+                           .size = object.offset + object.type->size,
+                           .is_cpp = true});
+    header.is_artificial = true;
+    VECTOR_PUSH(&whole->members, header);
+    VECTOR_PUSH(&whole->members, object);
+    shape_adopt(whole, form);
+    return whole;
+}
+
+static const Type *exception_type(Inspection *inspection, const Block *block, const Type *type) {
+    const Type *header = inspection_array_type(inspection, &raw_byte, EXCEPTION_HEADER_SIZE);
+    const char *name = vtable_class(inspection, block->data + EXCEPTION_HEADER_SIZE);
+    type = dynamic_type(inspection, type, block->data + EXCEPTION_HEADER_SIZE);
+    // The library throws classes that the program never mentions.
+    if (name && cpp_name_is_library(name))
+        type =
+            inspection_new_type(inspection, (Type){.kind = TYPE_STRUCT,
+                                                   .name = name,
+                                                   .size = block->requested - EXCEPTION_HEADER_SIZE,
+                                                   .is_incomplete = true,
+                                                   .is_cpp = true});
+    return with_header(inspection, FORM_EXCEPTION, (Member){.name = "header", .type = header},
+                       (Member){.name = "object", .type = type, .offset = EXCEPTION_HEADER_SIZE});
+}
+
+static const Type *counted_array_type(Inspection *inspection, const Block *block, const Type *type,
+                                      uint64_t room) {
+    uint64_t word = inspection->info->word_size;
+    const Type *number = inspection_new_type(
+        inspection,
+        (Type){.kind = TYPE_BASE, .name = "size_t", .size = word, .encoding = ENCODING_UNSIGNED});
+    const Type *array =
+        inspection_array_type(inspection, type, (block->requested - room) / type->size);
+    return with_header(inspection, FORM_COUNTED_ARRAY,
+                       (Member){.name = "count", .type = number, .offset = room - word},
+                       (Member){.name = "elements", .type = array, .offset = room});
+}
+
+static const Type *whole_type(Inspection *inspection, const Block *block, const Type *type) {
+    if (is_exception(block) && type != &raw_byte)
+        return exception_type(inspection, block, type);
+    uint64_t room = count_size(inspection, block, type);
+    if (room)
+        return counted_array_type(inspection, block, type, room);
+    return dynamic_type(inspection, type, block->data);
 }
 
 static Object typed_object(Inspection *inspection, const Block *block, const Type *type) {
-    type = dynamic_type(inspection, type, block->data);
-    if (block->requested > type->size && library_type_is_node_links(type))
-        type = node_type(inspection, type, block->requested);
+    type = whole_type(inspection, block, type);
     Object one = object_with_limit(object_at(inspection->engine, type, block->data),
                                    block->data + block->requested);
     uint64_t count = block->requested / type->size;
-    if (one.limit || (count <= 1 && type != &raw_byte))
+    // glibc keeps more after a FILE, and a control block's class may be unknown.
+    Form form = shape_form(type);
+    bool is_single =
+        form == FORM_CONTROL || (form == FORM_OPAQUE && strcmp(shape_of(type)->name, "FILE") == 0);
+    if (one.limit || is_single || (count <= 1 && type != &raw_byte))
         return one;
     return object_at(inspection->engine, inspection_array_type(inspection, type, count),
                      block->data);
@@ -106,6 +202,24 @@ static bool is_stale(Inspection *inspection, const Object *pointer) {
            origin.stale != STALE_NO;
 }
 
+// Whether the pointer leads to the whole object: to the block's start, past a header, or to a base
+// class further in, whose vtable tells how far.
+static bool leads_to_whole(Inspection *inspection, const Block *block, GuestAddress address,
+                           const Type *pointee) {
+    uint64_t offset = address - block->data;
+    // The end of a list looks like a node, and may begin the block that holds the list.
+    if (shape_form(pointee) == FORM_NODE)
+        return !offset && block->requested == pointee->size;
+    if (is_exception(block))
+        return offset == EXCEPTION_HEADER_SIZE;
+    if (!offset || offset == count_size(inspection, block, pointee))
+        return true;
+    uint64_t word = inspection->info->word_size;
+    return dynamic_type(inspection, pointee, address) != pointee &&
+           (uint32_t)word_at(inspection, word_at(inspection, address) - 2 * word) ==
+               (uint32_t)-offset;
+}
+
 // What the block is, counting what `pointer` says of it. NULL if that is still unknown.
 static const Type *type_through(Inspection *inspection, const Block *block, const Object *pointer) {
     if (block->note)
@@ -113,7 +227,8 @@ static const Type *type_through(Inspection *inspection, const Block *block, cons
     const Type *pointee = object_pointee(pointer);
     TypeKind kind = type_strip(pointee)->kind;
     bool is_object = pointee->size && kind != TYPE_VOID && kind != TYPE_FUNCTION;
-    bool tells = is_object && object_word(pointer) == block->data && !is_stale(inspection, pointer);
+    bool tells = is_object && leads_to_whole(inspection, block, object_word(pointer), pointee) &&
+                 !is_stale(inspection, pointer);
     return tells ? pointee : NULL;
 }
 
@@ -150,17 +265,28 @@ static void visit_for_picture(PointerWalk *walk, const Object *pointer) {
         follow(walk, block, type);
 }
 
+// NULL if no pointer tells.
 static const Type *reached_type(Inspection *inspection, const Block *block) {
     if (!inspection->has_searched_types && !ordered_map_get(&inspection->reached, block->id)) {
         inspection->has_searched_types = true;
         pointer_walk_run(&(PointerWalk){inspection, visit_for_picture, .budget = PICTURE_BUDGET});
     }
-    return reach(inspection, block, &raw_byte)->type;
+    const ReachedBlock *reached = ordered_map_get(&inspection->reached, block->id);
+    return reached ? reached->type : NULL;
+}
+
+bool block_types_may_own_storage(Inspection *inspection, const Block *block) {
+    const Type *type = block->note ? recorded_type(block) : reached_type(inspection, block);
+    return type && shape_of(type) &&
+           (shape_owns_storage(type) || block->requested > type->size ||
+            shape_form(type) == FORM_CONTROL);
 }
 
 Object block_types_object(Inspection *inspection, const Block *block) {
-    return typed_object(inspection, block,
-                        block->note ? recorded_type(block) : reached_type(inspection, block));
+    const Type *type = storage_type(inspection, block);
+    if (!type)
+        type = block->note ? recorded_type(block) : reached_type(inspection, block);
+    return typed_object(inspection, block, type ? type : reach(inspection, block, &raw_byte)->type);
 }
 
 static void drop_pending(State *state, unsigned index) {

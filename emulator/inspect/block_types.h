@@ -18,6 +18,8 @@ void block_types_destroy(BlockTypes *types);
 void block_types_learn(Inspection *inspection, const Object *pointer);
 // The block as one object of its type, or as many as were asked for.
 Object block_types_object(Inspection *inspection, const Block *block);
+// False if the block is known to hold no container, or its type is not known yet.
+bool block_types_may_own_storage(Inspection *inspection, const Block *block);
 // Whether `array` is the type of a block that no typed pointer has reached.
 bool block_types_is_raw(const Type *array);
 

@@ -14,6 +14,8 @@ static void add_call_event(Inspection *inspection, cJSON *events, size_t index) 
     const CallEvent *call = debugger_event(inspection->subject.debugger, index);
     cJSON *event = add_event(events, call->kind == CALL_ENTERED ? "call" : "return");
     cJSON_AddStringToObject(event, "function", call->function->name);
+    if (call->function->plain_name)
+        cJSON_AddStringToObject(event, "plainFunction", call->function->plain_name);
     const Type *type = call->function->return_type;
     if (call->kind != CALL_RETURNED || !call->has_value || type_strip(type)->kind == TYPE_VOID)
         return;

@@ -59,6 +59,10 @@ Object folding_element(const Sequence *sequence, uint64_t index) {
     if (sequence->scattered)
         return sequence->scattered[index];
     Object element = sequence->first;
+    if (element.bit_size) {
+        element.bit_offset = index % 8;
+        index /= 8;
+    }
     element.address += index * element.size;
     return element;
 }
@@ -189,12 +193,34 @@ static uint64_t equal_bytes(Folder *folder, GuestAddress a, GuestAddress b, uint
     return done;
 }
 
+static bool bit_at(const Sequence *sequence, uint64_t index) {
+    Object bit = folding_element(sequence, index);
+    return object_word(&bit) >> bit.bit_offset & 1;
+}
+
+static uint64_t equal_bits(Folder *folder, uint64_t from, uint64_t end) {
+    const Sequence *sequence = folder->sequence;
+    uint64_t at = from;
+    while (at < end && bit_at(sequence, at) == bit_at(sequence, from)) {
+        // After a whole byte of the run, whole bytes can be compared.
+        if (++at % 8 == 0 && at - from >= 8) {
+            GuestAddress byte = sequence->first.address + at / 8;
+            at += 8 * equal_bytes(folder, byte - 1, byte, (end - at) / 8);
+            if (!folder->scan)
+                break;
+        }
+    }
+    return at - from;
+}
+
 // How many elements from `from` on, and before `end`, one entry can stand for.
 static uint64_t run_length(Folder *folder, uint64_t from, uint64_t end) {
     const Sequence *sequence = folder->sequence;
     Object first = folding_element(sequence, from);
     uint64_t count = 1;
-    if (!sequence->scattered && first.size)
+    if (first.bit_size)
+        count = equal_bits(folder, from, end);
+    else if (!sequence->scattered && first.size)
         count += equal_bytes(folder, first.address, first.address + first.size,
                              (end - from - 1) * first.size) /
                  first.size;

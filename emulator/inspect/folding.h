@@ -13,6 +13,7 @@ typedef struct {
     const char *id; // Its key in the view's `open`.
     uint64_t length;
     // The elements follow `first` in memory, unless `scattered` holds all `length` of them.
+    // If `first` is a bit-field, they are single bits.
     Object first;
     const Object *scattered;
 } Sequence;

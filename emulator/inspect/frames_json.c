@@ -20,6 +20,8 @@ void frames_json_add_location(cJSON *parent, SourceLocation location) {
     cJSON_AddStringToObject(parent, "file", location.file ? location.file->name : "");
     json_add_integer(parent, "line", location.line);
     cJSON_AddStringToObject(parent, "function", location.function ? location.function->name : "");
+    if (location.function && location.function->plain_name)
+        cJSON_AddStringToObject(parent, "plainFunction", location.function->plain_name);
 }
 
 static void describe_return(Inspection *inspection, Text *note, const Frame *frame,
@@ -195,7 +197,7 @@ static void add_returned(Inspection *inspection, cJSON *json, const DeadFrame *d
     Object object = object_in_place(inspection->engine, type, &place);
     Text text;
     text_cut(&text, 0);
-    brief_add(&text, &object);
+    brief_add(inspection, &text, &object);
     cJSON_AddStringToObject(json, "returned", text.chars);
 }
 

@@ -4,7 +4,7 @@ static void add(cJSON *target, const char *id, const Type *type, const char *nam
     cJSON *gone = cJSON_AddObjectToObject(target, "gone");
     cJSON_AddStringToObject(gone, "id", id);
     if (type)
-        cJSON_AddStringToObject(gone, "type", type_name(type));
+        cJSON_AddStringToObject(gone, "type", type_plain_name(type));
     if (name)
         cJSON_AddStringToObject(gone, "name", name);
 }

@@ -1,6 +1,8 @@
 #include "emulator/inspect/inspection.h"
 
 #include "emulator/engine/tracker.h"
+#include "emulator/inspect/containers/storage.h"
+#include "emulator/inspect/containers/walks.h"
 #include "emulator/inspect/values/scalar.h"
 
 Inspection inspection_begin(Subject subject, const cJSON *view) {
@@ -15,6 +17,8 @@ Inspection inspection_begin(Subject subject, const cJSON *view) {
 }
 
 void inspection_end(Inspection *inspection) {
+    storage_free(inspection);
+    walks_free(inspection);
     for (size_t i = 0; i < inspection->made_types.count; i++)
         type_destroy(inspection->made_types.items[i]);
     VECTOR_FREE(&inspection->made_types);
@@ -43,6 +47,7 @@ Object inspection_variable(Inspection *inspection, const Frame *frame, const Var
     const Type *type = frame ? frame_resolve_type(debugger, frame, variable->type) : variable->type;
     Object object = object_in_place(inspection->engine, type, place);
     object.name = variable->name;
+    object.role = variable->is_artificial ? OBJECT_MACHINE : OBJECT_OWN;
     return object;
 }
 

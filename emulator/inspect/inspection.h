@@ -11,6 +11,9 @@
 #include "emulator/support/json.h"
 #include "emulator/support/ordered_map.h"
 
+// Past this many values nothing is listed, however a type was made to multiply.
+enum { SNAPSHOT_HARD_LIMIT = 20000 };
+
 // The parts of a session that pictures are made from. `findings` may be NULL.
 typedef struct {
     Machine *machine;
@@ -43,6 +46,8 @@ typedef struct {
     OrderedMap reached; // Of ReachedBlock, by block id.
     bool has_searched_types;
     size_t values_made;
+    struct Walks *walks; // These two are NULL until containers need them.
+    struct Storage *storage;
     // For folding: the values of the innermost frame's integers, and what its search has cost.
     VECTOR(uint64_t) indexes;
     bool has_indexes;

@@ -1,6 +1,7 @@
 #include "emulator/inspect/snapshot.h"
 
 #include "emulator/inspect/block_types.h"
+#include "emulator/inspect/containers/container_json.h"
 #include "emulator/inspect/events_json.h"
 #include "emulator/inspect/frames_json.h"
 #include "emulator/inspect/heap/heap_json.h"
@@ -154,9 +155,10 @@ static void add_data(Inspection *inspection, cJSON *json) {
     }
 }
 
-static cJSON *block_contents(void *context, const Block *block) {
+static void add_block_contents(void *context, cJSON *chunk, const Block *block) {
     Root root = root_of_block(context, block);
-    return value_json(context, &root, NULL);
+    cJSON_AddItemToObject(chunk, "contents", value_json(context, &root, NULL));
+    container_json_add_owner(context, chunk, block);
 }
 
 static void add_heap(Inspection *inspection, cJSON *json) {
@@ -167,7 +169,7 @@ static void add_heap(Inspection *inspection, cJSON *json) {
         .focus = inspection->focus.items,
         .focus_count = inspection->focus.count,
         .checks_leaks = json_boolean(inspection->view, "leaks", false),
-        .contents = block_contents,
+        .add_contents = add_block_contents,
         .context = inspection,
     };
     heap_json_add(json, inspection->subject.blocks, &view);

@@ -1,5 +1,6 @@
 #include "emulator/inspect/targets.h"
 
+#include "emulator/debug/cpp_name.h"
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/gone.h"
 #include "emulator/inspect/roots.h"
@@ -105,6 +106,14 @@ static const Root *aim_at_roots(Inspection *inspection, cJSON *target, GuestAddr
     return has_at && aim(target, at, address, pointee, FIT_ADDRESS) ? at : NULL;
 }
 
+static void add_name(cJSON *target, const char *name, const char *plain) {
+    char *made = plain ? NULL : cpp_name_plain(name);
+    cJSON_AddStringToObject(target, "name", name);
+    if (plain || strcmp(made, name) != 0)
+        cJSON_AddStringToObject(target, "plainName", plain ? plain : made);
+    free(made);
+}
+
 static void add_place(Inspection *inspection, cJSON *target, GuestAddress address) {
     bool in_block = blocks_find(inspection->subject.blocks, address) != NULL;
     cJSON_AddStringToObject(target, "region",
@@ -112,9 +121,9 @@ static void add_place(Inspection *inspection, cJSON *target, GuestAddress addres
     const Function *function = info_function_at(inspection->info, address);
     AddressSymbol symbol;
     if (function)
-        cJSON_AddStringToObject(target, "name", function->name);
+        add_name(target, function->name, function->plain_name);
     else if (debugger_symbol_at(inspection->subject.debugger, address, &symbol) && symbol.name)
-        cJSON_AddStringToObject(target, "name", symbol.readable);
+        add_name(target, symbol.readable, NULL);
 }
 
 static bool is_below_stack(Inspection *inspection, GuestAddress address) {
@@ -145,15 +154,18 @@ cJSON *target_of_address(Inspection *inspection, GuestAddress address) {
     return target;
 }
 
-cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
-    GuestAddress address = object_word(pointer);
+static cJSON *target_of(Inspection *inspection, const Object *pointer, const Cursor *cursor) {
     const Type *pointee = object_pointee(pointer);
     PointerOrigin origin = {0};
     bool has_origin =
         inspection->subject.findings && !pointer->place &&
         findings_pointer_origin(inspection->subject.findings, pointer->address, &origin);
-    bool ends_origin = has_origin && origin.size && address == origin.start + origin.size;
     block_types_learn(inspection, pointer);
+    Meaning meaning;
+    meaning_begin(inspection, &meaning, pointer, cursor, has_origin ? &origin : NULL);
+    GuestAddress address = meaning.address;
+    bool ends_origin = meaning.ends_elements ||
+                       (has_origin && origin.size && address == origin.start + origin.size);
 
     cJSON *target = cJSON_CreateObject();
     json_add_address(target, "address", address);
@@ -161,7 +173,8 @@ cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
     const Root *root = aim_at_roots(inspection, target, address, pointee, ends_origin, roots);
     Staleness stale = has_origin ? origin.stale : guess_staleness(inspection, address, root);
     UnnamedObject unnamed;
-    if (!root && stale == STALE_NO && unnamed_data_reach(inspection, address, pointee, &unnamed)) {
+    if (!root && stale == STALE_NO &&
+        unnamed_data_reach(inspection, address, pointee, object_is_reference(pointer), &unnamed)) {
         roots[0] = root_of_unnamed(inspection, unnamed);
         if (aim(target, roots, address, pointee, FIT_TYPE) ||
             aim(target, roots, address, pointee, FIT_ADDRESS))
@@ -172,6 +185,16 @@ cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
     if (stale != STALE_NO) {
         cJSON_AddStringToObject(target, "dangling", stale == STALE_FREED ? "freed" : "returned");
         gone_add(inspection, target, address, has_origin ? &origin : NULL, root);
+    } else {
+        meaning_finish(inspection, &meaning, root, target);
     }
     return target;
+}
+
+cJSON *target_of_pointer(Inspection *inspection, const Object *pointer) {
+    return target_of(inspection, pointer, NULL);
+}
+
+cJSON *target_of_iterator(Inspection *inspection, const Object *pointer, Cursor cursor) {
+    return target_of(inspection, pointer, &cursor);
 }

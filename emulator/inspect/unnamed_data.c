@@ -1,5 +1,6 @@
 #include "emulator/inspect/unnamed_data.h"
 
+#include "emulator/inspect/containers/shape.h"
 #include "emulator/inspect/values/scalar.h"
 
 // More than a picture has room for, in number and in length.
@@ -44,16 +45,22 @@ static UnnamedObject startup_vector(Inspection *inspection, const Type *element,
 }
 
 static bool is_library_internal(const Type *type) {
-    return type->name && type->name[0] == '_';
+    return type->is_incomplete || shape_form(type) == FORM_NODE ||
+           (type->name && type->name[0] == '_');
 }
 
 static bool measure(Inspection *inspection, GuestAddress address, const Type *pointee,
-                    UnnamedObject *found) {
+                    bool is_reference, UnnamedObject *found) {
     const Mapping *mapping = process_mapping_at(inspection->process, address);
     const Type *type = type_strip(pointee);
     if (!mapping || !(mapping->protection & PROTECT_READ) || mapping->kind == MAPPING_HEAP ||
         !type->size || type->kind == TYPE_FUNCTION || is_library_internal(type))
         return false;
+    // On the stack that is a temporary, such as the string made for a call with a literal.
+    if (is_reference && (mapping->kind == MAPPING_STACK || !scalar_is_character(type))) {
+        *found = (UnnamedObject){pointee, address};
+        return true;
+    }
     bool is_startup = mapping->kind == MAPPING_STACK;
     if (is_startup && address <= process_layout(inspection->process)->initial_stack)
         return false;
@@ -67,13 +74,14 @@ static bool measure(Inspection *inspection, GuestAddress address, const Type *po
 }
 
 bool unnamed_data_reach(Inspection *inspection, GuestAddress address, const Type *pointee,
-                        UnnamedObject *found) {
+                        bool is_reference, UnnamedObject *found) {
     for (size_t i = 0; i < inspection->data.count; i++) {
         *found = inspection->data.items[i];
         if (address - found->address < found->type->size)
             return true;
     }
-    if (inspection->data.count == DATA_MAX_OBJECTS || !measure(inspection, address, pointee, found))
+    if (inspection->data.count == DATA_MAX_OBJECTS ||
+        !measure(inspection, address, pointee, is_reference, found))
         return false;
     VECTOR_PUSH(&inspection->data, *found);
     return true;

@@ -7,6 +7,6 @@
 
 // Adds the object to the inspection's `data`, once. False if there is nothing worth drawing.
 bool unnamed_data_reach(Inspection *inspection, GuestAddress address, const Type *pointee,
-                        UnnamedObject *found);
+                        bool is_reference, UnnamedObject *found);
 
 #endif

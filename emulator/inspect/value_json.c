@@ -4,20 +4,19 @@
 #include <stdio.h>
 
 #include "emulator/inspect/block_types.h"
+#include "emulator/inspect/containers/container_json.h"
+#include "emulator/inspect/containers/shape.h"
 #include "emulator/inspect/folding.h"
 #include "emulator/inspect/links.h"
 #include "emulator/inspect/targets.h"
 #include "emulator/inspect/values/brief.h"
-#include "emulator/inspect/values/library_types.h"
-
-// Past this nothing is listed, however a type was made to multiply.
-enum { SNAPSHOT_HARD_LIMIT = 20000 };
 
 typedef struct {
     Inspection *inspection;
     const DeadFrame *dead;
     size_t room; // See folding.h.
     const Enclosure *enclosure;
+    bool is_in_element; // Of a container.
     Text id;
     Text scratch;
 } Writer;
@@ -79,7 +78,7 @@ static void write_padding(Writer *writer, cJSON *children, GuestAddress start, G
 
 static void write_fields(Writer *writer, cJSON *children, const Object *object) {
     bool shows_padding = !object->place && type_strip(object->type)->kind == TYPE_STRUCT &&
-                         library_type_kind(object->type) == LIBRARY_NONE;
+                         !form_is_container(shape_form(object->type));
     GuestAddress covered = object->address;
     Enclosure enclosure = {object->type, writer->enclosure};
     writer->enclosure = &enclosure;
@@ -133,6 +132,14 @@ static bool all_unset(const cJSON *children) {
     return true;
 }
 
+// The words of a container inside another are in that one's storage too, so here they wait to be
+// asked for.
+static bool lists_fields(const Writer *writer, const Object *object) {
+    const cJSON *open = cJSON_GetObjectItemCaseSensitive(writer->inspection->view, "open");
+    return !writer->is_in_element || !form_is_container(shape_form(object->type)) ||
+           cJSON_GetObjectItemCaseSensitive(open, writer->id.chars);
+}
+
 // Returns whether nothing in the object is set.
 static bool write_children(Writer *writer, cJSON *json, const Object *object) {
     Inspection *inspection = writer->inspection;
@@ -145,7 +152,7 @@ static bool write_children(Writer *writer, cJSON *json, const Object *object) {
         json_add_integer(json, "length", (int64_t)length);
     if (is_listed && length)
         write_elements(writer, children, object, length);
-    else if (is_listed && !is_array)
+    else if (is_listed && !is_array && lists_fields(writer, object))
         write_fields(writer, children, object);
     return all_unset(children) && edge_is_unset(inspection, *object, false) &&
            edge_is_unset(inspection, *object, true);
@@ -164,6 +171,15 @@ static void write_place(cJSON *json, const Object *object) {
     }
 }
 
+static cJSON *write_element(void *context, const Object *element, const char *name) {
+    Writer *writer = context;
+    bool was_in_element = writer->is_in_element;
+    writer->is_in_element = true;
+    cJSON *json = write_value(writer, element, name);
+    writer->is_in_element = was_in_element;
+    return json;
+}
+
 static cJSON *write_value(Writer *writer, const Object *object, const char *name) {
     Inspection *inspection = writer->inspection;
     inspection->values_made++;
@@ -174,9 +190,12 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
     cJSON_AddStringToObject(json, "kind", kind_of(object));
     write_place(json, object);
     text_cut(&writer->scratch, 0);
-    brief_add(&writer->scratch, object);
+    brief_add(inspection, &writer->scratch, object);
     cJSON_AddStringToObject(json, "value", writer->scratch.chars);
 
+    ElementWriter elements = {inspection,           &writer->id,   &writer->room,
+                              writer->dead != NULL, write_element, writer};
+    container_json_add(&elements, json, object);
     bool is_unset = object_is_aggregate(object) ? write_children(writer, json, object)
                                                 : inspection_is_unset(inspection, object);
     bool is_reused =
@@ -190,7 +209,7 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
     if (brief_add_character(&writer->scratch, object))
         cJSON_AddStringToObject(json, "character", writer->scratch.chars);
     text_cut(&writer->scratch, 0);
-    if (brief_add_string(&writer->scratch, object))
+    if (brief_add_string(inspection, &writer->scratch, object))
         cJSON_AddStringToObject(json, "text", writer->scratch.chars);
     if (!writer->dead && object_pointee(object) && object_word(object))
         cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, object));
@@ -203,6 +222,7 @@ cJSON *value_json(Inspection *inspection, const Root *root, const DeadFrame *dea
     writer.dead = dead;
     writer.room = folding_room(inspection);
     writer.enclosure = NULL;
+    writer.is_in_element = false;
     text_cut(&writer.id, 0);
     text_add(&writer.id, root->id);
     return write_value(&writer, &root->object, root->object.name ? root->object.name : "");

@@ -28,12 +28,21 @@ test('C++ values', async (t) => {
     assert.equal(children.find(({ name }) => name === 'use count').value, '2');
   });
 
-  await t.test("a container's node is its links and then bytes, not an array of links", () => {
+  await t.test("a container's node has its links and its element, by name and type", () => {
     const nodes = snapshot.heap.chunks.filter(({ contents }) => contents?.type === 'node');
-    const parts = nodes.map(({ contents }) =>
-      contents.children.map(({ name, size }) => name + size),
+    const fields = nodes.map(({ contents }) =>
+      contents.children.filter(({ kind }) => kind !== 'padding'),
     );
-    assert.deepEqual(parts.map(String).sort(), ['links16,element8', 'links32,element40']);
+    const names = fields.map((list) => list.map(({ name, link }) => (link ? `*${name}` : name)));
+    assert.deepEqual(names.map(String), [
+      'colour,*parent,*left,*right,key,value',
+      '*next,*previous,value',
+    ]);
+    assert.deepEqual(
+      fields.map((list) => list.at(-1).value),
+      ['"one"', '{x = 1, y = 2}'],
+    );
+    assert.equal(fields[0][0].value, 'black');
   });
 
   await t.test('an object has the class that its vtable names', () => {

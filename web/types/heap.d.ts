@@ -48,6 +48,10 @@ export interface Chunk {
   freed?: Site;
   /** What the program keeps in a used chunk, typed by the pointers to it. */
   contents?: Value;
+  /** C++: the id of the container whose storage this is: a buffer, a node, buckets or a control block. */
+  owner?: string;
+  /** C++: the id of the program's object within `contents`, where make_shared, new[] or throw put something before it. */
+  object?: string;
   /** What the allocator keeps in a free chunk. */
   links?: Link[];
   leak?: 'definitely' | 'indirectly' | 'possibly';

@@ -90,9 +90,13 @@ export interface Location {
   file: string;
   line: number;
   function: string;
+  /** C++: as a student would say it, where that differs, such as "lambda" or `largest<string>`. */
+  plainFunction?: string;
 }
 
 export interface Frame {
+  /** As in Location. */
+  plainFunction?: string;
   /** This call's: it lasts as long as the call, and no other has it. Its variables' ids begin with it. */
   id?: string;
   function: string;
@@ -136,6 +140,16 @@ export interface Value {
   name: string;
   /** As gdb spells it, such as "struct node *". */
   type: string;
+  /** C++: the type as a student writes it, where that differs from `type`, such as `vector<string>`. */
+  plainType?: string;
+  /** C++: a base class's part (a virtual one is listed once, in the most derived object), or what the compiler made, such as a vtable pointer. */
+  role?: 'base' | 'machine';
+  /** C++: a reference. Its kind is `pointer`. */
+  reference?: boolean;
+  /** A library type, as what it holds. `children` has its real words; inside another container's elements, only on request. */
+  container?: Container;
+  /** In a map's `elements`: the entry's key. The Value itself is the mapped value. */
+  key?: Value;
   kind:
     | 'integer'
     | 'float'
@@ -183,6 +197,33 @@ export interface Value {
   region?: Region;
 }
 
+export interface Container {
+  kind:
+    | 'string'
+    | 'sequence'
+    | 'set'
+    | 'map'
+    | 'tuple'
+    | 'optional'
+    | 'pointer'
+    | 'iterator'
+    | 'opaque';
+  /** The template or class alone, such as "vector", "shared_ptr" or "ArrayList". */
+  name: string;
+  /** Not constructed yet or already destroyed, or else making no sense. Then there are no elements. */
+  state?: 'unbuilt' | 'damaged';
+  size?: number;
+  capacity?: number;
+  /** Its elements lie inside the object itself, as an array's, a pair's or an optional's do. */
+  inline?: boolean;
+  /** In the order of iteration, each with its `index`, and folded as arrays are. An id follows the index, or the node if there is one. */
+  elements?: Value[];
+  /** A string, quoted and escaped; or one short line, such as `reading "in.txt"`, `2 owners` or `end`. */
+  text?: string;
+  /** What a pointer or iterator means; missing for an empty one. An end has `pastEnd`, and its `element` is the container. */
+  target?: Target;
+}
+
 export type Region = 'stack' | 'heap' | 'static' | 'read-only' | 'code' | 'mapping' | 'unmapped';
 
 export interface Target {
@@ -192,18 +233,24 @@ export interface Target {
   id?: string;
   /** Such as "twice", "word[2]" or "stdout". */
   name?: string;
+  /** C++: `name` as the source would write it, where that differs, such as `ages["bo"]`. */
+  plainName?: string;
+  /** C++: the id, in some container's `elements`, of the element or part meant; for a character, that of its string. `id` is the raw place. */
+  element?: string;
   /** It points just past the value `id`. */
   pastEnd?: boolean;
   /** What it was made to point at is gone, even if the address is in use again. */
   dangling?: 'freed' | 'returned';
+  /** With `dangling`: its container has dropped the element, and still holds the memory. */
+  removed?: boolean;
   /** With `dangling`: the block or variable that it was made to point at, if known. */
   gone?: { id: string; type?: string; name?: string };
 }
 
 export type StepEvent =
-  | { kind: 'call'; function: string }
+  | { kind: 'call'; function: string; plainFunction?: string }
   /** `value` is missing for a void function. */
-  | { kind: 'return'; function: string; value?: Value }
+  | { kind: 'return'; function: string; plainFunction?: string; value?: Value }
   | { kind: 'allocator'; call: AllocatorCall }
   /** Allocator calls beyond those listed. */
   | { kind: 'omitted'; count: number };

@@ -66,6 +66,7 @@ void reader_index_entries(Reader *reader) {
         Unit *unit = root->unit = memory_zeroed(1, sizeof *unit);
         *unit = (Unit){.root = root, .version = version};
         unit->is_cpp = is_cpp(entry_number(reader, root, DW_AT_language));
+        reader->info->has_cpp |= unit->is_cpp;
         const char *producer = entry_string(root, DW_AT_producer);
         unit->is_optimised = is_optimising(producer);
         unit->is_from_gcc = producer && strncmp(producer, "GNU", strlen("GNU")) == 0;
@@ -225,4 +226,16 @@ const char *entry_qualified_name(Reader *reader, const Entry *entry) {
         free(inner);
     }
     return reader_keep(reader, name);
+}
+
+bool entry_is_lambda(const Entry *entry) {
+    if (!entry || entry->tag != DW_TAG_structure_type || entry_has(entry, DW_AT_name))
+        return false;
+    for (const Entry *child = entry->child; child; child = child->next) {
+        const char *name = entry_string(child, DW_AT_name);
+        if (name && entry_has(child, DW_AT_artificial) &&
+            (strstr(name, "<lambda") || strstr(name, "operator()") == name))
+            return true;
+    }
+    return false;
 }

@@ -1,6 +1,8 @@
 // Functions, their scopes, and variables.
+#include "emulator/debug/cpp_name.h"
 #include "emulator/debug/dwarf/reader.h"
 #include "emulator/debug/search.h"
+#include "emulator/support/basics.h"
 
 static void find_static_address(Variable *variable) {
     if (variable->location.count != 1 || variable->location.items[0].range.start)
@@ -32,6 +34,7 @@ static Variable *read_variable(Reader *reader, const Entry *entry, const Functio
         .id = (uint32_t)reader->info->variables.count,
         .order = entry_holder(reader, entry, DW_AT_name)->offset,
         .is_parameter = is_parameter,
+        .is_artificial = strcmp(name, "__closure") == 0,
         .owner = owner,
         .location =
             reader_location(reader, entry_holder(reader, entry, DW_AT_location), DW_AT_location),
@@ -55,6 +58,15 @@ static const SourceFile *file_around(const Reader *reader, const Entry *entry) {
     return file;
 }
 
+static const char *plain_function_name(Reader *reader, const Entry *entry, const char *name) {
+    if (entry_is_lambda(entry_holder(reader, entry, DW_AT_name)->parent))
+        return "lambda";
+    if (starts_with(name, "__static_initialization") || starts_with(name, "_GLOBAL__sub_"))
+        return "global initialisers";
+    const char *plain = reader_keep(reader, cpp_name_plain(name));
+    return strcmp(plain, name) != 0 ? plain : NULL;
+}
+
 static Function *new_function(Reader *reader, const Entry *entry, Scope *scope) {
     const char *name = entry_qualified_name(reader, entry);
     Function *function = memory_zeroed(1, sizeof *function);
@@ -76,6 +88,8 @@ static Function *new_function(Reader *reader, const Entry *entry, Scope *scope) 
     if (!function->file)
         function->file = file_around(reader, entry_holder(reader, entry, DW_AT_name));
     function->is_own = function->file && !function->file->is_system;
+    if (function->is_own && entry->unit->is_cpp)
+        function->plain_name = plain_function_name(reader, entry, function->name);
     function->return_type =
         function->is_own ? reader_type_of(reader, entry) : reader_void_type(reader);
     VECTOR_PUSH(&reader->info->functions, function);

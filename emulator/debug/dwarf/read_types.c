@@ -134,9 +134,26 @@ static bool is_special_member(const Entry *entry) {
            (name && *name == '~' && !entry_has(entry, DW_AT_defaulted));
 }
 
+// gcc leaves out a template's parameters if it was first declared without names for them, as
+// std::list's iterators are. An iterator's `pointer` tells the first.
+static void add_omitted_parameter(Reader *reader, const Entry *entry, Type *type) {
+    for (const Entry *child = entry->child; child; child = child->next) {
+        const char *name = child->tag == DW_TAG_typedef ? entry_string(child, DW_AT_name) : NULL;
+        const Entry *pointer = name && strcmp(name, "pointer") == 0
+                                   ? entry_reference(reader, child, DW_AT_type)
+                                   : NULL;
+        if (pointer && pointer->tag == DW_TAG_pointer_type)
+            VECTOR_PUSH(&type->parameters, reader_type_of(reader, pointer));
+    }
+}
+
 static void read_record(Reader *reader, const Entry *entry, Type *type) {
     type->kind = entry->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT;
     type->is_incomplete = entry_has(entry, DW_AT_declaration);
+    type->is_lambda = entry_is_lambda(entry);
+    type->alignment = entry_number(reader, entry, DW_AT_alignment);
+    if (type->is_incomplete)
+        reader_size_library_class(reader, type);
     for (const Entry *child = entry->child; child; child = child->next) {
         bool is_field = child->tag == DW_TAG_member && !entry_has(child, DW_AT_declaration);
         if (is_field || child->tag == DW_TAG_inheritance)
@@ -146,6 +163,8 @@ static void read_record(Reader *reader, const Entry *entry, Type *type) {
         else if (child->tag == DW_TAG_subprogram && is_special_member(child))
             type->is_nontrivial = true;
     }
+    if (!type->parameters.count && type->name && strstr(type->name, "iterator<"))
+        add_omitted_parameter(reader, entry, type);
 }
 
 static void read_enum(Reader *reader, const Entry *entry, Type *type) {
@@ -236,6 +255,12 @@ static void read_derived(Reader *reader, const Entry *entry, Type *type) {
     type->target = reader_type_of(reader, entry);
     if (type->kind == TYPE_FUNCTION)
         read_signature(reader, entry, type);
+    if (type->kind == TYPE_TYPEDEF) {
+        const SourceFile *file = entry_file(reader, entry, DW_AT_decl_file);
+        type->is_from_library = file && file->is_system;
+        if (!type->target->alias)
+            ((Type *)type->target)->alias = type->name;
+    }
     const Entry *owner = entry_reference(reader, entry, DW_AT_containing_type);
     if (owner)
         type->name = entry_qualified_name(reader, owner);

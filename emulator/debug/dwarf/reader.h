@@ -75,6 +75,8 @@ const SourceFile *entry_file(const Reader *reader, const Entry *entry, Dwarf_Hal
 // Kept by the DebugInfo; NULL if it has none. The qualified name has its namespaces and classes.
 const char *entry_name(Reader *reader, const Entry *entry);
 const char *entry_qualified_name(Reader *reader, const Entry *entry);
+// Whether it is the class that the compiler made for a lambda.
+bool entry_is_lambda(const Entry *entry);
 
 // locations.c
 LocationList reader_location(Reader *reader, const Entry *entry, Dwarf_Half name);
@@ -92,6 +94,10 @@ void reader_hide_library_lines(Reader *reader);
 const Type *reader_type_of(Reader *reader, const Entry *entry);
 const Type *reader_void_type(Reader *reader);
 void reader_finish_types(Reader *reader);
+
+// library_classes.c
+// Gives a size to a class that only libstdc++'s own debug information would describe.
+void reader_size_library_class(const Reader *reader, Type *type);
 
 // check_types.c
 // Cuts the cycles of a damaged file, and works out the sizes that DWARF leaves implicit.

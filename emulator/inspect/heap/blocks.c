@@ -250,6 +250,11 @@ const Block *blocks_find(const Blocks *blocks, GuestAddress address) {
                                                                                       : NULL;
 }
 
+const Block *blocks_from(const Blocks *blocks, GuestAddress address) {
+    const OrderedMap *records = blocks_records(blocks);
+    return records ? ordered_map_at_or_above(records, address, NULL) : NULL;
+}
+
 void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note) {
     OrderedMap *records = records_of(blocks, blocks_process(blocks));
     if (ordered_map_get(records, data))
@@ -262,6 +267,8 @@ cJSON *blocks_site_json(const BlockSite *site) {
     cJSON_AddStringToObject(json, "file", location->file ? location->file->name : "");
     json_add_integer(json, "line", location->line);
     cJSON_AddStringToObject(json, "function", location->function ? location->function->name : "");
+    if (location->function && location->function->plain_name)
+        cJSON_AddStringToObject(json, "plainFunction", location->function->plain_name);
     json_add_integer(json, "step", (int64_t)site->step);
     return json;
 }

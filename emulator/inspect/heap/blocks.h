@@ -50,6 +50,8 @@ Process *blocks_process(const Blocks *blocks);
 // The block, live or freed, whose usable bytes hold `address`, or NULL. The pointer lasts until the
 // next run, restore or note.
 const Block *blocks_find(const Blocks *blocks, GuestAddress address);
+// The first block, live or freed, that starts at or above `address`, or NULL.
+const Block *blocks_from(const Blocks *blocks, GuestAddress address);
 void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note);
 
 // A Site of the snapshot format.

@@ -121,7 +121,7 @@ static void add_record(cJSON *json, const HeapPicture *picture, const Block *blo
     LeakClass leak = picture->leaks ? leaks_class_of(picture->leaks, block->data) : LEAK_REACHABLE;
     if (leak != LEAK_REACHABLE)
         cJSON_AddStringToObject(json, "leak", leaks_class_name(leak));
-    cJSON_AddItemToObject(json, "contents", view->contents(view->context, block));
+    view->add_contents(view->context, json, block);
 }
 
 static void add_use(cJSON *json, const HeapPicture *picture, const HeapChunk *chunk) {

@@ -12,8 +12,8 @@ typedef struct {
     const GuestAddress *focus;
     size_t focus_count;
     bool checks_leaks;
-    // The Value in one of the program's live blocks.
-    cJSON *(*contents)(void *context, const Block *block);
+    // Adds `contents`, and whose they are, to the Chunk of one of the program's live blocks.
+    void (*add_contents)(void *context, cJSON *chunk, const Block *block);
     void *context;
 } HeapView;
 

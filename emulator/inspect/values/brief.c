@@ -1,7 +1,9 @@
 #include "emulator/inspect/values/brief.h"
 
-#include "emulator/inspect/values/library_types.h"
+#include "emulator/inspect/containers/contents.h"
+#include "emulator/inspect/containers/opaque.h"
 #include "emulator/inspect/values/scalar.h"
+#include "emulator/support/basics.h"
 
 // About what a row of the picture can show.
 enum { BRIEF_LENGTH = 60 };
@@ -40,16 +42,52 @@ static bool add_pointed_characters(Text *text, const Object *pointer, uint64_t r
            add_characters(text, object_at(pointer->engine, pointee, object_word(pointer)), room);
 }
 
-bool brief_add_string(Text *text, const Object *object) {
+static size_t encode_utf8(uint8_t bytes[4], uint32_t code) {
+    if (code < 0x80) {
+        *bytes = (uint8_t)code;
+        return 1;
+    }
+    size_t length = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        bytes[i] = (uint8_t)(0x80 | (code & 0x3f));
+    *bytes = (uint8_t)(0xf00 >> length | code);
+    return length;
+}
+
+// Unlike C's, such a string may hold NULs, and its characters may be wide.
+static bool add_library_string(Inspection *inspection, Text *text, const Object *object) {
+    Contents contents = contents_of(inspection, object);
+    if (contents.state != CONTENTS_SOUND)
+        return false;
+    uint8_t bytes[STRING_MAX_SHOWN + 4];
+    size_t length = 0;
+    uint64_t index = 0;
+    if (contents.shape->element->size == 1) {
+        index = length = (size_t)smaller(contents.size, STRING_MAX_SHOWN);
+        if (length && engine_read(inspection->engine, contents.first, bytes, length) != ACCESS_OK)
+            return false;
+    }
+    for (; index < contents.size && length < STRING_MAX_SHOWN; index++) {
+        Object character = contents_element(&contents, index);
+        length += encode_utf8(bytes + length, (uint32_t)object_word(&character));
+    }
+    text_add_quoted(text, bytes, length);
+    text_add(text, index < contents.size ? "..." : "");
+    return true;
+}
+
+static bool is_library_string(const Type *type) {
+    return shape_form(type) == FORM_STRING || shape_form(type) == FORM_STRING_VIEW;
+}
+
+bool brief_add_string(Inspection *inspection, Text *text, const Object *object) {
     const Type *type = type_strip(object->type);
     if (type->kind == TYPE_ARRAY)
         return scalar_is_character(type->target) && object->size &&
                add_characters(text, *object, object->size);
-    if (library_type_kind(type) != LIBRARY_STRING)
-        return type->kind == TYPE_POINTER && add_pointed_characters(text, object, UINT64_MAX);
-    Object data = object_child(object, 0);
-    Object size = object_child(object, 1);
-    return add_pointed_characters(text, &data, object_word(&size));
+    if (is_library_string(type))
+        return add_library_string(inspection, text, object);
+    return type->kind == TYPE_POINTER && add_pointed_characters(text, object, UINT64_MAX);
 }
 
 bool brief_add_character(Text *text, const Object *object) {
@@ -59,35 +97,60 @@ bool brief_add_character(Text *text, const Object *object) {
            scalar_format_character(text, object->type, code);
 }
 
-static void add_object(Text *text, const Object *object, size_t end);
+typedef struct {
+    Inspection *inspection;
+    Text *text;
+    size_t end;
+} Brief;
 
-static void add_list(Text *text, const Object *object, size_t end) {
-    uint64_t count = object_child_count(object);
-    text_add(text, "{");
-    for (uint64_t i = 0; i < count; i++) {
-        text_add(text, i ? ", " : "");
-        if (text->length >= end) {
-            text_add(text, "...");
-            break;
-        }
-        Object child = object_child(object, i);
-        if (child.name && *child.name)
-            text_format(text, "%s = ", child.name);
-        add_object(text, &child, end);
-    }
-    text_add(text, "}");
+static void add_object(const Brief *brief, const Object *object);
+
+// Returns false, having said that more follows, if there is no room for another item.
+static bool begin_item(const Brief *brief, bool is_first) {
+    text_add(brief->text, is_first ? "" : ", ");
+    bool has_room = brief->text->length < brief->end;
+    text_add(brief->text, has_room ? "" : "...");
+    return has_room;
 }
 
-static bool add_vector(Text *text, const Object *vector, size_t end) {
-    Object begin = object_child(vector, 0);
-    Object past = object_child(vector, 1);
-    const Type *element = object_pointee(&begin);
-    if (!element || object_word(&past) < object_word(&begin))
+static void add_named(const Brief *brief, const Object *part) {
+    if (part->name && *part->name && *part->name != '[')
+        text_format(brief->text, "%s = ", part->name);
+    add_object(brief, part);
+}
+
+static void add_list(const Brief *brief, const Object *object) {
+    uint64_t count = object_child_count(object);
+    bool is_first = true;
+    text_add(brief->text, "{");
+    for (uint64_t i = 0; i < count; i++) {
+        Object child = object_child(object, i);
+        if (child.role == OBJECT_MACHINE)
+            continue;
+        if (!begin_item(brief, is_first))
+            break;
+        add_named(brief, &child);
+        is_first = false;
+    }
+    text_add(brief->text, "}");
+}
+
+static bool add_elements(const Brief *brief, const Object *container) {
+    Contents contents = contents_of(brief->inspection, container);
+    if (contents.state != CONTENTS_SOUND)
         return false;
-    Type array = {.kind = TYPE_ARRAY, .target = element};
-    array.size = object_word(&past) - object_word(&begin);
-    Object elements = object_at(vector->engine, &array, object_word(&begin));
-    add_list(text, &elements, end);
+    text_add(brief->text, "{");
+    for (uint64_t i = 0; i < contents.count && begin_item(brief, i == 0); i++) {
+        Object element = contents_element(&contents, i);
+        if (contents.shape->key) {
+            Object key = contents_key(&contents, i);
+            text_add(brief->text, "[");
+            add_object(brief, &key);
+            text_add(brief->text, "] = ");
+        }
+        (contents.shape->form == FORM_TUPLE ? add_named : add_object)(brief, &element);
+    }
+    text_add(brief->text, "}");
     return true;
 }
 
@@ -95,23 +158,29 @@ static bool add_vector(Text *text, const Object *vector, size_t end) {
 static bool is_text(const Type *type) {
     type = type_strip(type);
     if (type->kind != TYPE_ARRAY)
-        return library_type_kind(type) == LIBRARY_STRING;
+        return is_library_string(type);
     const char *name = type_strip(type->target)->name;
     return name && strcmp(name, "char") == 0;
 }
 
-static void add_object(Text *text, const Object *object, size_t end) {
+static void add_object(const Brief *brief, const Object *object) {
     bool is_gone = object->place && object->place->kind == PLACE_OPTIMISED_OUT;
     if (is_gone || !object_is_aggregate(object)) {
-        add_scalar(text, object);
+        add_scalar(brief->text, object);
         return;
     }
-    if (is_text(object->type) && brief_add_string(text, object))
-        return;
-    if (library_type_kind(object->type) != LIBRARY_VECTOR || !add_vector(text, object, end))
-        add_list(text, object, end);
+    Form form = shape_form(object->type);
+    bool is_added = false;
+    if (is_text(object->type))
+        is_added = brief_add_string(brief->inspection, brief->text, object);
+    else if (form == FORM_OPAQUE)
+        is_added = opaque_add_line(brief->inspection, brief->text, object);
+    else if (form_is_container(form) && form < FORM_POINTER)
+        is_added = add_elements(brief, object);
+    if (!is_added)
+        add_list(brief, object);
 }
 
-void brief_add(Text *text, const Object *object) {
-    add_object(text, object, text->length + BRIEF_LENGTH);
+void brief_add(Inspection *inspection, Text *text, const Object *object) {
+    add_object(&(Brief){inspection, text, text->length + BRIEF_LENGTH}, object);
 }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "emulator/inspect/values/library_types.h"
+#include "emulator/inspect/containers/shape.h"
 
 Object object_at(Engine *engine, const Type *type, GuestAddress address) {
     return (Object){.engine = engine, .type = type, .address = address, .size = type->size};
@@ -40,44 +40,71 @@ bool object_contains(const Object *object, GuestAddress address) {
 
 uint64_t object_child_count(const Object *object) {
     const Type *type = type_strip(object->type);
+    if (object->depth >= OBJECT_MAX_DEPTH)
+        return 0;
     if (type->kind == TYPE_ARRAY)
         return type->target->size ? object->size / type->target->size : 0;
-    size_t count = library_type_member_count(type);
-    return count ? count : type->members.count;
+    const Shape *shape = shape_of(type);
+    if (!shape)
+        return 0;
+    return shape->members.count - (object->role == OBJECT_BASE ? shape->virtual_bases.count : 0);
 }
 
-// The vtable of the object at hand says where its virtual base lies.
-static uint64_t virtual_base_offset(const Object *object, const Member *member) {
-    uint64_t word = engine_mode(object->engine) == MODE_64 ? 8 : 4;
+static uint64_t size_of_member(const Member *member) {
+    const Shape *base = member->is_base_class ? shape_of(member->type) : NULL;
+    if (member->bit_size)
+        return (member->bit_offset + member->bit_size + 7) / 8;
+    return base ? base->base_size : member->type->size;
+}
+
+// The vtable of the object at hand says where a virtual base lies, once a constructor has set it.
+static uint64_t offset_of_member(const Object *object, const Shape *shape, size_t index) {
+    const Member *member = &shape->members.items[index];
+    if (!member->is_virtual)
+        return member->offset;
+    size_t first = shape->members.count - shape->virtual_bases.count;
+    const VirtualBase *base = &shape->virtual_bases.items[index - first];
+    uint64_t heir = base->pointer_offset;
+    if (base->via != SIZE_MAX)
+        heir += offset_of_member(object, shape, base->via);
     Object slot = *object;
-    slot.size = word;
-    slot.address = object_word(&slot) - member->offset;
+    slot.size = engine_mode(object->engine) == MODE_64 ? 8 : 4;
+    slot.address += heir;
+    slot.address = object_word(&slot) - base->slot;
     slot.place = NULL;
-    return object_word(&slot);
+    uint64_t distance = object_word(&slot);
+    uint64_t offset = slot.size == 8 ? heir + distance : (uint32_t)(heir + distance);
+    bool fits = offset < object->size && size_of_member(member) <= object->size - offset;
+    return fits && (distance || size_of_member(member) <= slot.size) ? offset : member->offset;
 }
 
-static Object member_of(const Object *object, const Member *member) {
+static Object member_of(const Object *object, const Shape *shape, size_t index) {
+    const Member *member = &shape->members.items[index];
     Object child = *object;
     child.type = member->type;
     child.name = member->name;
-    child.address += member->is_virtual ? virtual_base_offset(object, member) : member->offset;
+    child.address += offset_of_member(object, shape, index);
     child.bit_offset = member->bit_offset;
     child.bit_size = member->bit_size;
-    child.size =
-        member->bit_size ? (member->bit_offset + member->bit_size + 7) / 8 : member->type->size;
+    child.size = size_of_member(member);
     child.limit = 0;
+    child.role = member->is_base_class   ? OBJECT_BASE
+                 : member->is_artificial ? OBJECT_MACHINE
+                                         : OBJECT_OWN;
+    child.depth++;
+    child.is_library_word = form_is_container(shape->form)
+                                ? !form_is_inline(shape->form)
+                                : shape->form == FORM_NODE && member->offset < shape->links_size;
     return object_with_limit(child, object->limit);
 }
 
 Object object_child(const Object *object, uint64_t index) {
     const Type *type = type_strip(object->type);
-    if (type->kind != TYPE_ARRAY) {
-        Member member = library_type_member_count(type) ? library_type_member(type, index)
-                                                        : type->members.items[index];
-        return member_of(object, &member);
-    }
+    if (type->kind != TYPE_ARRAY)
+        return member_of(object, shape_of(type), index);
     Object element = object_at(object->engine, type->target, 0);
     element.place = object->place;
+    element.depth = object->depth + 1;
     element.address = object->address + index * element.size;
     return element;
 }
@@ -113,4 +140,9 @@ const Type *object_pointee(const Object *object) {
     bool points = type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE ||
                   type->kind == TYPE_RVALUE_REFERENCE;
     return points ? type->target : NULL;
+}
+
+bool object_is_reference(const Object *object) {
+    TypeKind kind = type_strip(object->type)->kind;
+    return kind == TYPE_REFERENCE || kind == TYPE_RVALUE_REFERENCE;
 }

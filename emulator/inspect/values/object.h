@@ -5,6 +5,16 @@
 #include "emulator/debug/frame.h"
 #include "emulator/inspect/values/text.h"
 
+typedef enum {
+    OBJECT_OWN,
+    OBJECT_BASE,    // The part of an object that a base class describes.
+    OBJECT_MACHINE, // Made by the compiler, as a vtable pointer is.
+} ObjectRole;
+
+// Containers can hold each other without end, and types that are damaged can too. An object this
+// deep has no children, which bounds the stack of whoever goes down.
+enum { OBJECT_MAX_DEPTH = 160 };
+
 typedef struct {
     Engine *engine;
     const Type *type;
@@ -17,6 +27,9 @@ typedef struct {
     unsigned bit_offset;
     unsigned bit_size; // 0 unless it is a bit-field.
     const char *name;  // NULL for an element.
+    ObjectRole role;
+    uint16_t depth;       // How many objects it lies in.
+    bool is_library_word; // A member of a container, rather than something that it holds.
 } Object;
 
 Object object_at(Engine *engine, const Type *type, GuestAddress address);
@@ -38,5 +51,6 @@ bool object_read(const Object *object, void *bytes, size_t size);
 uint64_t object_word(const Object *object);
 // What a pointer or reference points to; NULL for any other object.
 const Type *object_pointee(const Object *object);
+bool object_is_reference(const Object *object);
 
 #endif

@@ -1,0 +1,203 @@
+#include "emulator/inspect/containers/container_json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "emulator/inspect/containers/iterators.h"
+#include "emulator/inspect/containers/opaque.h"
+#include "emulator/inspect/containers/spots.h"
+#include "emulator/inspect/folding.h"
+#include "emulator/inspect/targets.h"
+#include "emulator/inspect/values/brief.h"
+#include "emulator/support/basics.h"
+
+enum {
+    // Deeper elements are left out, so that their ids stay whole.
+    ELEMENT_MAX_DEPTH = 64,
+    // Of a longer deque only so many can be listed, as of a longer list.
+    SCATTERED_MAX_LENGTH = 1 << 16,
+};
+
+static const char *kind_of(const Shape *shape) {
+    switch (shape->form) {
+    case FORM_STRING:
+    case FORM_STRING_VIEW: return "string";
+    case FORM_TREE:
+    case FORM_HASH_TABLE: return shape->is_set ? "set" : "map";
+    case FORM_TUPLE: return "tuple";
+    case FORM_OPTIONAL:
+    case FORM_VARIANT: return "optional";
+    case FORM_POINTER:
+    case FORM_SHARED_POINTER: return "pointer";
+    case FORM_ITERATOR:
+    case FORM_BIT_ITERATOR:
+    case FORM_BIT_REFERENCE: return "iterator";
+    case FORM_OPAQUE: return "opaque";
+    default: return "sequence";
+    }
+}
+
+static cJSON *element_json(const ElementWriter *writer, const Contents *contents, uint64_t index) {
+    Object element = contents_element(contents, index);
+    char name[24];
+    snprintf(name, sizeof name, "[%" PRIu64 "]", index);
+    size_t id_length = writer->id->length;
+    spot_add_element_id(writer->inspection, writer->id, contents, index);
+    cJSON *json = writer->write(writer->context, &element, element.name ? element.name : name);
+    if (contents->shape->key) {
+        Object key = contents_key(contents, index);
+        text_add(writer->id, SPOT_KEY_ID);
+        cJSON_AddItemToObject(json, "key", writer->write(writer->context, &key, "key"));
+    }
+    text_cut(writer->id, id_length);
+    return json;
+}
+
+// A node is folded as a whole, so that a pointer to any part of it counts.
+static Folding plan_scattered(const ElementWriter *writer, const Contents *contents) {
+    const Type *node = contents->shape->node;
+    uint64_t length = smaller(contents->count, SCATTERED_MAX_LENGTH);
+    Object *pieces = memory_resize(NULL, (size_t)length, sizeof *pieces);
+    for (uint64_t i = 0; i < length; i++)
+        pieces[i] = node ? object_at(contents->object.engine, node, contents->pieces[i])
+                         : contents_element(contents, i);
+    Sequence sequence = {writer->id->chars, length, .scattered = pieces};
+    Folding folding = folding_plan(writer->inspection, &sequence, *writer->room);
+    free(pieces);
+    return folding;
+}
+
+static Folding plan(const ElementWriter *writer, const Contents *contents) {
+    if (contents->pieces || contents->shape->form == FORM_TUPLE)
+        return plan_scattered(writer, contents);
+    Sequence sequence = {writer->id->chars, contents->count, contents_element(contents, 0), NULL};
+    return folding_plan(writer->inspection, &sequence, *writer->room);
+}
+
+static void add_elements(const ElementWriter *writer, cJSON *json, const Contents *contents) {
+    cJSON *elements = cJSON_AddArrayToObject(json, "elements");
+    if (!contents->count || contents->object.depth >= ELEMENT_MAX_DEPTH ||
+        writer->inspection->values_made >= SNAPSHOT_HARD_LIMIT)
+        return;
+    size_t room = *writer->room;
+    Folding folding = plan(writer, contents);
+    *writer->room = folding.room_each;
+    for (size_t i = 0; i < folding.entries.count; i++) {
+        cJSON *element = element_json(writer, contents, folding.entries.items[i].index);
+        folding_mark(element, folding.entries.items[i]);
+        cJSON_AddItemToArray(elements, element);
+    }
+    *writer->room = room;
+    VECTOR_FREE(&folding.entries);
+}
+
+static void add_size(cJSON *json, const Contents *contents) {
+    Form form = contents->shape->form;
+    if (contents->size != UINT64_MAX)
+        json_add_integer(json, "size", (int64_t)contents->size);
+    bool can_reserve = form == FORM_STRING || form == FORM_VECTOR || form == FORM_BIT_VECTOR;
+    if (can_reserve && !contents->shape->is_adapter)
+        json_add_integer(json, "capacity", (int64_t)contents->capacity);
+}
+
+// `control` is a whole control block, or its start.
+static uint64_t use_count(const Object *control) {
+    if (shape_form(control->type) != FORM_CONTROL)
+        return 0;
+    Object count = object_child(control, 1);
+    return object_word(&count);
+}
+
+static void add_pointer(Inspection *inspection, cJSON *json, const Contents *contents) {
+    Object pointer = object_child(&contents->object, 0);
+    pointer.is_library_word = false;
+    bool is_expired = false;
+    if (contents->shape->form == FORM_SHARED_POINTER && contents_word(contents, 1)) {
+        Object link = object_child(&contents->object, 1);
+        const Type *type = object_pointee(&link) ? object_pointee(&link) : link.type;
+        Object control = object_at(inspection->engine, type, object_word(&link));
+        uint64_t owners = use_count(&control);
+        char text[32];
+        snprintf(text, sizeof text, "%" PRIu64 " owner%s", owners, owners == 1 ? "" : "s");
+        is_expired = !owners;
+        cJSON_AddStringToObject(json, "text", is_expired ? "expired" : text);
+    }
+    if (object_word(&pointer) && !is_expired)
+        cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, &pointer));
+}
+
+// Returns false if the object turns out not to be constructed.
+static bool add_line(Inspection *inspection, cJSON *json, const Object *object) {
+    Text text;
+    text_cut(&text, 0);
+    bool is_built = shape_form(object->type) == FORM_OPAQUE
+                        ? opaque_add_line(inspection, &text, object)
+                        : brief_add_string(inspection, &text, object);
+    if (is_built)
+        cJSON_AddStringToObject(json, "text", text.chars);
+    return is_built;
+}
+
+static bool add_contents(const ElementWriter *writer, cJSON *json, const Contents *contents) {
+    Form form = contents->shape->form;
+    if (form < FORM_POINTER)
+        add_size(json, contents);
+    if (form == FORM_OPAQUE || form <= FORM_STRING_VIEW)
+        return add_line(writer->inspection, json, &contents->object);
+    if (form < FORM_POINTER)
+        add_elements(writer, json, contents);
+    else if (form < FORM_ITERATOR)
+        add_pointer(writer->inspection, json, contents);
+    else
+        iterators_add(writer->inspection, json, contents);
+    return true;
+}
+
+static cJSON *container_json(const ElementWriter *writer, const Object *object) {
+    const Shape *shape = shape_of(object->type);
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddStringToObject(json, "kind", kind_of(shape));
+    cJSON_AddStringToObject(json, "name", shape->name);
+    json_add_flag(json, "inline", form_is_inline(shape->form));
+    Contents contents = {.state = CONTENTS_UNBUILT};
+    bool is_lost = object->place && object->place->kind == PLACE_OPTIMISED_OUT;
+    if (!is_lost && (!writer->is_dead || form_is_inline(shape->form)))
+        contents = contents_of(writer->inspection, object);
+    if (contents.state != CONTENTS_SOUND || !add_contents(writer, json, &contents))
+        cJSON_AddStringToObject(json, "state",
+                                contents.state == CONTENTS_DAMAGED ? "damaged" : "unbuilt");
+    return json;
+}
+
+void container_json_add(const ElementWriter *writer, cJSON *value, const Object *object) {
+    const char *plain = type_plain_name(object->type);
+    if (strcmp(plain, type_name(object->type)) != 0)
+        cJSON_AddStringToObject(value, "plainType", plain);
+    if (object->role != OBJECT_OWN)
+        cJSON_AddStringToObject(value, "role", object->role == OBJECT_BASE ? "base" : "machine");
+    json_add_flag(value, "reference", object_is_reference(object));
+    if (form_is_container(shape_form(object->type)))
+        cJSON_AddItemToObject(value, "container", container_json(writer, object));
+}
+
+// The last member of such a block is the program's, unless it has been destroyed.
+static bool holds_object(const Object *block) {
+    const Shape *shape = shape_of(block->type);
+    if (shape && shape->form == FORM_CONTROL)
+        return shape->element && use_count(block);
+    return shape && (shape->form == FORM_COUNTED_ARRAY || shape->form == FORM_EXCEPTION);
+}
+
+void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block *block) {
+    Root root = root_of_block(inspection, block);
+    const Contents *owner = storage_owner(inspection, block);
+    Spot spot;
+    if (holds_object(&root.object)) {
+        text_cut(&spot.id, 0);
+        text_add(&spot.id, root.id);
+        text_add_part(&spot.id, object_child_count(&root.object) - 1);
+        cJSON_AddStringToObject(chunk, "object", spot.id.chars);
+    } else if (owner && spot_of_container(inspection, owner, &spot)) {
+        cJSON_AddStringToObject(chunk, "owner", spot.id.chars);
+    }
+}

@@ -1,0 +1,25 @@
+// Storage is the memory that a container keeps outside itself: a buffer, nodes, buckets, a control
+// block. The first question about it makes an inspection look for all the program's containers.
+#ifndef MEMWALK_INSPECT_CONTAINERS_STORAGE_H
+#define MEMWALK_INSPECT_CONTAINERS_STORAGE_H
+
+#include "emulator/inspect/containers/contents.h"
+#include "emulator/inspect/roots.h"
+
+typedef struct {
+    const Contents *contents; // Lasts as long as the inspection.
+    int64_t index;            // Spare room lies below 0 or from the size on.
+} Position;
+
+// The slot that holds `address`. For a pointer to an element or a node, also the container's end.
+bool storage_position(Inspection *inspection, GuestAddress address, const Type *pointee,
+                      Position *position);
+// The container whose storage a block is, or NULL.
+const Contents *storage_owner(Inspection *inspection, const Block *block);
+// What a container keeps in the block, once or many times. NULL if that is not known.
+const Type *storage_type(Inspection *inspection, const Block *block);
+// The variable, block or temporary in which a container was found at `address`.
+bool storage_root(Inspection *inspection, GuestAddress address, Root *root);
+void storage_free(Inspection *inspection);
+
+#endif
