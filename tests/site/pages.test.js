@@ -181,6 +181,33 @@ test('prose links to steps, and questions are answered from the run', async (t) 
   await waitForLine(page, 'stack-and-heap-quiz-widget', 16);
 });
 
+test('a step link forgets the reader’s choices of thread', async (t) => {
+  const { page } = await open(t, 'index.html?lesson=lost-update');
+  const widget = await firstWidget(page);
+  const stepUntil = async (isThere) => {
+    while (!isThere(await widget.evaluate((element) => element.step())));
+  };
+  await stepUntil(({ threads }) => threads?.length === 3);
+  for (const thread of [2, 3]) {
+    await page.getByRole('button', { name: `thread ${thread}`, exact: true }).click();
+    await page.getByRole('button', { name: `my ${thread - 1} choice` }).waitFor();
+    await stepUntil((now) => now.thread === thread && now.location.line === 10);
+  }
+  await widget.evaluate((element) => element.finish());
+  await page.locator('#output', { hasText: 'counter is 1' }).waitFor();
+  await page.getByRole('link', { name: 'Left alone' }).click();
+  await page.locator('#output', { hasText: 'counter is 2' }).waitFor();
+});
+
+test('the opening lesson has one address', async (t) => {
+  const { page } = await open(t, '');
+  const [address, opening] = [page.url(), await page.locator('#lesson').inputValue()];
+  await page.locator('#lesson').selectOption('leak');
+  assert.equal(page.url(), `${address}?lesson=leak`);
+  await page.locator('#lesson').selectOption(opening);
+  assert.equal(page.url(), address);
+});
+
 test('the plot follows the reader’s run', async (t) => {
   const { page } = await open(t, '?lesson=program-break');
   await firstWidget(page);
