@@ -27,6 +27,17 @@ for (const [heap, size] of [
   });
 }
 
+test('a block that the picture calls leaked is a finding while the program runs', async (t) => {
+  const program = programOf(
+    '#include <stdlib.h>\nint main(void) {\n  char *p = malloc(8), *q = malloc(24);\n  q++;\n  p = 0;\n  return 0;\n}',
+  );
+  const { page } = await openWidget(t, { program, attributes: 'step="3"' });
+  await openTab(page, 'Findings (1)');
+  await see(page, '.findings', '8 bytes in 1 block are definitely lost');
+  await press(page, '‹ Back');
+  await see(page, '[role=tab]', 'Findings (0)');
+});
+
 test("the playground's totals follow Back and Run", async (t) => {
   const pages = { '/index.html': html('<mem-walk mode="playground"></mem-walk>') };
   const { page } = await openServed(t, 'index.html', { pages });

@@ -26,7 +26,7 @@ export async function observe(session, state, hasFindings) {
     hasFindings ? session.request('findings') : { findings: [] },
   ]);
   const checksAtExit = hasFindings && state.program.options?.findings !== false;
-  if (checksAtExit && snapshot.status.state !== 'running' && !snapshot.leaks)
+  if (checksAtExit && snapshot.status.state === 'exited' && !snapshot.leaks)
     snapshot = await session.snapshot({ ...state.view, leaks: true });
   let { output } = state;
   if (snapshot.outputLength !== output.length) {

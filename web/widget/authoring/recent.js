@@ -38,7 +38,7 @@ function listItem(draft, onOpen) {
   const time =
     savedAt && new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   const about = [counted(lines.length, 'line'), time, page].filter(Boolean).join(' · ');
-  const opener = onOpen ? button('Open', () => onOpen(draft)) : element('em', {}, ['Open now']);
+  const opener = onOpen ? button('Open', () => onOpen(draft)) : element('em', {}, ['On screen']);
   const toggleDeleted = () => {
     const isDeleted = item.classList.toggle('deleted');
     if (isDeleted) deleteDraft(draft.key);

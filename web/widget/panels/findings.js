@@ -20,13 +20,17 @@ const WHY_LOST = {
 };
 const MOST_LISTED = 100;
 
-/** The check counts when the reader asks for it, and at the program's end. @param {State} state */
-const leaksOf = ({ snapshot, view }) =>
-  view.leaks || snapshot?.status.state !== 'running' ? snapshot?.leaks : undefined;
-
-/** @param {State} state */
-const lostRecords = (state) =>
-  leaksOf(state)?.records.filter(({ kind }) => kind !== 'reachable') ?? [];
+/**
+ * A program that is under way may well hold a block by a pointer into its middle. So "possibly lost" counts
+ * only once it has exited, or when the reader asks.
+ * @param {State} state
+ */
+function lostRecords({ snapshot, view }) {
+  const isStrict = view.leaks || snapshot?.status.state === 'exited';
+  return (snapshot?.leaks?.records ?? []).filter(
+    ({ kind }) => kind !== 'reachable' && (kind !== 'possibly' || isStrict),
+  );
+}
 
 export class FindingsPanel {
   name = 'findings';
@@ -55,16 +59,17 @@ export class FindingsPanel {
 
   /** @param {State} state */
   update(state) {
-    const { findings, view, program } = state;
+    const { findings, view, program, snapshot } = state;
     this.#leakButton.setAttribute('aria-pressed', String(Boolean(view.leaks)));
-    const leaks = leaksOf(state);
+    const leaks = snapshot?.leaks;
+    const lost = lostRecords(state);
     const isOff = program.options?.findings === false;
-    const drawn = JSON.stringify([findings, leaks, view.leaks, isOff]);
+    const drawn = JSON.stringify([findings, lost, Boolean(leaks), view.leaks && leaks, isOff]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const items = [
       ...findings.slice(-MOST_LISTED).map((finding) => this.#findingItem(finding)),
-      ...lostRecords(state).map((record) => this.#leakItem(record)),
+      ...lost.map((record) => this.#leakItem(record)),
     ];
     const allWell = isOff
       ? 'Findings are switched off, under Options, so memory errors go unseen.'
