@@ -73,7 +73,7 @@ void tracker_mark_set(Engine *engine, GuestAddress address, uint64_t size);
 void tracker_mark_unset(Engine *engine, GuestAddress address, uint64_t size);
 // Copies the shadows as memmove would, for a copy made outside the guest, such as realloc's.
 void tracker_copy(Engine *engine, GuestAddress to, GuestAddress from, uint64_t size);
-// Gives a byte for each guest byte, with a 1 for each unset bit.
+// Gives a byte for each guest byte, with a 1 for each unset bit. With no client, all is set.
 void tracker_read_unset(Engine *engine, GuestAddress address, uint8_t *bits, size_t size);
 
 // Of the pointer stored at `address`.

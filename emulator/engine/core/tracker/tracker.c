@@ -50,6 +50,11 @@ void tracker_copy(Engine *engine, GuestAddress to, GuestAddress from, uint64_t s
 }
 
 void tracker_read_unset(Engine *engine, GuestAddress address, uint8_t *bits, size_t size) {
+    // exec gives a process a new engine, with no tracker, and snapshots still read it.
+    if (!cpu_of(engine)->tracker) {
+        memset(bits, 0, size);
+        return;
+    }
     for (size_t done = 0, part; done < size; done += part) {
         part = bytes_in_page(address + done, size - done);
         memcpy(bits + done, shadow_bytes(cpu_of(engine), address + done), part);
