@@ -1,5 +1,8 @@
 // The debugger's record of one thread's calls. The innermost activations lie in an array, where
 // pushing is cheap, and the rest in a map that copies share, so that a checkpoint is cheap too.
+//
+// A coroutine's calls lie on top of those of the thread's own stack while it runs. When it gives
+// way they are parked, not ended, and they come back when it is resumed.
 #ifndef MEMWALK_DEBUG_CALL_STACK_H
 #define MEMWALK_DEBUG_CALL_STACK_H
 
@@ -25,12 +28,15 @@ typedef struct {
     bool
         is_callback; // Called by a library or the kernel, rather than by the activation outside it.
     bool is_tail_call;
+    bool starts_stack; // The outermost on a stack of its own, such as makecontext's.
 } Activation;
 
 typedef struct {
     Activation inner[2 * CALL_STACK_CHUNK]; // Never empty unless the whole stack is.
     size_t inner_count;
-    OrderedMap outer; // Chunks, numbered from the outermost.
+    OrderedMap outer;  // Chunks, numbered from the outermost.
+    OrderedMap parked; // By CFA.
+    size_t own_depth;  // Of the outermost activation that starts a stack; SIZE_MAX if none does.
 } CallStack;
 
 // The registers in `kept`, in order.
@@ -50,6 +56,16 @@ Activation *call_stack_push(CallStack *stack);
 void call_stack_pop(CallStack *stack);
 // Depth 0 is the outermost.
 const Activation *call_stack_at(const CallStack *stack, size_t depth);
+
+// Says that the innermost activation starts a stack.
+void call_stack_start_stack(CallStack *stack);
+// Parks the activations from `depth` inwards. The first of them starts a stack.
+void call_stack_park(CallStack *stack, size_t depth);
+// Returns NULL if there is none.
+const Activation *call_stack_parked_at(const CallStack *stack, GuestAddress cfa);
+// Moves a parked activation of `from`, with its callers, to the top of `stack`, in place of any
+// other coroutine's.
+void call_stack_resume(CallStack *stack, CallStack *from, GuestAddress cfa);
 
 static inline size_t call_stack_depth(const CallStack *stack) {
     return stack->outer.count * CALL_STACK_CHUNK + stack->inner_count;

@@ -1,5 +1,6 @@
 // Keeps each thread's CallStack and dead frames in step with the program.
 #include "emulator/debug/state.h"
+#include "emulator/support/basics.h"
 #include "emulator/support/hints.h"
 
 static FrameNotice notice_of(const ThreadState *thread, const Activation *activation) {
@@ -44,6 +45,28 @@ static void build_over_dead_frames(ThreadState *thread, GuestAddress low) {
     }
 }
 
+static bool calls_for_switch(Debugger *debugger, const Activation *caller) {
+    enum { CALL_LENGTH = 5, CALL = 0xe8, JUMP = 0xe9 };
+    AddressRange range = debugger->info->code_range;
+    if (!caller->is_calling || caller->pc < range.start + CALL_LENGTH || caller->pc > range.end)
+        return false;
+    const uint8_t *code = debugger->info->code + (caller->pc - CALL_LENGTH - range.start);
+    int32_t distance;
+    memcpy(&distance, code + 1, sizeof distance);
+    AddressSymbol symbol;
+    return (*code == CALL || *code == JUMP) &&
+           debugger_symbol_at(debugger, caller->pc + (uint64_t)distance, &symbol) && symbol.name &&
+           (starts_with(symbol.name, "swapcontext") || starts_with(symbol.name, "setcontext"));
+}
+
+// Of a function that the program has not called itself. Two small stacks may be neighbours, so
+// distance alone would not tell.
+static NEVER_INLINE bool is_on_other_stack(Debugger *debugger, const Activation *caller,
+                                           GuestAddress cfa) {
+    enum { LIBRARY_FRAMES = 1 << 20 }; // Far more than lies between a call and its callback.
+    return caller->sp - cfa > LIBRARY_FRAMES || calls_for_switch(debugger, caller);
+}
+
 Activation *calls_push(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine,
                        GuestAddress cfa) {
     GuestAddress return_address = 0;
@@ -57,18 +80,22 @@ Activation *calls_push(Debugger *debugger, ThreadState *thread, const Site *site
         is_direct = info_scope_contains(caller->routine->function->scope, return_address - 1);
     if (is_direct && (site->flags & SITE_ENTRY))
         calls_note_call(debugger, caller, engine_registers(engine), return_address, cfa);
+    bool starts_stack = caller && !is_direct && is_on_other_stack(debugger, caller, cfa);
 
     Activation *activation = call_stack_push(&thread->calls);
     activation->id = ++debugger->run.activations;
     activation->cfa = cfa;
     activation->return_address = return_address;
     activation->pc = activation->step_pc = 0;
+    activation->sp = cfa - debugger->info->word_size;
     activation->routine = site->routine;
     activation->row = site->row;
     activation->is_calling = false;
     activation->in_prologue = site->flags & SITE_ENTRY;
     activation->is_callback = !is_direct;
-    activation->is_tail_call = false;
+    activation->is_tail_call = activation->starts_stack = false;
+    if (starts_stack)
+        call_stack_start_stack(&thread->calls);
 
     FrameNotice notice = notice_of(thread, activation);
     build_over_dead_frames(thread, notice.low);
@@ -82,15 +109,15 @@ Activation *calls_push(Debugger *debugger, ThreadState *thread, const Site *site
 
 // A function that ends by jumping into a library returns unseen. It has done so once something else
 // lies in its return address's slot, or the stack has shrunk past it.
-static bool has_returned_unseen(const Debugger *debugger, const Activation *activation,
-                                Engine *engine) {
+static bool has_returned_unseen(Debugger *debugger, const Activation *activation, Engine *engine) {
     unsigned word_size = debugger->info->word_size;
     if (!activation || !activation->is_calling || activation->sp + word_size != activation->cfa)
         return false;
     GuestAddress held = 0;
     engine_read(engine, activation->sp, &held, word_size);
+    GuestAddress sp = engine_registers(engine)->general[RSP];
     return held != activation->return_address ||
-           engine_registers(engine)->general[RSP] > activation->sp;
+           (sp > activation->sp && !calls_for_switch(debugger, activation));
 }
 
 void calls_drop_returned(Debugger *debugger, ThreadState *thread, Engine *engine) {
@@ -135,7 +162,8 @@ static const DeadActivation *bury(ThreadState *thread, const Activation *activat
     return dead;
 }
 
-void calls_leave(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine) {
+static void end_innermost(Debugger *debugger, ThreadState *thread, const Site *site,
+                          Engine *engine) {
     const DeadActivation *dead = bury(thread, call_stack_top(&thread->calls), site, engine);
     CallEvent *event = add_event(debugger, &dead->activation, engine);
     if (event) {
@@ -176,17 +204,66 @@ static size_t depth_after_jump(const ThreadState *thread, const Site *site, Gues
     return depth;
 }
 
+// Ends the activations inside `depth`, but parks those that lie on other stacks.
+static void unwind_to(Debugger *debugger, ThreadState *thread, size_t depth, Engine *engine) {
+    CallStack *calls = &thread->calls;
+    size_t other = depth > calls->own_depth ? depth : calls->own_depth;
+    while (other < call_stack_depth(calls) && !call_stack_at(calls, other)->starts_stack)
+        other++;
+    call_stack_park(calls, other);
+    while (call_stack_depth(calls) > depth)
+        end_innermost(debugger, thread, NULL, engine);
+}
+
+static bool runs_on(const Debugger *debugger, const ThreadState *thread, const Engine *engine) {
+    const Thread *live = machine_find_thread(debugger->machine, thread->number);
+    return live && process_engine(thread_process(live)) == engine;
+}
+
+// Makes the activation with this CFA the innermost, whichever coroutine it is in. False if there is
+// none. One thread may resume what another has parked.
+static bool switch_to(Debugger *debugger, ThreadState *thread, const Routine *routine,
+                      GuestAddress cfa, Engine *engine) {
+    CallStack *calls = &thread->calls;
+    for (size_t depth = call_stack_depth(calls); depth > 0; depth--) {
+        const Activation *activation = call_stack_at(calls, depth - 1);
+        if (activation->cfa == cfa && activation->routine == routine) {
+            unwind_to(debugger, thread, depth, engine);
+            return true;
+        }
+    }
+    for (size_t i = 0; i < debugger->run.threads.count; i++) {
+        CallStack *from = &debugger->run.threads.items[i]->calls;
+        const Activation *parked = call_stack_parked_at(from, cfa);
+        if (parked && parked->routine == routine &&
+            runs_on(debugger, debugger->run.threads.items[i], engine)) {
+            call_stack_resume(calls, from, cfa);
+            return true;
+        }
+    }
+    return false;
+}
+
+void calls_leave(Debugger *debugger, ThreadState *thread, const Site *site, Engine *engine) {
+    // Two coroutines may be in one function, and this `ret` may be the other's.
+    GuestAddress cfa = engine_registers(engine)->general[RSP] + debugger->info->word_size;
+    bool has_coroutines = thread->calls.own_depth != SIZE_MAX || thread->calls.parked.count;
+    if (site && has_coroutines && call_stack_top(&thread->calls)->cfa != cfa)
+        switch_to(debugger, thread, site->routine, cfa, engine);
+    end_innermost(debugger, thread, site, engine);
+}
+
 void calls_resynchronise(Debugger *debugger, ThreadState *thread, const Site *site,
                          Engine *engine) {
     const Registers *registers = engine_registers(engine);
     GuestAddress sp = registers->general[RSP];
-    for (size_t depth = depth_after_jump(thread, site, sp);
-         call_stack_depth(&thread->calls) > depth;)
-        calls_leave(debugger, thread, NULL, engine);
+    GuestAddress cfa = cfa_at(debugger, site, registers);
+    if (switch_to(debugger, thread, site->routine, cfa, engine))
+        return;
+    unwind_to(debugger, thread, depth_after_jump(thread, site, sp), engine);
     const Activation *top = call_stack_top(&thread->calls);
     if (top && top->routine == site->routine)
         return;
-    // Its entry was never seen: swapcontext, or a smashed return address, led here.
-    GuestAddress cfa = cfa_at(debugger, site, registers);
+    // Its entry was never seen, as when a smashed return address leads here.
     calls_push(debugger, thread, site, engine, cfa > sp ? cfa : sp + debugger->info->word_size);
 }

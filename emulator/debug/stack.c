@@ -233,8 +233,21 @@ Frame debugger_frame(Debugger *debugger, unsigned thread, size_t index) {
 size_t debugger_frame_index_at(Debugger *debugger, unsigned thread, GuestAddress address) {
     const ThreadState *state = state_find_thread(debugger, thread);
     size_t depth = depth_of(debugger, state);
+    // Addresses fall inwards only within one stack.
     size_t above = 0;
-    for (size_t end = depth; above < end;) {
+    size_t end = depth;
+    for (size_t i = depth; state && i > state->calls.own_depth; i--) {
+        if (!activation_at(state, i - 1)->starts_stack)
+            continue;
+        const Activation *innermost = activation_at(state, end - 1);
+        if (address < activation_at(state, i - 1)->cfa &&
+            address >= innermost->cfa - innermost->routine->frame_size) {
+            above = i - 1;
+            break;
+        }
+        end = i - 1;
+    }
+    while (above < end) {
         size_t middle = above + (end - above) / 2;
         if (activation_at(state, middle)->cfa > address)
             above = middle + 1;

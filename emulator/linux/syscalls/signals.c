@@ -44,19 +44,31 @@ static int64_t sys_rt_sigaction(Call *call) {
     return 0;
 }
 
-static int64_t sys_rt_sigprocmask(Call *call) {
+// The program's sets have `size` bytes, and signals beyond those stay as they are.
+static int64_t change_mask(Call *call, size_t size) {
     SignalSet before = call->thread->blocked;
-    SignalSet given;
+    SignalSet given = 0;
     if (call->arguments[1]) {
-        if (!call_read(call, call->arguments[1], &given, sizeof given))
+        if (!call_read(call, call->arguments[1], &given, size))
             return call->failure;
-        const SignalSet results[] = {
-            [MASK_BLOCK] = before | given, [MASK_UNBLOCK] = before & ~given, [MASK_SET] = given};
+        SignalSet beyond = size < sizeof before ? before >> 8 * size << 8 * size : 0;
+        const SignalSet results[] = {[MASK_BLOCK] = before | given,
+                                     [MASK_UNBLOCK] = before & ~given,
+                                     [MASK_SET] = beyond | given};
         if ((unsigned)call_int(call, 0) >= COUNT_OF(results))
             return -LINUX_EINVAL;
         signals_block(call->thread, results[call_int(call, 0)]);
     }
-    return call->arguments[2] ? call_reply(call, call->arguments[2], &before, sizeof before) : 0;
+    return call->arguments[2] ? call_reply(call, call->arguments[2], &before, size) : 0;
+}
+
+static int64_t sys_rt_sigprocmask(Call *call) {
+    return change_mask(call, sizeof(SignalSet));
+}
+
+// i386's getcontext and its family still use this one.
+static int64_t sys_sigprocmask(Call *call) {
+    return change_mask(call, sizeof(uint32_t));
 }
 
 static int64_t sys_rt_sigpending(Call *call) {
@@ -182,6 +194,7 @@ static int64_t sys_tgkill(Call *call) {
 const SystemCallEntry signal_calls[] = {
     {"rt_sigaction", sys_rt_sigaction, {13, 174}, 0},
     {"rt_sigprocmask", sys_rt_sigprocmask, {14, 175}, 0},
+    {"sigprocmask", sys_sigprocmask, {NO_NUMBER, 126}, 0},
     {"rt_sigreturn", sys_rt_sigreturn, {15, 173}, 0},
     {"sigreturn", sys_sigreturn, {NO_NUMBER, 119}, 0},
     {"rt_sigpending", sys_rt_sigpending, {127, 176}, 0},
