@@ -69,19 +69,50 @@ static void survey_range(Surveyor *surveyor, Decoder *decoder, AddressRange rang
     free(code);
 }
 
+typedef VECTOR(const Function *) Functions;
+
+// gcc names a nested function's symbol "inner.0". Only an optimiser makes other such names.
+static Functions find_nested(Debugger *debugger) {
+    const DebugInfo *info = debugger_info(debugger);
+    Functions nested = {0};
+    for (size_t i = 0; i < info->function_ranges.count; i++) {
+        const Function *function = info->function_ranges.items[i].function;
+        AddressSymbol symbol;
+        if (function->is_own && function->file && !function->is_optimised &&
+            debugger_symbol_at(debugger, function->entry, &symbol) && symbol.name &&
+            strchr(symbol.name, '.'))
+            VECTOR_PUSH(&nested, function);
+    }
+    return nested;
+}
+
+static bool encloses_any(const DebugInfo *info, FunctionRange outer, const Functions *nested) {
+    const LineRow *last = nested->count ? info_line_at(info, outer.range.end - 1) : NULL;
+    for (size_t i = 0; last && i < nested->count; i++) {
+        const Function *inner = nested->items[i];
+        if (inner != outer.function && inner->file == outer.function->file &&
+            inner->line >= outer.function->line && inner->line <= last->line)
+            return true;
+    }
+    return false;
+}
+
 Survey survey_program(Debugger *debugger, Process *process) {
     Engine *engine = process_engine(process);
     Subscripts subscripts = {.process = process};
     Survey survey = {.calls.record_size = sizeof(SurveyedCall)};
     const DebugInfo *info = debugger_info(debugger);
     survey_list_globals(&survey, debugger);
+    Functions nested = find_nested(debugger);
     Decoder decoder = decoder_open(engine_mode(engine), false);
     for (size_t i = 0; i < info->function_ranges.count; i++) {
         FunctionRange range = info->function_ranges.items[i];
         Surveyor surveyor = {&survey, debugger,    info,
                              engine,  &subscripts, .function = range.function};
+        surveyor.has_nested_functions = encloses_any(info, range, &nested);
         survey_range(&surveyor, &decoder, range.range);
     }
+    VECTOR_FREE(&nested);
     subscripts_free(&subscripts);
     decoder_close(&decoder);
     return survey;

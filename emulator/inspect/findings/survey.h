@@ -76,6 +76,7 @@ typedef struct {
     const Function *function;
     const cs_insn *instruction;
     GuestAddress previous;
+    bool has_nested_functions;
     // survey_locals.c
     x86_reg frame_copy; // A register that holds the frame pointer plus an index...
     int64_t bias;       // ...plus this.

@@ -130,6 +130,9 @@ static void survey_frame_operand(Surveyor *surveyor, const cs_x86_op *operand) {
     Slot slot = slot_below(surveyor, offset);
     bool is_indexed = operand->mem.index != X86_REG_INVALID;
     bool is_fixed = !is_indexed && instruction->id != X86_INS_LEA;
+    // A nested function reaches all the variables that it shares through the address of the first.
+    if (surveyor->has_nested_functions && !is_indexed && !is_fixed)
+        return;
     if ((is_fixed && survey_subscript(surveyor, offset, slot)) || !slot.variable)
         return;
     if (slot.is_indirect) {
@@ -202,6 +205,7 @@ void survey_locals(Surveyor *surveyor) {
     x86_reg copy = surveyor->frame_copy;
     surveyor->frame_copy = X86_REG_INVALID;
     note_prologue(surveyor);
+    surveyor->has_hidden_slots |= surveyor->has_nested_functions;
     if (starts_frame_copy(surveyor))
         return;
     if (copy)
