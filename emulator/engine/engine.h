@@ -39,7 +39,7 @@ typedef enum {
     STOP_BUSY,       // `rep` instructions have had their share of one run (core only).
     STOP_MEMORY,     // See `access`, `address` and `protection`.
     STOP_PROTECTION, // #GP: a privileged instruction or a misaligned SSE operand.
-    STOP_ARITHMETIC, // #DE
+    STOP_ARITHMETIC, // #DE, or a floating-point exception that is not masked. See `by_zero`.
     STOP_ILLEGAL,    // #UD, or an instruction that the engine lacks. See `bytes`.
 } StopReason;
 
@@ -50,6 +50,7 @@ typedef struct {
     unsigned protection;  // The PROTECT_ bit that the access needed.
     uint8_t bytes[INSTRUCTION_MAX_LENGTH];
     uint8_t byte_count;
+    bool by_zero; // An integer divisor was 0 (core only).
 } EngineStop;
 
 // The bytes behind a file mapping, which may arrive later. Mappings are private: the guest's

@@ -46,6 +46,7 @@ enum {
 enum {
     LINUX_SIGILL = 4,
     LINUX_SIGTRAP = 5,
+    LINUX_SIGABRT = 6,
     LINUX_SIGBUS = 7,
     LINUX_SIGFPE = 8,
     LINUX_SIGKILL = 9,

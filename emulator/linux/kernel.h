@@ -65,6 +65,7 @@ typedef struct {
     InodeNumber inode; // 0 for private memory.
     uint64_t offset;
     uint32_t bits;
+    GuestAddress address;
     uint64_t turn; // Waiters wake in the order in which they came.
 } FutexWait;
 
@@ -135,6 +136,7 @@ struct Process {
     int session;
     const char *path;
     ProcessStatus status;
+    char error_text[ERROR_TEXT_SIZE];
     bool reaped;
     bool stopped;
     int unreported_change; // A stop or continue that the parent may wait for, as a wait status.
@@ -238,6 +240,7 @@ struct Machine {
         if ((machine)->observers[notified].callback)                                               \
     (machine)->observers[notified].callback((machine)->observers[notified].context, __VA_ARGS__)
 
+void process_note_error_text(Process *process, const uint8_t *bytes, size_t size);
 // A copy that lasts as long as the machine.
 const char *machine_intern(Machine *machine, const char *name);
 // The next value of a repeatable stream.

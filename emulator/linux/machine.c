@@ -148,6 +148,10 @@ void machine_destroy(Machine *machine) {
     free(machine);
 }
 
+void machine_add_effort(Machine *machine, uint64_t effort) {
+    machine->effort += effort;
+}
+
 bool machine_has_ended(const Machine *machine) {
     return machine->state.ended;
 }

@@ -54,6 +54,8 @@ uint64_t machine_instruction_count(const Machine *machine);
 // take about as long. It only grows, restores included. Count it against a budget that stands for
 // time.
 uint64_t machine_effort(const Machine *machine);
+// For an observer whose work has no bound, such as a search of the whole heap.
+void machine_add_effort(Machine *machine, uint64_t effort);
 bool machine_has_ended(const Machine *machine);
 // PROCESS_RUNNING until the machine has ended; then the first process's status.
 const ProcessStatus *machine_status(const Machine *machine);

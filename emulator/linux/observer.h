@@ -42,6 +42,10 @@ typedef struct {
     // For a library, its data is not yet mapped, and nothing is relocated.
     void (*mapped)(void *context, Process *process, const MappedFile *file);
     void (*forked)(void *context, Process *parent, Process *child);
+    // No thread can ever run again. Every process that is left is about to be killed.
+    void (*stalled)(void *context, Machine *machine);
+    // It has its final status. No observer has yet heard of its end, so all still know it.
+    void (*ending)(void *context, Process *process);
     // Its memory and registers are still there.
     void (*ended)(void *context, Process *process);
     void (*thread_started)(void *context, Thread *thread);

@@ -32,6 +32,41 @@ const ProcessLayout *process_layout(const Process *process) {
     return &process->layout;
 }
 
+bool process_is_statically_linked(const Process *process) {
+    return !process->interpreter.inode;
+}
+
+bool process_borrows_memory(const Process *process) {
+    const Process *parent = machine_find_process(process->machine, process->parent);
+    return parent && parent->vfork_child == process->number;
+}
+
+void process_note_error_text(Process *process, const uint8_t *bytes, size_t size) {
+    char *text = process->error_text;
+    size_t added = smaller(size, ERROR_TEXT_SIZE - 1);
+    size_t length = strlen(text);
+    size_t kept = smaller(length, ERROR_TEXT_SIZE - 1 - added);
+    memmove(text, text + length - kept, kept);
+    memcpy(text + kept, bytes + size - added, added);
+    text[kept + added] = '\0';
+}
+
+const char *process_error_text(const Process *process) {
+    return process->error_text;
+}
+
+const char *process_last_error_line(const Process *process, int *length) {
+    const char *text = process->error_text;
+    const char *end = text + strlen(text);
+    while (end > text && end[-1] == '\n')
+        end--;
+    const char *start = end;
+    while (start > text && start[-1] != '\n')
+        start--;
+    *length = (int)(end - start);
+    return start;
+}
+
 size_t process_thread_count(const Process *process) {
     return process->threads.count;
 }

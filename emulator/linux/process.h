@@ -29,21 +29,32 @@ typedef struct {
     unsigned access; // The PROTECT_ bit that the access needed, or 0 if there was no access.
     uint8_t bytes[INSTRUCTION_MAX_LENGTH]; // For FAULT_ILLEGAL.
     uint8_t byte_count;
+    bool by_zero; // For FAULT_ARITHMETIC.
     int signal;
     bool fatal; // No handler of the program's will run.
 } Fault;
 
 typedef enum { PROCESS_RUNNING, PROCESS_EXITED, PROCESS_KILLED } ProcessState;
 
-enum { STATUS_MESSAGE_SIZE = 400 };
+typedef enum {
+    CAUSE_EXIT,
+    CAUSE_LOADER, // ld.so gave up, for want of a library, a version or a symbol.
+    CAUSE_FAULT,
+    CAUSE_SIGNAL,
+    CAUSE_DEADLOCK,
+    CAUSE_LIMIT, // One of quotas.h.
+} EndCause;
+
+enum { STATUS_MESSAGE_SIZE = 400, ERROR_TEXT_SIZE = 1024 };
 
 typedef struct {
     ProcessState state;
     int exit_status; // As a shell reports it: 128 + N after signal N.
     int signal;
-    bool faulted;
+    EndCause cause;
+    bool is_sent_by_other; // The signal came from another process.
     Fault fault;
-    char message[STATUS_MESSAGE_SIZE]; // Why it was killed, in plain words.
+    char message[STATUS_MESSAGE_SIZE]; // In plain words. Empty for CAUSE_EXIT.
 } ProcessStatus;
 
 typedef enum {
@@ -88,6 +99,13 @@ Machine *process_machine(const Process *process);
 Engine *process_engine(const Process *process);
 const ProcessStatus *process_status(const Process *process);
 const ProcessLayout *process_layout(const Process *process);
+bool process_is_statically_linked(const Process *process);
+// Whether it came from vfork or posix_spawn, and so far runs in its parent's memory.
+bool process_borrows_memory(const Process *process);
+// The end of what it has written to descriptor 2, where libraries say why they give up.
+const char *process_error_text(const Process *process);
+// The last line of that, and its length without the line break.
+const char *process_last_error_line(const Process *process, int *length);
 size_t process_thread_count(const Process *process); // At least 1, even after the end.
 Thread *process_thread_at(const Process *process, size_t index);
 
@@ -126,6 +144,24 @@ Process *thread_process(const Thread *thread);
 Registers *thread_registers(Thread *thread);
 // NULL if the thread can run; otherwise what it waits for, such as "a lock" or "input".
 const char *thread_waits_for(const Thread *thread);
+
+// From the least telling wait to the most.
+typedef enum {
+    AWAITS_NOTHING,
+    AWAITS_END,    // Of a thread or a child.
+    AWAITS_SIGNAL, // Which could also come from outside the machine.
+    AWAITS_OTHER,
+    AWAITS_OBJECT, // In memory, such as a semaphore.
+    AWAITS_MUTEX,
+} AwaitedKind;
+
+typedef struct {
+    AwaitedKind kind;
+    GuestAddress address; // Somewhere inside the object or mutex.
+    unsigned thread;      // The one that holds the mutex or is to end, or 0.
+} Awaited;
+
+Awaited thread_awaited(const Thread *thread);
 
 // These act for the current thread, in an observer's stopped phase.
 // As if the instruction at rip had failed to reach `address`; `access` is a PROTECT_ bit.

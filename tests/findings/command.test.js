@@ -1,5 +1,6 @@
 // memwalk check, as a course's autograder would use it.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { buildSource, memwalk, temporaryFolder } from '../support/guests.js';
@@ -69,4 +70,84 @@ test('another engine is refused', () => {
   const { stdout, stderr, status } = memwalk(['check', '--engine', 'unicorn', 'a.c']);
   assert.match(stderr, /needs --engine core/);
   assert.deepEqual([stdout, status > 1], ['', true]);
+});
+
+test('a crash fails the check, and the summary claims nothing of the rest', () => {
+  const executable = buildSource('#include <assert.h>\nint main(void) { assert(1 > 2); }');
+  const { stdout, status } = memwalk(['check', executable]);
+  assert.match(stdout, /^main\.c:2: error: .*"1 > 2".* \[assertion-failed\]\n/);
+  assert.deepEqual(
+    [stdout.split('\n').at(-2), status],
+    ['memwalk: 1 failed assertion; killed by SIGABRT', 1],
+  );
+});
+
+test('a run that meets a limit is an incomplete check', () => {
+  const text = 'int main(void) {\nfor (;;) if (!fork()) pause();\n}';
+  const { report, status } = checkJson(text);
+  const [{ kind, line, message }] = report.findings;
+  assert.deepEqual(
+    [report.complete, report.passed, report.status.cause, kind, line, status],
+    [false, false, 'limit', 'aborted', 2, 1],
+  );
+  assert.match(message, /256 processes/);
+  const stopped = memwalk(['check', '--max-steps', '3', buildSource(text)]);
+  assert.match(stopped.stdout, /^memwalk: the check is incomplete/);
+  assert.equal(stopped.status, 124);
+});
+
+test('a program that ld.so cannot run is status 2, unlike one that exits with 127', () => {
+  for (const flags of [[], ['-m32']]) {
+    const built = readFileSync(buildSource('int main(void) { getpid(); return 127; }', flags));
+    const changed = (from, to) => Buffer.from(built.toString('latin1').replace(from, to), 'latin1');
+    const cwd = temporaryFolder({
+      sound: built,
+      library: changed('libc.so.6', 'libQ.so.6'),
+      version: changed('GLIBC_2.34', 'GLIBC_2.99'),
+      symbol: changed('getpid', 'getQid'),
+    });
+    assert.equal(memwalk(['check', 'sound'], { cwd }).status, 0);
+    const reasons = { library: /libQ\.so\.6/, version: /GLIBC_2\.99/, symbol: /symbol: getQid/ };
+    for (const [name, reason] of Object.entries(reasons)) {
+      const { stdout, status } = memwalk(['check', '--json', name], { cwd });
+      assert.match(JSON.parse(stdout).error, reason);
+      assert.equal(status, 2);
+    }
+  }
+});
+
+test('a program whose malloc is unknown does not pass, unlike one that has none', () => {
+  const hidden = buildSource('int main(void) { malloc(9); }', ['-static', '-s']);
+  const { stdout, status } = memwalk(['check', hidden]);
+  assert.match(stdout, /^memwalk: the check is incomplete, as the malloc /);
+  assert.equal(status, 2);
+  const text = 'void _start(void) { asm("syscall" : : "a"(60), "D"(0)); }';
+  assert.equal(memwalk(['check', buildSource(text, ['-static', '-nostdlib'])]).status, 0);
+});
+
+test('a pass without debug information says what it leaves out', () => {
+  const stderrOf = (flags) => memwalk(['check', buildSource('int main(void) {}', flags)]).stderr;
+  assert.match(stderrOf(['-g0']), /without -g/);
+  assert.equal(stderrOf([]), '');
+});
+
+test('the heap of a program that exec starts is read safely, and not counted', () => {
+  const { report, status } = checkJson(
+    'int main(void) { execlp("ls", "ls", (char *)0); abort(); }',
+  );
+  assert.deepEqual([report.leaks.records, status], [[], 0]);
+});
+
+test('--json prints one object when there is nothing to run', () => {
+  const cwd = temporaryFolder({ 'bad.c': 'int main(void) { return 0 }' });
+  const failure = (...words) => {
+    const { stdout, status } = memwalk(['check', ...words, '--json'], { cwd });
+    const report = JSON.parse(stdout);
+    assert.deepEqual([report.passed, report.findings, status], [false, undefined, 2]);
+    return report;
+  };
+  assert.match(failure('bad.c').messages, /bad\.c:1:\d+: error: expected/);
+  assert.match(failure('missing.c').error, /missing\.c/);
+  assert.match(failure('--nonsense', 'bad.c').error, /--nonsense/);
+  assert.match(failure().error, /no file/);
 });

@@ -69,12 +69,13 @@ export function expectedFinding(source) {
   );
 }
 
+/** Valgrind reports each process by itself, and these are the sums. */
 export function expectedLeaks(executable) {
   const report = valgrind(executable);
   const total = (words) => {
-    const found = report.match(new RegExp(`${words}: ([\\d,]+) bytes in ([\\d,]+) blocks`));
-    const [bytes, blocks] = [1, 2].map((at) => Number(found?.[at].replaceAll(',', '') ?? 0));
-    return { bytes, blocks };
+    const found = [...report.matchAll(`${words}: ([\\d,]+) bytes in ([\\d,]+) blocks`)];
+    const sum = (at) => found.reduce((all, one) => all + Number(one[at].replaceAll(',', '')), 0);
+    return { bytes: sum(1), blocks: sum(2) };
   };
   return {
     definitely: total('definitely lost'),

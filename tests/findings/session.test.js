@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildGuest, buildSource, runNatively } from '../support/guests.js';
-import { debugGuest } from '../support/sessions.js';
+import { debugGuest, traceSteps } from '../support/sessions.js';
 import { check } from './oracles.js';
 
 const buggy = (name, flags) => buildGuest(`tests/findings/guests/buggy/${name}.c`, flags);
@@ -128,4 +128,70 @@ test('a message names the operator that the program wrote', async () => {
   const source = 'int main() {\n  int *v = new int[4];\n  delete[] v;\n  delete[] v;\n}\n';
   const { findings } = await check(buildSource(source, [], 'twice.cpp'));
   assert.match(findings[0].message, /^On this line, delete\[\] is given/);
+});
+
+test('what a child loses stays in the report, counts once, and rewinds', async (t) => {
+  const executable = program(
+    '#include <stdlib.h>\n#include <sys/wait.h>\n#include <unistd.h>',
+    'int main(void) {',
+    '  void *lost = malloc(1), *inherited = malloc(20); lost = 0;',
+    '  for (int i = 0; i < 2; i++) if (!fork()) return 0;',
+    '  while (wait(0) > 0);',
+    '  free(inherited);',
+    '}',
+  );
+  const session = await debugGuest(t, executable, { findings: true });
+  await session.move({ action: 'finish' });
+  const leaks = await session.request('leaks');
+  assert.deepEqual(
+    leaks.records.map(({ kind, bytes, inChild }) => [kind, bytes, inChild]),
+    [
+      ['definitely', 20, true],
+      ['definitely', 1, undefined],
+    ],
+  );
+  assert.deepEqual((await session.request('snapshot', { view: { leaks: true } })).leaks, leaks);
+  await session.move({ action: 'restart' });
+  assert.deepEqual((await session.request('leaks')).records, []);
+});
+
+// clang, and so the lint, has no nested functions, which keeps this out of the corpus.
+test('nested functions may use their parent’s variables, and the parent is still checked', async () => {
+  const text = (index) => `int apply(int (*f)(int)) { return f(1); }
+    int outer(int n) {
+      int a[3] = {1, 2, 3}, b[2] = {4, 5}, own[2];
+      int inner(int i) { return a[i] + b[i] + n; }
+      own[n] = own[n + ${index - 1}];
+      return inner(0) + apply(inner);
+    }
+    int main(void) { return outer(1); }`;
+  for (const flags of [[], ['-m32']]) {
+    const result = await check(buildSource(text(1), [...flags, '-zexecstack']));
+    assert.deepEqual([brief(result), result.status.exitStatus], [[], 14]);
+  }
+  assert.equal(
+    brief(await check(buildSource(text(2), ['-zexecstack'])))[0],
+    '5 stack-buffer-overflow',
+  );
+});
+
+test('a coroutine keeps its frames while it is suspended, and loses them when it returns', async (t) => {
+  const executable = program(
+    '#include <ucontext.h>',
+    'ucontext_t a, b; char stack[16384]; int *kept;',
+    'void yield(void) { swapcontext(&b, &a);',
+    '  kept[0]++; }',
+    'void work(void) { int mine[1] = {1}; kept = mine; yield(); }',
+    'int main(void) { getcontext(&b); b.uc_link = &a;',
+    '  b.uc_stack = (stack_t){stack, 0, sizeof stack}; makecontext(&b, work, 0);',
+    '  swapcontext(&a, &b);',
+    '  kept[0]++; swapcontext(&a, &b);',
+    '  return kept[0]; }',
+  );
+  const session = await debugGuest(t, executable, { findings: true });
+  const steps = await traceSteps(session);
+  const stackAt = (line) =>
+    steps.find(({ location }) => location.line === line).frames.map((frame) => frame.function);
+  assert.deepEqual([stackAt(9), stackAt(4)], [['main'], ['yield', 'work', 'main']]);
+  assert.deepEqual(brief(await session.request('findings')), ['10 use-after-return']);
 });

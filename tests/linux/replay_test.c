@@ -47,7 +47,7 @@ static void budgets_and_needs_change_nothing(void **engine) {
         assert_int_equal(machine_has_ended(cut.machine), i == SAMPLES - 1);
     }
     assert_int_equal(machine_status(cut.machine)->fault.kind, FAULT_NULL);
-    assert_true(machine_status(cut.machine)->faulted);
+    assert_int_equal(machine_status(cut.machine)->cause, CAUSE_FAULT);
     fixture_free(&straight);
     fixture_free(&cut);
 }

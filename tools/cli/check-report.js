@@ -2,13 +2,39 @@
 
 /** @typedef {import('../../web/types/snapshot.js').Finding} Finding */
 /** @typedef {import('../../web/types/heap.js').LeakReport} LeakReport */
-/** @typedef {{findings: Finding[], leaks: LeakReport, status: import('../../web/types/snapshot.js').Status}} Report */
+/** @typedef {import('../../web/types/snapshot.js').Status} Status */
+/** @typedef {{passed: boolean, complete: boolean, findings: Finding[], leaks: LeakReport, status: Status}} Report */
 /** @typedef {{file: string, line: number}} Place */
 /** @typedef {(place: Place | undefined, severity: string, text: string) => string} Say */
 
 const LOST = /** @type {const} */ (['definitely', 'indirectly', 'possibly']);
 
-/** @param {Report} report */
+/** The kinds of finding that are no memory errors, with the summary's noun for each. */
+const ENDINGS = new Map([
+  ['assertion-failed', 'failed assertion'],
+  ['uncaught-exception', 'uncaught exception'],
+  ['division-by-zero', 'division by zero'],
+  ['deadlock', 'deadlock'],
+  ['aborted', 'abnormal end'],
+]);
+
+/** @param {Finding[]} findings @param {LeakReport} leaks @param {Status} status @returns {Report} */
+export function makeReport(findings, leaks, status) {
+  const complete = !whyIncomplete({ leaks, status });
+  const passed = complete && status.state === 'exited' && !hasProblems({ findings, leaks });
+  return { passed, complete, findings, leaks, status };
+}
+
+/** @param {Pick<Report, 'leaks' | 'status'>} report */
+function whyIncomplete({ leaks, status }) {
+  if (status.state === 'running' || status.cause === 'limit')
+    return 'the program was stopped before its end';
+  if (leaks.unchecked)
+    return 'the malloc in this static program is unknown (build it without -static)';
+  return undefined;
+}
+
+/** @param {Pick<Report, 'findings' | 'leaks'>} report */
 export function hasProblems({ findings, leaks }) {
   return findings.length > 0 || LOST.some((kind) => leaks[kind].blocks > 0);
 }
@@ -21,7 +47,8 @@ export function formatReport(report, program) {
     ...report.findings.map((finding) => formatFinding(finding, say)),
     ...lost.map((record) => {
       const text = `${formatTotal(record)} allocated here ${record.bytes === 1 ? 'is' : 'are'}`;
-      return say(record.allocated, 'error', `${text} ${record.kind} lost. [leak]`);
+      const where = record.inChild ? ' in a child process' : '';
+      return say(record.allocated, 'error', `${text} ${record.kind} lost${where}. [leak]`);
     }),
     formatSummary(report),
   ].join('');
@@ -50,20 +77,30 @@ function formatFinding(finding, say) {
 }
 
 /** @param {number} number @param {string} noun */
-const count = (number, noun) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+const count = (number, noun) =>
+  `${number} ${number === 1 ? noun : noun.replace(/(?= by )|$/, 's')}`;
 
 /** @param {import('../../web/types/heap.js').LeakTotal} total */
 const formatTotal = ({ bytes, blocks }) => `${count(bytes, 'byte')} in ${count(blocks, 'block')}`;
 
+/** @param {Finding[]} findings */
+function countByNoun(findings) {
+  const nouns = findings.map(({ kind }) => ENDINGS.get(kind) ?? 'memory error');
+  return [...new Set(nouns)].map((noun) => count(nouns.filter((one) => one === noun).length, noun));
+}
+
 /** @param {Report} report */
-function formatSummary({ findings, leaks, status }) {
+function formatSummary({ complete, findings, leaks, status }) {
+  // Only a run in which every process reached its end shows that something is absent.
+  const hasFinished =
+    complete && status.state === 'exited' && !findings.some(({ kind }) => ENDINGS.has(kind));
   const lost = LOST.filter((kind) => leaks[kind].blocks > 0);
-  const parts = [
-    findings.length > 0 ? count(findings.length, 'memory error') : 'no memory errors',
-    ...lost.map((kind) => `${kind} lost: ${formatTotal(leaks[kind])}`),
-  ];
-  if (lost.length === 0) parts.push('no leaks');
+  const parts = countByNoun(findings);
+  if (hasFinished && findings.length === 0) parts.push('no memory errors');
+  parts.push(...lost.map((kind) => `${kind} lost: ${formatTotal(leaks[kind])}`));
+  if (hasFinished && lost.length === 0) parts.push('no leaks');
   if (leaks.reachable.blocks > 0) parts.push(`still reachable: ${formatTotal(leaks.reachable)}`);
-  if (status.state === 'killed') parts.push(`killed by ${status.signal}`);
+  if (!complete) parts.push(`the check is incomplete, as ${whyIncomplete({ leaks, status })}`);
+  else if (status.state === 'killed' && !status.cause) parts.push(`killed by ${status.signal}`);
   return `memwalk: ${parts.join('; ')}\n`;
 }

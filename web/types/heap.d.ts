@@ -186,14 +186,19 @@ export interface LeakTotal {
   blocks: number;
 }
 
+/** Of the process shown, and of the forked children that have ended. Each block counts once. */
 export interface LeakReport {
   definitely: LeakTotal;
   indirectly: LeakTotal;
   possibly: LeakTotal;
   reachable: LeakTotal;
+  /** The program's malloc is not one that memwalk knows, so no block has been seen. */
+  unchecked?: boolean;
   /** Grouped by class and by the line that allocated. */
   records: (LeakTotal & {
     kind: 'definitely' | 'indirectly' | 'possibly' | 'reachable';
     allocated?: Site;
+    /** Lost by a forked child that has ended, so perhaps in no chunk that is shown. */
+    inChild?: boolean;
   })[];
 }

@@ -81,8 +81,13 @@ export interface Status {
   exitStatus?: number;
   /** Such as "SIGSEGV". */
   signal?: string;
-  /** Why the program was killed, in plain words. */
+  /** Why the program was killed, or why ld.so gave up, in plain words. */
   message?: string;
+  /**
+   * Set if the program did not end by itself: ld.so lacked a library, a version or a symbol; no
+   * thread could ever run again; or it passed one of memwalk's limits.
+   */
+  cause?: 'loader' | 'deadlock' | 'limit';
 }
 
 /** Without debug information, `file` is empty and `line` is 0. */
@@ -268,7 +273,12 @@ export interface Finding {
     | 'null-dereference'
     | 'read-only-write'
     | 'wild-access'
-    | 'stack-exhausted';
+    | 'stack-exhausted'
+    | 'assertion-failed'
+    | 'uncaught-exception'
+    | 'division-by-zero'
+    | 'deadlock'
+    | 'aborted';
   file: string;
   line: number;
   message: string;

@@ -2,34 +2,16 @@
 #include <ctype.h>
 
 #include "emulator/inspect/findings/arguments.h"
+#include "emulator/inspect/findings/scans.h"
 #include "emulator/inspect/findings/state.h"
 
-enum { SIGNATURE_MAX = 4, FORMAT_MAX = 1024, PIECE = 64, LONG_DOUBLE_SIZE = 10 };
+enum { SIGNATURE_MAX = 4, FORMAT_MAX = 1024, LONG_DOUBLE_SIZE = 10 };
 
 typedef struct {
     Watch watch;
     const char *function;
     Arguments arguments;
 } Call;
-
-// Reads guest memory a byte at a time, and fetches it in aligned pieces.
-typedef struct {
-    Engine *engine;
-    GuestAddress start; // Of the piece held, or 1.
-    uint8_t bytes[PIECE];
-    uint8_t unset[PIECE];
-} Reader;
-
-static bool fetch(Reader *reader, GuestAddress address) {
-    GuestAddress start = address - address % PIECE;
-    if (start == reader->start)
-        return true;
-    if (engine_read(reader->engine, start, reader->bytes, PIECE) != ACCESS_OK)
-        return false;
-    tracker_read_unset(reader->engine, start, reader->unset, PIECE);
-    reader->start = start;
-    return true;
-}
 
 static void report_unset(const Call *call, const char *what, GuestAddress source) {
     Phrase use = wording_format("%s %s", wording_actor(call->function).text, what);
@@ -43,52 +25,32 @@ static void require_set(const Call *call, Argument argument) {
 
 static bool check_bounds(const Call *call, Argument pointer, uint64_t size) {
     Tracked object;
-    return pointer.value && findings_find_object(&call->watch, pointer.origin, &object) &&
+    return size && pointer.value && findings_find_object(&call->watch, pointer.origin, &object) &&
            accesses_check(&call->watch, &object,
                           (StrayAccess){pointer.origin, pointer.value, size, false},
                           call->function);
 }
 
-// The function looks at `size` bytes. The last is the first one that is unset, if any is.
-static void check_scan(const Call *call, Argument pointer, uint64_t size, bool ends_unset) {
-    if (!check_bounds(call, pointer, size) && ends_unset)
-        report_unset(call, "reads", pointer.value + size - 1);
+static void check_scan(const Call *call, Argument pointer, Scan scan) {
+    if (!check_bounds(call, pointer, scan.size) && scan.ends_unset)
+        report_unset(call, "reads", pointer.value + scan.size - 1);
 }
 
-static bool ends_string(char letter, uint8_t byte) {
-    return !byte || (letter == 'd' && !isdigit(byte) && !strchr(" \t\n+-", byte));
+static void check_string(const Call *call, Argument string, uint64_t limit) {
+    check_scan(call, string, scans_string(call->watch.engine, string.value, limit));
 }
 
-static void check_string(const Call *call, Argument string, char letter, uint64_t limit) {
-    Reader reader = {call->watch.engine, .start = 1};
-    uint64_t size = 0;
-    bool is_unset = false;
-    for (bool ended = false; !ended && size < limit && fetch(&reader, string.value + size);
-         size++) {
-        size_t at = (string.value + size) % PIECE;
-        is_unset = reader.unset[at];
-        ended = is_unset || ends_string(letter, reader.bytes[at]);
+static void check_comparison(const Call *call, const Argument *pair, Comparison how,
+                             uint64_t limit) {
+    Scan scans[2];
+    scans_compare(call->watch.engine, (GuestAddress[]){pair[0].value, pair[1].value}, how, limit,
+                  scans);
+    for (int i = 0; i < 2; i++) {
+        // memcmp may read all its bytes, wherever they first differ.
+        if (how == COMPARE_BYTES && !scans[i].ends_unset)
+            scans[i].size = limit;
+        check_scan(call, pair[i], scans[i]);
     }
-    check_scan(call, string, size, is_unset);
-}
-
-static void check_comparison(const Call *call, const Argument *pair, bool is_text, uint64_t limit) {
-    Reader left = {call->watch.engine, .start = 1};
-    Reader right = left;
-    uint64_t size = 0;
-    bool unset[2] = {false, false};
-    for (bool ended = false; !ended && size < limit && fetch(&left, pair[0].value + size) &&
-                             fetch(&right, pair[1].value + size);
-         size++) {
-        size_t a = (pair[0].value + size) % PIECE;
-        size_t b = (pair[1].value + size) % PIECE;
-        unset[0] = left.unset[a];
-        unset[1] = right.unset[b];
-        ended =
-            unset[0] || unset[1] || left.bytes[a] != right.bytes[b] || (is_text && !left.bytes[a]);
-    }
-    for (int i = 0; i < 2; i++)
-        check_scan(call, pair[i], is_text ? size : (unset[i] ? size : limit), unset[i]);
 }
 
 static Argument next_integer(Call *call, unsigned size) {
@@ -127,21 +89,16 @@ static char *check_conversion(Call *call, char *format) {
         require_set(call,
                     arguments_next_float(&call->arguments, is_longest ? LONG_DOUBLE_SIZE : 8));
     else if (conversion == 's' && !is_wide)
-        check_string(call, next_integer(call, word), 's', precision);
+        check_string(call, next_integer(call, word), precision);
     else if (strchr("spn", conversion))
         next_integer(call, word);
     return format + modifiers + 1;
 }
 
 static void check_format(Call *call, Argument format) {
-    check_string(call, format, 's', UINT64_MAX);
-    Reader reader = {call->watch.engine, .start = 1};
+    check_string(call, format, UINT64_MAX);
     char text[FORMAT_MAX];
-    size_t length = 0;
-    while (length + 1 < sizeof text && fetch(&reader, format.value + length) &&
-           (text[length] = (char)reader.bytes[(format.value + length) % PIECE]))
-        length++;
-    text[length] = '\0';
+    scans_copy(call->watch.engine, format.value, text, sizeof text);
     for (char *at = text; at && (at = strchr(at, '%'));)
         at = check_conversion(call, at + 1);
 }
@@ -157,6 +114,37 @@ static Argument next_argument(Call *call, char letter) {
     return argument;
 }
 
+// `given` starts at the argument that `letter` is about. Nothing is read through most kinds.
+static Scan scan_of(Engine *engine, char letter, const Argument *given, uint64_t size) {
+    GuestAddress text = given[0].value;
+    switch (letter) {
+    case 's': return scans_string(engine, text, UINT64_MAX);
+    case 'n': return scans_string(engine, text, size);
+    case 'm': return (Scan){size, false};
+    case 'd': return scans_integer(engine, text, 10);
+    case 'b': return scans_integer(engine, text, (int)given[2].value);
+    case 'r': return scans_real(engine, text);
+    case 'h':
+    case 'y': return scans_for_byte(engine, text, (uint8_t)given[1].value, letter == 'h', size);
+    case 'a': return scans_while_in(engine, text, given[1].value);
+    case 'u': return scans_until_in(engine, text, given[1].value);
+    case 't': return scans_token(engine, text, given[1].value);
+    case 'e':
+    case 'E': return scans_for_string(engine, text, given[1].value, letter == 'E');
+    default: return (Scan){0};
+    }
+}
+
+static void check_argument(Call *call, char letter, const Argument *given, uint64_t size) {
+    switch (letter) {
+    case 'k': check_comparison(call, given, COMPARE_BYTES, size); break;
+    case 'x': check_comparison(call, given, COMPARE_TEXT, size); break;
+    case 'X': check_comparison(call, given, COMPARE_CASELESS, size); break;
+    case 'p': check_format(call, *given); break;
+    default: check_scan(call, *given, scan_of(call->watch.engine, letter, given, size));
+    }
+}
+
 static void check_call(Call *call, const char *signature) {
     Argument given[SIGNATURE_MAX] = {0};
     uint64_t size = strchr(signature, 'z') ? 1 : UINT64_MAX;
@@ -164,22 +152,11 @@ static void check_call(Call *call, const char *signature) {
         given[i] = next_argument(call, signature[i]);
         size *= signature[i] == 'z' ? given[i].value : 1;
     }
-    for (size_t i = 0; signature[i]; i++) {
-        char letter = signature[i];
-        if (letter == 's' || letter == 'd' || letter == 'n')
-            check_string(call, given[i], letter, letter == 'n' ? size : UINT64_MAX);
-        else if (letter == 'x' || letter == 'k')
-            check_comparison(call, given + i, letter == 'x', size);
-        else if (letter == 'm')
-            check_bounds(call, given[i], size);
-        else if (letter == 'p')
-            check_format(call, given[i]);
-    }
+    for (size_t i = 0; signature[i]; i++)
+        check_argument(call, signature[i], given + i, size);
 }
 
-bool calls_on_hook(void *context, Thread *thread, GuestAddress address) {
-    Findings *findings = context;
-    const SurveyedCall *site = ordered_map_get(&findings->survey.calls, address);
+void calls_on_site(Findings *findings, Thread *thread, const SurveyedCall *site) {
     Engine *engine = process_engine(thread_process(thread));
     if (site->pushed)
         tracker_set_memory_origin(engine, engine_registers(engine)->general[RSP], site->pushed);
@@ -191,7 +168,6 @@ bool calls_on_hook(void *context, Thread *thread, GuestAddress address) {
                      arguments_begin(engine, engine_registers(engine)->general[RSP])};
         check_call(&call, site->signature);
     }
-    return false;
 }
 
 const char *calls_current(const Watch *watch) {

@@ -1,7 +1,7 @@
 // Attaches findings to a machine, and keeps their state in step with its processes and images.
 #include "emulator/inspect/findings/state.h"
 
-static Watch watch_process(Findings *findings, Process *process) {
+Watch findings_watch_process(Findings *findings, Process *process) {
     Watch watch = {findings, process, process_engine(process), NULL};
     for (size_t i = 0; i < findings->run.processes.count; i++)
         if (findings->run.processes.items[i].process == process_number(process))
@@ -10,7 +10,8 @@ static Watch watch_process(Findings *findings, Process *process) {
 }
 
 Watch findings_watch(Findings *findings) {
-    return watch_process(findings, thread_process(machine_current_thread(findings->machine)));
+    return findings_watch_process(findings,
+                                  thread_process(machine_current_thread(findings->machine)));
 }
 
 bool findings_find_object(const Watch *watch, Origin origin, Tracked *object) {
@@ -23,9 +24,19 @@ Moment findings_now(const Findings *findings) {
                     debugger_coming_step(findings->debugger)};
 }
 
+Moment findings_moment_of(const Findings *findings, unsigned thread) {
+    Debugger *debugger = findings->debugger;
+    Moment moment = findings_now(findings);
+    if (thread != debugger_thread(debugger))
+        moment.location = debugger_frame_count(debugger, thread)
+                              ? debugger_frame(debugger, thread, 0).location
+                              : (SourceLocation){0};
+    return moment;
+}
+
 bool findings_pointer_origin(Findings *findings, GuestAddress address, PointerOrigin *origin) {
     Thread *shown = machine_find_thread(findings->machine, debugger_thread(findings->debugger));
-    Watch watch = watch_process(findings, thread_process(shown));
+    Watch watch = findings_watch_process(findings, thread_process(shown));
     Tracked object;
     if (!watch.objects ||
         !findings_find_object(&watch, tracker_memory_origin(watch.engine, address), &object))
@@ -47,8 +58,20 @@ static bool attach_tracker(Findings *findings, Engine *engine) {
                                                   accesses_stray, accesses_unset_use, findings});
 }
 
+static bool on_hook(void *context, Thread *thread, GuestAddress address) {
+    Findings *findings = context;
+    const SurveyedCall *site = ordered_map_get(&findings->survey.calls, address);
+    if (site)
+        calls_on_site(findings, thread, site);
+    else
+        exceptions_on_hook(findings, thread, address);
+    return false;
+}
+
 static void on_mapped(void *context, Process *process, const MappedFile *file) {
     Findings *findings = context;
+    if (process_program_number(process) == 1)
+        exceptions_on_mapped(findings, process, file);
     if (!file->is_program || findings->is_surveyed)
         return;
     findings->is_surveyed = true;
@@ -67,7 +90,7 @@ static void on_mapped(void *context, Process *process, const MappedFile *file) {
 }
 
 static void drop_process(Findings *findings, Process *process) {
-    Objects *objects = watch_process(findings, process).objects;
+    Objects *objects = findings_watch_process(findings, process).objects;
     if (!objects)
         return;
     objects_clear(objects);
@@ -86,7 +109,7 @@ static void on_ended(void *context, Process *process) {
 
 static void on_forked(void *context, Process *parent, Process *child) {
     Findings *findings = context;
-    const Objects *objects = watch_process(findings, parent).objects;
+    const Objects *objects = findings_watch_process(findings, parent).objects;
     if (!objects)
         return;
     Objects copy = objects_copy(objects);
@@ -134,11 +157,15 @@ static uint64_t bytes_used(void *context) {
 static void listen(Findings *findings) {
     MachineObserver observer = {
         .context = findings,
-        .hook = calls_on_hook,
+        .hook = on_hook,
         .executed = on_executed,
         .mapped = on_mapped,
         .forked = on_forked,
+        .stalled = deadlocks_on_stalled,
+        .ending = endings_on_ending,
         .ended = on_ended,
+        .signal_entered = endings_on_signal,
+        .system_call = endings_on_system_call,
         .kernel_access = accesses_by_kernel,
         .fault = faults_on_fault,
         .save = save,
@@ -167,6 +194,7 @@ Findings *findings_create(Machine *machine, Debugger *debugger, Blocks *blocks,
         return NULL;
     }
     findings->survey.calls.record_size = sizeof(SurveyedCall);
+    findings->exception_hooks.record_size = sizeof(ExceptionEvent);
     findings->run.log =
         (OrderedMap){.record_size = sizeof(Finding), .bytes_used = &findings->bytes_used};
     VECTOR_PUSH(&findings->run.processes,
@@ -181,5 +209,6 @@ void findings_destroy(Findings *findings) {
     machine_remove_observer(findings->machine, findings->tag);
     clear_run(&findings->run);
     survey_free(&findings->survey);
+    ordered_map_clear(&findings->exception_hooks);
     free(findings);
 }

@@ -6,11 +6,20 @@
 //
 //   .  anything                 s  a string, read to its end
 //   c  a char                   n  a string, read no further than the size
-//   i  an int                   d  a string, read for as long as it looks like a number
-//   w  a word or a pointer      x  a string compared with the next argument, up to the size if any
-//   f  a float                  m  as many bytes as the size, only copied
-//   g  a double                 k  as many bytes as the size, compared with the next argument
-//   z  a factor of the size     p  a printf format, followed by its arguments
+//   i  an int                   m  as many bytes as the size, only copied
+//   w  a word or a pointer      p  a printf format, followed by its arguments
+//   f  a float                  z  a factor of the size
+//   g  a double
+//
+// These are read only until the answer is known, so they need no terminator:
+//
+//   d  a decimal integer        h  a string searched for the next argument, a char
+//   b  an integer in the base   y  bytes searched for it, up to the size
+//      that comes last          a  a string, while its chars are among the next argument's
+//   r  a real number            u  a string, until one is
+//   t  a token between those    e  a string searched for the next argument; E ignores case
+//   x  a string compared with the next argument, up to the size if any; X ignores case
+//   k  as many bytes as the size, compared with the next argument
 #ifndef MEMWALK_INSPECT_FINDINGS_LIBRARY_H
 #define MEMWALK_INSPECT_FINDINGS_LIBRARY_H
 

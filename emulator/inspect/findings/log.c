@@ -20,6 +20,11 @@ static const char *const kind_names[] = {
     [FINDING_READ_ONLY] = "read-only-write",
     [FINDING_WILD] = "wild-access",
     [FINDING_STACK_EXHAUSTED] = "stack-exhausted",
+    [FINDING_ASSERTION] = "assertion-failed",
+    [FINDING_EXCEPTION] = "uncaught-exception",
+    [FINDING_DIVISION] = "division-by-zero",
+    [FINDING_ABORTED] = "aborted",
+    [FINDING_DEADLOCK] = "deadlock",
 };
 
 static uint64_t key_of(const Findings *findings, FindingKind kind, SourceLocation location) {
@@ -40,6 +45,20 @@ static void widen(Finding *finding, GuestAddress address, uint64_t size) {
     finding->size = (address + size > end ? address + size : end) - finding->address;
 }
 
+static Finding *append(Findings *findings, uint64_t key, const Finding *draft) {
+    OrderedMap *log = &findings->run.log;
+    if (ordered_map_get(log, key) || log->count == LOG_LIMIT)
+        return NULL;
+    debugger_pause(findings->debugger);
+    debugger_mark(findings->debugger, MARK_FINDING);
+    size_t order = log->count;
+    Finding *finding = ordered_map_put(log, key);
+    *finding = *draft;
+    finding->order = order;
+    finding->moment.step = debugger_coming_step(findings->debugger);
+    return finding;
+}
+
 Finding *log_begin(Findings *findings, FindingKind kind, GuestAddress address, uint64_t size) {
     FindingsRun *run = &findings->run;
     Moment now = findings_now(findings);
@@ -48,18 +67,28 @@ Finding *log_begin(Findings *findings, FindingKind kind, GuestAddress address, u
         return NULL;
     if (kind < FINDING_UNINITIALISED)
         run->misuse_step = now.step + 1;
+    run->found_step = now.step + 1;
+    run->found_thread = thread_number(machine_current_thread(findings->machine));
+    findings_watch(findings).objects->found_kinds |= 1U << kind;
     uint64_t key = key_of(findings, kind, now.location);
     const Finding *earlier = ordered_map_get(&run->log, key);
     if (earlier && earlier->moment.step == now.step)
         widen(ordered_map_put(&run->log, key), address, size);
-    if (earlier || run->log.count == LOG_LIMIT)
-        return NULL;
-    debugger_pause(findings->debugger);
-    debugger_mark(findings->debugger, MARK_FINDING);
-    size_t order = run->log.count;
-    Finding *finding = ordered_map_put(&run->log, key);
-    *finding = (Finding){kind, order, now, address, .size = size};
-    return finding;
+    return earlier ? NULL : append(findings, key, &(Finding){kind, 0, now, address, .size = size});
+}
+
+void log_add(Findings *findings, const Finding *draft) {
+    append(findings, key_of(findings, draft->kind, draft->moment.location), draft);
+}
+
+bool log_has_heap_misuse(const Watch *watch) {
+    unsigned kinds = 1U << FINDING_USE_AFTER_FREE | 1U << FINDING_DOUBLE_FREE |
+                     1U << FINDING_INVALID_FREE | 1U << FINDING_HEAP_OVERFLOW;
+    return watch->objects && watch->objects->found_kinds & kinds;
+}
+
+bool log_has_stack_overflow(const Watch *watch) {
+    return watch->objects && watch->objects->found_kinds & 1U << FINDING_STACK_OVERFLOW;
 }
 
 void log_say(Finding *finding, const char *format, ...) {
@@ -70,8 +99,16 @@ void log_say(Finding *finding, const char *format, ...) {
     va_end(arguments);
 }
 
-static void add_finding(cJSON *list, const Finding *finding) {
-    cJSON *json = blocks_site_json(&finding->moment);
+// Where each instruction is a step, the end is no further one, so the coming step never comes.
+static Moment shown_moment(const Findings *findings, const Finding *finding) {
+    Moment moment = finding->moment;
+    if (machine_has_ended(findings->machine))
+        moment.step = smaller(moment.step, debugger_shown_step(findings->debugger));
+    return moment;
+}
+
+static void add_finding(cJSON *list, const Finding *finding, Moment moment) {
+    cJSON *json = blocks_site_json(&moment);
     cJSON_AddItemToArray(list, json);
     cJSON_AddStringToObject(json, "kind", kind_names[finding->kind]);
 
@@ -91,13 +128,15 @@ static cJSON *json_from(const Findings *findings, uint64_t first_step, uint64_t 
     const OrderedMap *log = &findings->run.log;
     const Finding *ordered[LOG_LIMIT] = {0};
     const Finding *finding;
-    for (uint64_t key = 0; (finding = ordered_map_at_or_above(log, key, &key)); key++)
-        if (finding->moment.step >= first_step && finding->moment.step <= last_step)
+    for (uint64_t key = 0; (finding = ordered_map_at_or_above(log, key, &key)); key++) {
+        uint64_t step = shown_moment(findings, finding).step;
+        if (step >= first_step && step <= last_step)
             ordered[finding->order] = finding;
+    }
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < log->count; i++)
         if (ordered[i])
-            add_finding(list, ordered[i]);
+            add_finding(list, ordered[i], shown_moment(findings, ordered[i]));
     return list;
 }
 

@@ -41,8 +41,9 @@ Objects objects_create(unsigned process, uint64_t *bytes_used) {
         .by_origin = {.record_size = sizeof(Record), .bytes_used = bytes_used},
         .graves = {.record_size = GRAVES_IN_ROW * sizeof(Grave), .bytes_used = bytes_used},
     };
-    return (Objects){
-        process, {empty, empty}, {.record_size = sizeof(Origin), .bytes_used = bytes_used}};
+    return (Objects){process,
+                     {empty, empty},
+                     .places = {.record_size = sizeof(Origin), .bytes_used = bytes_used}};
 }
 
 Objects objects_copy(const Objects *objects) {

@@ -36,7 +36,8 @@ typedef struct {
 typedef struct {
     unsigned process;
     Population kinds[TRACKED_GLOBAL];
-    OrderedMap places; // The origins of live locals.
+    OrderedMap places;    // The origins of live locals.
+    unsigned found_kinds; // A bit for each kind of finding that the process has had.
 } Objects;
 
 Objects objects_create(unsigned process, uint64_t *bytes_used);

@@ -6,6 +6,7 @@
 #include "emulator/inspect/findings/objects.h"
 #include "emulator/inspect/findings/survey.h"
 #include "emulator/linux/machine.h"
+#include "emulator/support/basics.h"
 
 // Misuses of a pointer come first.
 typedef enum {
@@ -21,9 +22,14 @@ typedef enum {
     FINDING_READ_ONLY,
     FINDING_WILD,
     FINDING_STACK_EXHAUSTED,
+    FINDING_ASSERTION,
+    FINDING_EXCEPTION,
+    FINDING_DIVISION,
+    FINDING_ABORTED,
+    FINDING_DEADLOCK,
 } FindingKind;
 
-enum { MESSAGE_SIZE = 480, PHRASE_SIZE = 200 };
+enum { MESSAGE_SIZE = 640, PHRASE_SIZE = 200 };
 
 typedef struct {
     char text[PHRASE_SIZE];
@@ -39,11 +45,43 @@ typedef struct {
     char message[MESSAGE_SIZE];
 } Finding;
 
+// One call that a thread's own code is in the middle of, or one instruction of it.
+typedef struct {
+    unsigned thread;
+    size_t depth; // In frames; 0 outside the program's own code.
+    uint64_t frame;
+    GuestAddress pc;
+} Position;
+
+// What would have ended the process, had it no handler for the signal.
+typedef struct {
+    Position position;
+    int signal;
+    Finding finding; // Its message is empty if that has been reported already.
+} Reprieve;
+
+typedef enum { EXCEPTION_THROWN, EXCEPTION_RETHROWN, EXCEPTION_CAUGHT } ExceptionEvent;
+
+// The latest exception thrown.
+typedef struct {
+    unsigned thread;
+    SourceLocation location;
+    GuestAddress object; // 0 if it is not known.
+    GuestAddress type;
+    bool is_caught;
+} Throw;
+
 // All that follows from the run so far.
 typedef struct {
     VECTOR(Objects) processes;
     OrderedMap log;       // One Finding for each kind and line.
-    uint64_t misuse_step; // One more than the step of the latest misuse of a pointer.
+    uint64_t misuse_step; // One more than the step of the latest misuse of a pointer...
+    uint64_t found_step;  // ...and of the latest finding of any kind, in this thread.
+    unsigned found_thread;
+    Position complaint; // Of the latest write to stderr.
+    bool is_libcs_complaint;
+    Reprieve reprieve;
+    Throw thrown;
 } FindingsRun;
 
 struct Findings {
@@ -55,6 +93,7 @@ struct Findings {
     unsigned word_size;
     bool is_surveyed;
     Survey survey;
+    OrderedMap exception_hooks; // Of ExceptionEvent, by the address of a function.
     FindingsRun run;
     uint64_t bytes_used; // By `run` and its saved copies.
 };
@@ -69,8 +108,11 @@ typedef struct {
 
 // findings.c
 Watch findings_watch(Findings *findings);
+Watch findings_watch_process(Findings *findings, Process *process);
 bool findings_find_object(const Watch *watch, Origin origin, Tracked *object);
 Moment findings_now(const Findings *findings);
+// The same for a thread that need not be the running one.
+Moment findings_moment_of(const Findings *findings, unsigned thread);
 
 // variables.c
 Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value);
@@ -97,27 +139,63 @@ bool accesses_check(const Watch *watch, const Tracked *object, StrayAccess acces
 void accesses_report_unset(const Watch *watch, const char *use, GuestAddress source);
 
 // calls.c
-bool calls_on_hook(void *context, Thread *thread, GuestAddress address);
+void calls_on_site(Findings *findings, Thread *thread, const SurveyedCall *site);
 // The library function that the running thread's own code has called; "" if it has no name.
 const char *calls_current(const Watch *watch);
 
 // faults.c
 void faults_on_fault(void *context, Thread *thread, const Fault *fault);
 
+// endings.c
+void endings_on_ending(void *context, Process *process);
+void endings_on_signal(void *context, Thread *thread, int signal);
+void endings_on_system_call(void *context, Thread *thread, const SystemCall *call);
+// Reports the running thread's draft if `is_fatal`, and otherwise if the process ends in the
+// signal's handler. A draft with no message stands for a crash that needs no further finding.
+void endings_propose(const Watch *watch, const Finding *draft, int signal, bool is_fatal);
+
+// aborts.c
+// Fills in the draft if a library has said why the running thread aborts. `has_complained` means
+// that the call under way has written to stderr.
+bool aborts_explain(const Watch *watch, bool has_complained, Finding *draft);
+
+// exceptions.c
+void exceptions_on_mapped(Findings *findings, Process *process, const MappedFile *file);
+void exceptions_on_hook(Findings *findings, Thread *thread, GuestAddress address);
+// Fills in the draft if the running thread has an exception that nothing catches. `complaint` is
+// what the call under way has written to stderr.
+bool exceptions_explain(const Watch *watch, const char *complaint, Finding *draft);
+
+// deadlocks.c
+void deadlocks_on_stalled(void *context, Machine *machine);
+
+// locks.c
+// Such as "the mutex m" or "the semaphore queue->slots". Empty if nothing is known of it.
+Phrase locks_name(const Watch *watch, unsigned thread, const Finding *finding, Awaited awaited);
+
 // log.c
 // Starts a finding at the current line, or returns NULL if that would say nothing new.
 Finding *log_begin(Findings *findings, FindingKind kind, GuestAddress address, uint64_t size);
+// Adds a finished finding, unless its kind has been reported for its line.
+void log_add(Findings *findings, const Finding *draft);
+// Whether the process has so far misused its heap, or overflowed a local.
+bool log_has_heap_misuse(const Watch *watch);
+bool log_has_stack_overflow(const Watch *watch);
 void log_say(Finding *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // wording.c
 Phrase wording_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 Phrase wording_bytes(uint64_t count);
+// The program's text in quotation marks, on one line and cut to a readable length.
+Phrase wording_quote(const char *text, size_t length);
 // "This line", or a library function's name.
 Phrase wording_actor(const char *function);
 // Such as "on line 4", or "in list.c on line 4" if the finding is in another file.
 Phrase wording_where(const Finding *finding, SourceLocation location);
 // Such as "the 16-byte block allocated on line 4" or "main's variable total".
 Phrase wording_object(const Finding *finding, const Tracked *object);
+// The one field of a struct that holds an offset, or NULL.
+const Member *wording_member_at(const Type *type, uint64_t offset);
 // The variable, field or part of a block at an address. Empty if none is known.
 Phrase wording_address(const Watch *watch, Finding *finding, GuestAddress address);
 

@@ -1,4 +1,5 @@
 // The names that findings give to things.
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,6 +20,17 @@ Phrase wording_bytes(uint64_t count) {
     return wording_format("%" PRIu64 " byte%s", count, count == 1 ? "" : "s");
 }
 
+Phrase wording_quote(const char *text, size_t length) {
+    size_t shown = smaller(length, PHRASE_SIZE - sizeof "\"...\"");
+    while (shown && shown < length && (text[shown] & 0xc0) == 0x80) // Inside a UTF-8 character.
+        shown--;
+    Phrase quote = wording_format("\"%.*s%s\"", (int)shown, text, shown < length ? "..." : "");
+    for (char *at = quote.text; *at; at++)
+        if (iscntrl((uint8_t)*at))
+            *at = ' ';
+    return quote;
+}
+
 Phrase wording_actor(const char *function) {
     if (!function)
         return wording_format("This line");
@@ -29,7 +41,8 @@ Phrase wording_actor(const char *function) {
 
 Phrase wording_where(const Finding *finding, SourceLocation location) {
     if (!location.file)
-        return wording_format("by a library");
+        return location.function ? wording_format("in %s", location.function->name)
+                                 : wording_format("earlier");
     if (location.file == finding->moment.location.file)
         return wording_format("on line %u", location.line);
     return wording_format("in %s on line %u", location.file->name, location.line);
@@ -49,7 +62,7 @@ Phrase wording_object(const Finding *finding, const Tracked *object) {
     return wording_format("the %s %s", noun, variable->name);
 }
 
-static const Member *member_at(const Type *type, uint64_t offset) {
+const Member *wording_member_at(const Type *type, uint64_t offset) {
     const Member *found = NULL;
     for (size_t i = 0; i < type->members.count; i++) {
         const Member *member = &type->members.items[i];
@@ -69,7 +82,8 @@ static Phrase name_part(Finding *finding, const char *name, const Type *type, Gu
     Phrase path = wording_format("%s", name);
     for (;;) {
         type = type_strip(type);
-        const Member *member = type->kind == TYPE_STRUCT ? member_at(type, address - start) : NULL;
+        const Member *member =
+            type->kind == TYPE_STRUCT ? wording_member_at(type, address - start) : NULL;
         if (member) {
             path = wording_format(*member->name ? "%s.%s" : "%s%s", path.text, member->name);
             start += member->offset;

@@ -1,3 +1,4 @@
+#include "emulator/inspect/heap/leaks.h"
 #include "emulator/inspect/heap/records.h"
 #include "emulator/linux/machine.h"
 
@@ -76,6 +77,7 @@ static Block record_allocation(Blocks *blocks, OrderedMap *records, const Malloc
         .allocated = present_site(blocks),
         .libc = owner.libc,
         .via = owner.via,
+        .is_exception = owner.is_exception,
     };
     forget_overlapping(records, &block);
     *(Block *)ordered_map_put(records, block.data) = block;
@@ -136,6 +138,13 @@ static void on_forked(void *context, Process *parent, Process *child) {
     *records_of(blocks, child) = copy;
 }
 
+// A child's memory is gone once its parent has waited for it, so this is the time to look.
+static void on_ending(void *context, Process *process) {
+    if (process_number(process) != 1 && process_program_number(process) == 1 &&
+        !process_borrows_memory(process) && process_status(process)->cause != CAUSE_LIMIT)
+        leaks_note_child(context, process);
+}
+
 static void on_thread_ended(void *context, Thread *thread) {
     BlockState *state = &((Blocks *)context)->state;
     GuestAddress pointer = thread_registers(thread)->fs_base | thread_registers(thread)->gs_base;
@@ -157,6 +166,7 @@ static BlockState copy_state(const BlockState *state) {
         VECTOR_PUSH(&copy.processes,
                     (ProcessBlocks){entry->process, ordered_map_copy(&entry->blocks)});
     }
+    copy.lost_by_children = ordered_map_copy(&state->lost_by_children);
     VECTOR_APPEND(&copy.ended_threads, state->ended_threads.items, state->ended_threads.count);
     call_log_copy(&copy.log, &state->log);
     return copy;
@@ -167,6 +177,7 @@ static void free_state(BlockState *state) {
         ordered_map_clear(&state->processes.items[i].blocks);
     VECTOR_FREE(&state->processes);
     VECTOR_FREE(&state->ended_threads);
+    ordered_map_clear(&state->lost_by_children);
     call_log_free(&state->log);
 }
 
@@ -196,9 +207,12 @@ static uint64_t bytes_used(void *context) {
 Blocks *blocks_create(Machine *machine, MallocHooks *hooks, Debugger *debugger) {
     Blocks *blocks = memory_zeroed(1, sizeof *blocks);
     *blocks = (Blocks){.machine = machine, .hooks = hooks, .debugger = debugger};
+    blocks->state.lost_by_children =
+        (OrderedMap){.record_size = sizeof(LeakCandidate), .bytes_used = &blocks->bytes_used};
     MachineObserver observer = {.context = blocks,
                                 .executed = on_executed,
                                 .forked = on_forked,
+                                .ending = on_ending,
                                 .thread_ended = on_thread_ended};
     blocks->tag = machine_add_observer(machine, &observer);
     DebugListener checkpoints = {.context = blocks,
@@ -239,19 +253,19 @@ void blocks_use_tracker(Blocks *blocks) {
     blocks->uses_tracker = true;
 }
 
-const OrderedMap *blocks_records(const Blocks *blocks) {
-    return find_records(blocks, blocks_process(blocks));
+const OrderedMap *blocks_records(const Blocks *blocks, const Process *process) {
+    return find_records(blocks, process);
 }
 
 const Block *blocks_find(const Blocks *blocks, GuestAddress address) {
-    const OrderedMap *records = blocks_records(blocks);
+    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
     const Block *block = records ? ordered_map_at_or_below(records, address, NULL) : NULL;
     return block && (address == block->data || address - block->data < block->usable) ? block
                                                                                       : NULL;
 }
 
 const Block *blocks_from(const Blocks *blocks, GuestAddress address) {
-    const OrderedMap *records = blocks_records(blocks);
+    const OrderedMap *records = find_records(blocks, blocks_process(blocks));
     return records ? ordered_map_at_or_above(records, address, NULL) : NULL;
 }
 

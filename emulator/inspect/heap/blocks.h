@@ -20,8 +20,9 @@ typedef struct {
     uint64_t note; // For the snapshot code to use. It starts as 0, and realloc carries it over.
     BlockSite allocated;
     BlockSite freed;
-    const char *libc; // For libc's own blocks, what they are for; NULL for the program's.
-    const char *via;  // The symbol of the library function that allocated, or NULL.
+    const char *libc;  // For libc's own blocks, what they are for; NULL for the program's.
+    const char *via;   // The symbol of the library function that allocated, or NULL.
+    bool is_exception; // It holds a thrown object, behind the C++ library's header.
     bool is_freed;
 } Block;
 

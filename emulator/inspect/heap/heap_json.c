@@ -251,7 +251,8 @@ static void add_heap(cJSON *json, const HeapPicture *picture) {
 }
 
 void heap_json_add(cJSON *snapshot, Blocks *blocks, const HeapView *view) {
-    HeapPicture picture = {blocks, view, .reading = heap_reading_take(blocks)};
+    HeapPicture picture = {blocks, view,
+                           .reading = heap_reading_take(blocks, blocks_process(blocks))};
     if (view->checks_leaks)
         picture.leaks = leaks_check_reading(blocks, &picture.reading);
     add_heap(cJSON_AddObjectToObject(snapshot, "heap"), &picture);

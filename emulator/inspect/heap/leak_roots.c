@@ -101,9 +101,10 @@ static bool is_thread_stack(const Process *process, const Mapping *mapping) {
 
 // Where the part of a mapping that is in use begins. libc keeps the stacks of ended threads, and
 // the kernel may have joined one with the mapping above it.
-static GuestAddress live_start(const Blocks *blocks, const Mapping *mapping, const Ranges *stacks) {
+static GuestAddress live_start(const Blocks *blocks, const Process *process, const Mapping *mapping,
+                               const Ranges *stacks) {
     GuestAddress start = mapping->start;
-    if (mapping->kind != MAPPING_STACK && !is_thread_stack(blocks_process(blocks), mapping))
+    if (mapping->kind != MAPPING_STACK && !is_thread_stack(process, mapping))
         return start;
     for (size_t i = 0; i < stacks->count; i++)
         if (stacks->items[i].end >= start && stacks->items[i].end <= mapping->end)
@@ -157,7 +158,7 @@ static void add_range_less(Ranges *found, AddressRange range, const Ranges *excl
 }
 
 LeakRoots leak_roots_find(const Blocks *blocks, const HeapReading *reading) {
-    const Process *process = blocks_process(blocks);
+    const Process *process = reading->process;
     LeakRoots roots = {0};
     Ranges stacks = {0}; // From the lowest byte in use to the stack pointer.
     for (size_t i = 0; i < process_thread_count(process); i++) {
@@ -171,9 +172,9 @@ LeakRoots leak_roots_find(const Blocks *blocks, const HeapReading *reading) {
     for (const Mapping *mapping = process_mapping_from(process, 0); mapping;
          mapping = process_mapping_from(process, mapping->end))
         if (mapping->protection & PROTECT_WRITE)
-            add_range_less(&found,
-                           (AddressRange){live_start(blocks, mapping, &stacks), mapping->end},
-                           &excluded, &next);
+            add_range_less(
+                &found, (AddressRange){live_start(blocks, process, mapping, &stacks), mapping->end},
+                &excluded, &next);
     for (size_t i = found.count; i-- > 0;)
         VECTOR_PUSH(&roots.ranges, found.items[i]);
     VECTOR_FREE(&found);

@@ -6,21 +6,18 @@
 #include "emulator/engine/lending.h"
 #include "emulator/engine/tracker.h"
 #include "emulator/inspect/heap/leak_roots.h"
+#include "emulator/linux/machine.h"
 
 enum { MOST_RECORDS = 100 };
+// For machine_add_effort: about the instructions that take as long as checking one block.
+enum { EFFORT_OF_BLOCK = 200 };
 
 #define NO_LEADER SIZE_MAX
 
-typedef struct {
-    GuestAddress data;
-    uint64_t size;
-    BlockSite site;
-    LeakClass kind;
-    bool is_libc;
-} Candidate;
-
 struct Leaks {
-    VECTOR(Candidate) blocks; // In address order.
+    VECTOR(LeakCandidate) blocks; // In address order.
+    OrderedMap lost_by_children;
+    bool is_unchecked;
 };
 
 typedef struct {
@@ -34,21 +31,21 @@ typedef struct {
 
 static int compare_with_block(const void *key, const void *item) {
     GuestAddress address = *(const GuestAddress *)key;
-    const Candidate *block = item;
+    const LeakCandidate *block = item;
     if (address <= block->data)
         return -(address < block->data);
     return address - block->data >= block->size;
 }
 
-static Candidate *block_at(const Leaks *leaks, GuestAddress address) {
+static LeakCandidate *block_at(const Leaks *leaks, GuestAddress address) {
     size_t count = leaks->blocks.count;
     if (!count || address < leaks->blocks.items[0].data)
         return NULL;
-    return bsearch(&address, leaks->blocks.items, count, sizeof(Candidate), compare_with_block);
+    return bsearch(&address, leaks->blocks.items, count, sizeof(LeakCandidate), compare_with_block);
 }
 
 // new[] keeps the number of elements in the block's first word, and returns what follows it.
-static bool is_array_start(const Search *search, const Candidate *block, GuestAddress pointer) {
+static bool is_array_start(const Search *search, const LeakCandidate *block, GuestAddress pointer) {
     unsigned word = search->reading->layout->word;
     if (pointer != block->data + word)
         return false;
@@ -56,7 +53,15 @@ static bool is_array_start(const Search *search, const Candidate *block, GuestAd
     return count && (block->size - word) % count == 0;
 }
 
-static void promote(Search *search, Candidate *block, LeakClass kind) {
+// The string in a standard exception has its length, capacity and count of users before its text.
+static bool is_string_start(const Search *search, const LeakCandidate *block,
+                            GuestAddress pointer) {
+    uint64_t word = search->reading->layout->word;
+    return pointer == block->data + 3 * word &&
+           heap_reading_word(search->reading, block->data + word) + 3 * word + 1 == block->size;
+}
+
+static void promote(Search *search, LeakCandidate *block, LeakClass kind) {
     if (block->kind >= kind)
         return;
     block->kind = kind;
@@ -66,7 +71,7 @@ static void promote(Search *search, Candidate *block, LeakClass kind) {
 
 // `from` is the class of whatever holds the pointer.
 static void follow(Search *search, GuestAddress pointer, LeakClass from) {
-    Candidate *block = block_at(search->leaks, pointer);
+    LeakCandidate *block = block_at(search->leaks, pointer);
     if (!block)
         return;
     if (search->leader != NO_LEADER) {
@@ -74,7 +79,8 @@ static void follow(Search *search, GuestAddress pointer, LeakClass from) {
             promote(search, block, LEAK_INDIRECTLY);
         return;
     }
-    bool exact = pointer == block->data || is_array_start(search, block, pointer);
+    bool exact = pointer == block->data || block->is_exception ||
+                 is_array_start(search, block, pointer) || is_string_start(search, block, pointer);
     promote(search, block, exact ? from : LEAK_POSSIBLY);
 }
 
@@ -112,7 +118,7 @@ static void scan(Search *search, AddressRange range, LeakClass from) {
 
 static void scan_pending(Search *search) {
     while (search->pending.count) {
-        const Candidate *block =
+        const LeakCandidate *block =
             &search->leaks->blocks.items[search->pending.items[--search->pending.count]];
         scan(search, (AddressRange){block->data, block->data + block->size}, block->kind);
     }
@@ -139,13 +145,25 @@ static void search_among_lost(Search *search) {
     }
 }
 
+// Every libc sets a thread pointer, so a program that has none has no malloc to miss.
+static bool has_unknown_allocator(const HeapReading *reading) {
+    const Registers *registers = thread_registers(process_thread_at(reading->process, 0));
+    return !reading->libc && process_is_statically_linked(reading->process) &&
+           (registers->fs_base || registers->gs_base);
+}
+
 Leaks *leaks_check_reading(Blocks *blocks, const HeapReading *reading) {
     Leaks *leaks = memory_zeroed(1, sizeof *leaks);
     Search search = {leaks, reading, blocks->uses_tracker, .leader = NO_LEADER};
-    for (size_t i = 0; i < reading->live.count; i++) {
+    // After exec, the heap is some other program's.
+    bool is_own = process_program_number(reading->process) == 1;
+    leaks->is_unchecked = is_own && has_unknown_allocator(reading);
+    for (size_t i = 0; is_own && i < reading->live.count; i++) {
         const Block *block = reading->live.items[i];
-        VECTOR_PUSH(&leaks->blocks, (Candidate){block->data, block->requested, block->allocated,
-                                                LEAK_DEFINITELY, block->libc != NULL});
+        VECTOR_PUSH(&leaks->blocks,
+                    (LeakCandidate){block->id, block->data, block->requested, block->allocated,
+                                    LEAK_DEFINITELY, block->libc != NULL, block->is_exception,
+                                    false});
         search.unproven++;
         if (block->libc)
             promote(&search, &VECTOR_LAST(&leaks->blocks), LEAK_REACHABLE);
@@ -155,24 +173,50 @@ Leaks *leaks_check_reading(Blocks *blocks, const HeapReading *reading) {
         search_among_lost(&search);
     }
     VECTOR_FREE(&search.pending);
+    leaks->lost_by_children = ordered_map_copy(&blocks->state.lost_by_children);
     return leaks;
 }
 
-Leaks *leaks_check(Blocks *blocks) {
-    HeapReading reading = heap_reading_take(blocks);
+static Leaks *check_process(Blocks *blocks, const Process *process) {
+    HeapReading reading = heap_reading_take(blocks, process);
     Leaks *leaks = leaks_check_reading(blocks, &reading);
     heap_reading_free(&reading);
     return leaks;
 }
 
+Leaks *leaks_check(Blocks *blocks) {
+    return check_process(blocks, blocks_process(blocks));
+}
+
+// A block from before a fork is in several processes. It counts once, in the worst of its classes.
+static void keep_worst(OrderedMap *lost, const LeakCandidate *block) {
+    const LeakCandidate *known = ordered_map_get(lost, block->id);
+    if (!known || block->kind < known->kind) {
+        LeakCandidate *kept = ordered_map_put(lost, block->id);
+        *kept = *block;
+        kept->in_child = true;
+    }
+}
+
+void leaks_note_child(Blocks *blocks, const Process *child) {
+    Leaks *leaks = check_process(blocks, child);
+    for (size_t i = 0; i < leaks->blocks.count; i++)
+        if (leaks->blocks.items[i].kind != LEAK_REACHABLE)
+            keep_worst(&blocks->state.lost_by_children, &leaks->blocks.items[i]);
+    machine_add_effort(blocks->machine, leaks->blocks.count * (uint64_t)EFFORT_OF_BLOCK);
+    leaks_destroy(leaks);
+}
+
 void leaks_destroy(Leaks *leaks) {
-    if (leaks)
-        VECTOR_FREE(&leaks->blocks);
+    if (!leaks)
+        return;
+    VECTOR_FREE(&leaks->blocks);
+    ordered_map_clear(&leaks->lost_by_children);
     free(leaks);
 }
 
 LeakClass leaks_class_of(const Leaks *leaks, GuestAddress data) {
-    const Candidate *block = block_at(leaks, data);
+    const LeakCandidate *block = block_at(leaks, data);
     return block && block->data == data ? block->kind : LEAK_REACHABLE;
 }
 
@@ -192,24 +236,24 @@ const char *leaks_class_name(LeakClass kind) {
 typedef struct {
     uint64_t bytes;
     uint64_t blocks;
-    const Candidate *first;
+    const LeakCandidate *first;
 } Total;
 
 typedef VECTOR(Total) Totals;
 
-static void count_block(Total *total, const Candidate *block) {
+static void count_block(Total *total, const LeakCandidate *block) {
     total->bytes += block->size;
     total->blocks++;
     if (!total->first || block->site.step < total->first->site.step)
         total->first = block;
 }
 
-static void count_by_line(Totals *records, const Candidate *block) {
+static void count_by_line(Totals *records, const LeakCandidate *block) {
     const SourceLocation *place = &block->site.location;
     for (size_t i = records->count; i-- > 0;) {
-        const Candidate *other = records->items[i].first;
+        const LeakCandidate *other = records->items[i].first;
         if (other->kind == block->kind && other->site.location.line == place->line &&
-            other->site.location.file == place->file) {
+            other->site.location.file == place->file && other->in_child == block->in_child) {
             count_block(&records->items[i], block);
             return;
         }
@@ -233,19 +277,44 @@ static void add_total(cJSON *json, const Total *total) {
     json_add_integer(json, "blocks", (int64_t)total->blocks);
 }
 
-cJSON *leaks_json(const Leaks *leaks) {
-    Total totals[LEAK_REACHABLE + 1] = {0};
-    Totals records = {0};
+typedef struct {
+    const Leaks *leaks;
+    Total totals[LEAK_REACHABLE + 1];
+    Totals records;
+} Tally;
+
+static void tally_block(Tally *tally, const LeakCandidate *block) {
+    count_block(&tally->totals[block->kind], block);
+    count_by_line(&tally->records, block);
+}
+
+static void tally_childs_block(void *context, uint64_t id, const void *record) {
+    Tally *tally = context;
+    const LeakCandidate *lost = record;
+    const LeakCandidate *own = block_at(tally->leaks, lost->data);
+    if (!own || own->id != id || lost->kind < own->kind)
+        tally_block(tally, lost);
+}
+
+static Tally tally_all(const Leaks *leaks) {
+    Tally tally = {.leaks = leaks};
     for (size_t i = 0; i < leaks->blocks.count; i++) {
-        const Candidate *block = &leaks->blocks.items[i];
-        if (!block->is_libc) {
-            count_block(&totals[block->kind], block);
-            count_by_line(&records, block);
-        }
+        const LeakCandidate *own = &leaks->blocks.items[i];
+        const LeakCandidate *lost = ordered_map_get(&leaks->lost_by_children, own->id);
+        if (!own->is_libc && (!lost || own->kind <= lost->kind))
+            tally_block(&tally, own);
     }
+    ordered_map_visit(&leaks->lost_by_children, tally_childs_block, &tally);
+    return tally;
+}
+
+cJSON *leaks_json(const Leaks *leaks) {
+    Tally tally = tally_all(leaks);
+    Totals records = tally.records;
     cJSON *json = cJSON_CreateObject();
     for (LeakClass kind = 0; kind <= LEAK_REACHABLE; kind++)
-        add_total(cJSON_AddObjectToObject(json, leaks_class_name(kind)), &totals[kind]);
+        add_total(cJSON_AddObjectToObject(json, leaks_class_name(kind)), &tally.totals[kind]);
+    json_add_flag(json, "unchecked", leaks->is_unchecked);
     if (records.count)
         qsort(records.items, records.count, sizeof *records.items, compare_records);
     cJSON *array = cJSON_AddArrayToObject(json, "records");
@@ -253,6 +322,7 @@ cJSON *leaks_json(const Leaks *leaks) {
         cJSON *record = json_push_object(array);
         cJSON_AddStringToObject(record, "kind", leaks_class_name(records.items[i].first->kind));
         add_total(record, &records.items[i]);
+        json_add_flag(record, "inChild", records.items[i].first->in_child);
         cJSON_AddItemToObject(record, "allocated", blocks_site_json(&records.items[i].first->site));
     }
     VECTOR_FREE(&records);

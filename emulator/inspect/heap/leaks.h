@@ -6,12 +6,25 @@
 
 typedef enum { LEAK_DEFINITELY, LEAK_INDIRECTLY, LEAK_POSSIBLY, LEAK_REACHABLE } LeakClass;
 
+typedef struct {
+    uint64_t id;
+    GuestAddress data;
+    uint64_t size;
+    BlockSite site;
+    LeakClass kind;
+    bool is_libc;
+    bool is_exception;
+    bool in_child; // `kind` is what it was when a forked child ended.
+} LeakCandidate;
+
 typedef struct Leaks Leaks;
 struct HeapReading;
 
 Leaks *leaks_check(Blocks *blocks);
 // For a caller that has read the heap already.
 Leaks *leaks_check_reading(Blocks *blocks, const struct HeapReading *reading);
+// Checks a forked child that is ending. What it has lost is part of every later report.
+void leaks_note_child(Blocks *blocks, const Process *child);
 // Takes NULL too.
 void leaks_destroy(Leaks *leaks);
 // A LeakReport of the snapshot format.

@@ -3,6 +3,7 @@
 #include "emulator/debug/plain_name.h"
 #include "emulator/inspect/heap/records.h"
 #include "emulator/linux/machine.h"
+#include "emulator/support/basics.h"
 
 enum { CALL_LENGTH = 5, CALL_OPCODE = 0xe8, STREAM_BUFFER_FIELD = 7 };
 
@@ -119,15 +120,18 @@ static const char *purpose(const Blocks *blocks, const MallocCall *call, const c
 }
 
 Owner owner_of_call(const Blocks *blocks, const MallocCall *call, const Block *previous) {
-    if (debugger_is_own_code(blocks->debugger, call->return_address) ||
-        (!call->from_libc && is_in_program(blocks, call->return_address)))
+    if (debugger_is_own_code(blocks->debugger, call->return_address))
         return (Owner){0};
     const char *caller = symbol_at(blocks, call->return_address);
+    bool is_exception = caller && starts_with(caller, "__cxa_allocate_");
+    if (!call->from_libc && is_in_program(blocks, call->return_address))
+        return (Owner){.is_exception = is_exception};
     const char *called = called_symbol(blocks, call->thread);
     return (Owner){
         .in_library = true,
         .libc = previous ? previous->libc : purpose(blocks, call, caller, called),
         .via = called ? called : caller,
+        .is_exception = is_exception,
     };
 }
 

@@ -1,4 +1,4 @@
-// Runs the allocator's walker over the process being stepped.
+// Runs the allocator's walker over a process.
 #include "emulator/engine/lending.h"
 #include "emulator/inspect/heap/records.h"
 
@@ -32,15 +32,14 @@ static void list_if_live(void *context, uint64_t data, const void *record) {
     VECTOR_PUSH(&list->addresses, data);
 }
 
-HeapReading heap_reading_take(const Blocks *blocks) {
-    Process *process = blocks_process(blocks);
-    HeapReading reading = {.engine = process_engine(process)};
+HeapReading heap_reading_take(const Blocks *blocks, const Process *process) {
+    HeapReading reading = {process, .engine = process_engine(process)};
     reading.layout = layout_for_word(engine_mode(reading.engine) == MODE_64 ? 8 : 4);
     reading.libc = blocks->hooks ? malloc_hooks_libc(blocks->hooks, process) : NULL;
     if (!reading.libc)
         return reading;
     LiveList live = {.reading = &reading};
-    const OrderedMap *records = blocks_records(blocks);
+    const OrderedMap *records = blocks_records(blocks, process);
     if (records) {
         VECTOR_RESERVE(&reading.live, records->count);
         VECTOR_RESERVE(&live.addresses, records->count);

@@ -12,6 +12,7 @@ typedef struct {
     bool in_library;
     const char *libc;
     const char *via;
+    bool is_exception;
 } Owner;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
 typedef struct {
     VECTOR(ProcessBlocks) processes;
     VECTOR(GuestAddress) ended_threads; // Their thread pointers, which top their stacks.
+    OrderedMap lost_by_children;        // Of LeakCandidate, by block id.
     uint64_t last_id;
     CallLog log;
 } BlockState;
@@ -59,8 +61,8 @@ struct Blocks {
     uint64_t bytes_used;
 };
 
-// The stepped process's map of Block. NULL if it has never called the allocator.
-const OrderedMap *blocks_records(const Blocks *blocks);
+// A map of Block. NULL if the process has never called the allocator.
+const OrderedMap *blocks_records(const Blocks *blocks, const Process *process);
 
 // `previous` is the block that the call resizes, or NULL.
 Owner owner_of_call(const Blocks *blocks, const MallocCall *call, const Block *previous);
@@ -75,8 +77,9 @@ void call_log_leave(Blocks *blocks, const MallocCall *call);
 void call_log_copy(CallLog *copy, const CallLog *log);
 void call_log_free(CallLog *log);
 
-// The heap of the process being stepped, as it is now.
+// The heap of a process, as it is now.
 typedef struct HeapReading {
+    const Process *process;
     Engine *engine;
     const HeapLayout *layout;
     const LibcSymbols *libc; // NULL, with an empty map, if its allocator is unknown.
@@ -85,7 +88,7 @@ typedef struct HeapReading {
     VECTOR(unsigned) tcache_threads;
 } HeapReading;
 
-HeapReading heap_reading_take(const Blocks *blocks);
+HeapReading heap_reading_take(const Blocks *blocks, const Process *process);
 void heap_reading_free(HeapReading *reading);
 // Gives 0 if it cannot be read.
 uint64_t heap_reading_word(const HeapReading *reading, GuestAddress address);

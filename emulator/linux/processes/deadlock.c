@@ -11,7 +11,7 @@ enum { THREADS_NAMED = 5 };
 static const Thread *thread_joined(const Thread *waiter) {
     const Process *process = waiter->process;
     for (size_t i = 0; i < process->threads.count; i++)
-        if (process->threads.items[i]->clear_id_address == waiter->call.futex.offset)
+        if (process->threads.items[i]->clear_id_address == waiter->call.futex.address)
             return process->threads.items[i];
     return NULL;
 }
@@ -19,11 +19,25 @@ static const Thread *thread_joined(const Thread *waiter) {
 // glibc's contended mutex starts with a 2, a count, and its owner's id. 0 if this is no mutex.
 static unsigned lock_owner(const Thread *waiter) {
     int32_t mutex[3];
-    if (waiter->call.futex.inode || engine_read(process_engine(waiter->process),
-                                                waiter->call.futex.offset, mutex, sizeof mutex))
+    if (engine_read(process_engine(waiter->process), waiter->call.futex.address, mutex,
+                    sizeof mutex))
         return 0;
     unsigned number = (unsigned)mutex[2] - THREAD_ID_BASE;
     return mutex[0] == 2 && number <= waiter->process->machine->state.last_thread ? number : 0;
+}
+
+Awaited thread_awaited(const Thread *thread) {
+    if (thread->process->stopped || thread->wait == WAIT_SIGNAL)
+        return (Awaited){.kind = AWAITS_SIGNAL};
+    if (thread->process->vfork_child || thread->wait == WAIT_CHILD)
+        return (Awaited){.kind = AWAITS_END};
+    if (thread->wait != WAIT_FUTEX)
+        return (Awaited){.kind = thread->wait == WAIT_NONE ? AWAITS_NOTHING : AWAITS_OTHER};
+    const Thread *joined = thread_joined(thread);
+    if (joined)
+        return (Awaited){AWAITS_END, .thread = joined->number};
+    unsigned owner = lock_owner(thread);
+    return (Awaited){owner ? AWAITS_MUTEX : AWAITS_OBJECT, thread->call.futex.address, owner};
 }
 
 const char *thread_waits_for(const Thread *thread) {
@@ -42,22 +56,21 @@ const char *thread_waits_for(const Thread *thread) {
         return "SIGCONT";
     if (thread->process->vfork_child)
         return reasons[WAIT_CHILD];
-    if (thread->wait == WAIT_FUTEX && thread_joined(thread))
-        return "another thread to end";
-    if (thread->wait == WAIT_FUTEX && lock_owner(thread))
-        return "a lock";
+    Awaited awaited = thread_awaited(thread);
+    if (awaited.thread)
+        return awaited.kind == AWAITS_END ? "another thread to end" : "a lock";
     return reasons[thread->wait];
 }
 
 static char *describe_wait(const Thread *thread) {
-    if (thread->wait == WAIT_FUTEX && thread_joined(thread))
-        return memory_format("thread %u to end", thread_joined(thread)->number);
-    unsigned owner = thread->wait == WAIT_FUTEX ? lock_owner(thread) : 0;
-    if (owner == thread->number)
+    Awaited awaited = thread_awaited(thread);
+    if (!awaited.thread)
+        return memory_copy_string(thread_waits_for(thread));
+    if (awaited.kind == AWAITS_END)
+        return memory_format("thread %u to end", awaited.thread);
+    if (awaited.thread == thread->number)
         return memory_copy_string("a lock that it holds itself");
-    if (owner)
-        return memory_format("a lock that thread %u holds", owner);
-    return memory_copy_string(thread_waits_for(thread));
+    return memory_format("a lock that thread %u holds", awaited.thread);
 }
 
 void deadlock_report(Machine *machine) {
@@ -77,5 +90,6 @@ void deadlock_report(Machine *machine) {
                  alone ? thread->process->number : thread->number, reason);
         free(reason);
     }
-    lifecycle_kill_all(machine, message);
+    NOTIFY(machine, stalled, machine);
+    lifecycle_kill_all(machine, CAUSE_DEADLOCK, message);
 }

@@ -61,6 +61,7 @@ Process *lifecycle_fork(Thread *thread) {
     child->session = parent->session;
     child->path = parent->path;
     child->program = parent->program;
+    child->interpreter = parent->interpreter;
     child->directory = parent->directory;
     child->umask = parent->umask;
     memcpy(child->limits, parent->limits, sizeof child->limits);
@@ -94,9 +95,9 @@ void lifecycle_load_thread(Thread *thread) {
 // A vfork child runs on a copy of its parent's memory, and the parent takes the result back. The
 // parent is suspended in between, so it cannot tell this from sharing.
 static void return_borrowed_memory(Process *child) {
-    Process *parent = machine_find_process(child->machine, child->parent);
-    if (!parent || parent->vfork_child != child->number)
+    if (!process_borrows_memory(child))
         return;
+    Process *parent = machine_find_process(child->machine, child->parent);
     Registers own = *engine_registers(process_engine(parent));
     EngineImage *image = engine_save(process_engine(child));
     engine_restore(process_engine(parent), image);
@@ -153,8 +154,9 @@ static void end(Process *process, const ProcessStatus *status) {
     if (!process_is_alive(process))
         return;
     shared_memory_publish(process);
-    return_borrowed_memory(process);
     process->status = *status;
+    NOTIFY(process->machine, ending, process);
+    return_borrowed_memory(process);
     process->stopped = false;
     process->vfork_child = 0;
     descriptors_close_all(process, false);
@@ -167,21 +169,58 @@ static void end(Process *process, const ProcessStatus *status) {
     NOTIFY(process->machine, ended, process);
 }
 
-void lifecycle_exit(Process *process, int status) {
-    end(process, &(ProcessStatus){.state = PROCESS_EXITED, .exit_status = status & 0xff});
+// With no vDSO, i386's libc makes its calls through a stub in ld.so: `int $0x80`, and then `ret`.
+static GuestAddress system_caller(Process *process) {
+    enum { RET = 0xc3 };
+    const Registers *registers = thread_registers(process->loaded);
+    uint8_t next = 0;
+    GuestAddress caller = 0;
+    engine_read(process_engine(process), registers->rip, &next, 1);
+    engine_read(process_engine(process), registers->general[RSP], &caller,
+                process_word_size(process));
+    return next == RET ? caller : registers->rip;
 }
 
-void lifecycle_kill(Process *process, int signal, const Fault *fault, const char *message) {
-    ProcessStatus status = {PROCESS_KILLED, 128 + signal, signal, .faulted = fault != NULL};
-    if (fault)
-        status.fault = *fault;
-    snprintf(status.message, sizeof status.message, "%s", message);
+// ld.so has an exit of its own, which it uses only to give up.
+static bool exits_from_loader(Process *process) {
+    const Mapping *code = process_mapping_at(process, system_caller(process));
+    return code && code->kind == MAPPING_FILE && code->inode == process->interpreter.inode;
+}
+
+void lifecycle_exit(Process *process, int exit_status) {
+    ProcessStatus status = {.state = PROCESS_EXITED, .exit_status = exit_status & 0xff};
+    if (exit_status && exits_from_loader(process)) {
+        int length;
+        const char *reason = process_last_error_line(process, &length);
+        status.cause = CAUSE_LOADER;
+        snprintf(status.message, sizeof status.message, "%.*s", length, reason);
+    }
     end(process, &status);
 }
 
-void lifecycle_kill_all(Machine *machine, const char *message) {
+static ProcessStatus killed(int signal, EndCause cause, const char *message) {
+    ProcessStatus status = {PROCESS_KILLED, 128 + signal, signal, .cause = cause};
+    snprintf(status.message, sizeof status.message, "%s", message);
+    return status;
+}
+
+void lifecycle_kill(Process *process, int signal, const Fault *fault, const char *message) {
+    ProcessStatus status = killed(signal, fault ? CAUSE_FAULT : CAUSE_SIGNAL, message);
+    if (fault)
+        status.fault = *fault;
+    end(process, &status);
+}
+
+void lifecycle_kill_by_signal(Process *process, const SignalInfo *info) {
+    ProcessStatus status = killed(info->signal, CAUSE_SIGNAL, signals_description(info->signal));
+    status.is_sent_by_other = info->sender && info->sender != process->id;
+    end(process, &status);
+}
+
+void lifecycle_kill_all(Machine *machine, EndCause cause, const char *message) {
+    ProcessStatus status = killed(LINUX_SIGKILL, cause, message);
     for (size_t i = 0; i < machine->processes.count; i++)
-        lifecycle_kill(machine->processes.items[i], LINUX_SIGKILL, NULL, message);
+        end(machine->processes.items[i], &status);
 }
 
 int lifecycle_exceed(Machine *machine, Limit limit) {
@@ -201,7 +240,7 @@ int lifecycle_exceed(Machine *machine, Limit limit) {
     };
     char *message = memory_format("Stopped: the program %s more than %u %s, which is the limit.",
                                   limits[limit].action, limits[limit].amount, limits[limit].unit);
-    lifecycle_kill_all(machine, message);
+    lifecycle_kill_all(machine, CAUSE_LIMIT, message);
     // The first process may have left already, and its status is the only one that the reader sees.
     machine->processes.items[0]->status = machine->current->process->status;
     free(message);

@@ -25,10 +25,11 @@ void lifecycle_load_thread(Thread *thread);
 // What exec does before it loads the new program.
 void lifecycle_prepare_exec(Thread *thread);
 
-void lifecycle_exit(Process *process, int status);
+void lifecycle_exit(Process *process, int exit_status);
 // `fault` may be NULL.
 void lifecycle_kill(Process *process, int signal, const Fault *fault, const char *message);
-void lifecycle_kill_all(Machine *machine, const char *message);
+void lifecycle_kill_by_signal(Process *process, const SignalInfo *info);
+void lifecycle_kill_all(Machine *machine, EndCause cause, const char *message);
 // Ends the machine with a message that states the limit. Returns RESULT_NO_RETURN.
 int lifecycle_exceed(Machine *machine, Limit limit);
 // Sends SIGCHLD and wakes the parent's waits. `code` is one of siginfo's CLD_ values.

@@ -118,9 +118,9 @@ bool scheduler_tick(Machine *machine) {
 }
 
 static void finish(Machine *machine) {
-    if (process_is_alive(machine->processes.items[0]))
+    if (scheduler_next_thread(machine, &(ThreadCursor){0}) ||
+        process_is_alive(machine->processes.items[0]))
         deadlock_report(machine);
-    lifecycle_kill_all(machine, "");
     machine->state.ended = true;
     machine->state.reschedule = false;
     const Process *first = machine->processes.items[0];

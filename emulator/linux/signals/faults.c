@@ -131,7 +131,9 @@ void faults_raise(Thread *thread, const EngineStop *stop) {
     switch (stop->reason) {
     case STOP_MEMORY: thread_raise_fault(thread, stop->address, stop->protection); return;
     case STOP_PROTECTION: fault = (Fault){FAULT_PROTECTION, .signal = LINUX_SIGSEGV}; break;
-    case STOP_ARITHMETIC: fault = (Fault){FAULT_ARITHMETIC, .signal = LINUX_SIGFPE}; break;
+    case STOP_ARITHMETIC:
+        fault = (Fault){FAULT_ARITHMETIC, .by_zero = stop->by_zero, .signal = LINUX_SIGFPE};
+        break;
     case STOP_BREAKPOINT: fault = (Fault){FAULT_BREAKPOINT, .signal = LINUX_SIGTRAP}; break;
     default: break;
     }

@@ -41,13 +41,14 @@ static void set_stopped(Process *process, bool stopped, int signal) {
     lifecycle_tell_parent(process, stopped ? CHILD_STOPPED : CHILD_CONTINUED, signal);
 }
 
-static void act_without_handler(Process *process, int signal) {
+static void act_without_handler(Process *process, SignalInfo info) {
+    int signal = info.signal;
     if (signals_are_ignored(process, signal))
         return;
     if (signal >= LINUX_SIGSTOP && signal <= LINUX_SIGTTOU)
         set_stopped(process, true, signal);
     else
-        lifecycle_kill(process, signal, NULL, signals_description(signal));
+        lifecycle_kill_by_signal(process, &info);
 }
 
 static bool is_for(const SignalInfo *info, const Thread *thread) {
@@ -85,7 +86,7 @@ void signals_send(Process *process, SignalInfo info) {
         set_stopped(process, false, LINUX_SIGCONT);
     Thread *thread = willing_thread(process, &info);
     if (thread && !has_handler(process, info.signal)) {
-        act_without_handler(process, info.signal);
+        act_without_handler(process, info);
         return;
     }
     enqueue(process, &info);
@@ -131,11 +132,11 @@ const SignalAction *signals_next_handler(Thread *thread) {
     uint64_t key;
     const SignalInfo *info;
     while (process_is_alive(process) && (info = first_pending(thread, ~thread->blocked, &key))) {
-        int signal = info->signal;
-        if (has_handler(process, signal))
-            return &process->actions[signal];
+        SignalInfo taken = *info;
+        if (has_handler(process, taken.signal))
+            return &process->actions[taken.signal];
         ordered_map_remove(&process->signals, key);
-        act_without_handler(process, signal);
+        act_without_handler(process, taken);
     }
     return NULL;
 }

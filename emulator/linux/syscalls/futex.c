@@ -7,8 +7,9 @@ enum { WAIT = 0, WAKE = 1, WAIT_FOR_BITS = 9, WAKE_BITS = 10, PRIVATE = 128, REA
 static FutexWait locate(const Process *process, GuestAddress address, uint32_t bits) {
     const Mapping *mapping = process_mapping_at(process, address);
     if (mapping && mapping->shared)
-        return (FutexWait){mapping->inode, mapping->offset + (address - mapping->start), bits, 0};
-    return (FutexWait){0, address, bits, 0};
+        return (FutexWait){mapping->inode, mapping->offset + (address - mapping->start), bits,
+                           address, 0};
+    return (FutexWait){0, address, bits, address, 0};
 }
 
 // One that a signal or a timeout has woken still counts, until it has run again.

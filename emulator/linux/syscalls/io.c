@@ -5,6 +5,7 @@
 
 // Bytes go through host memory a chunk at a time. Linux moves at most MAX_TRANSFER in one call.
 enum { CHUNK_SIZE = 65536, MAX_BUFFERS = 1024, MAX_TRANSFER = 0x7ffff000, OWN_OFFSET = -1 };
+enum { STANDARD_ERROR = 2 };
 
 typedef struct {
     GuestAddress address;
@@ -107,6 +108,8 @@ static int64_t write_from(Call *call, Buffers buffers, int64_t offset) {
     while ((size = gather(call, buffers, *done, chunk)) > 0 &&
            (size = transfer_write(call->process, &file, chunk, size)) > 0) {
         *done += size;
+        if (call_int(call, 0) == STANDARD_ERROR)
+            process_note_error_text(call->process, chunk, size);
         if (offset == OWN_OFFSET)
             open_file_change(call->machine, &file)->offset = file.offset;
     }

@@ -1,32 +1,69 @@
-import { formatReport, hasProblems } from '../check-report.js';
-import { reportEnd, withProgram } from '../launch.js';
+import { formatReport, hasProblems, makeReport } from '../check-report.js';
+import { CompileError, reportEnd, withProgram } from '../launch.js';
 import { runToEnd } from '../limited-run.js';
 import { OPTIONS_HELP, parseProgramOptions, UsageError } from '../options.js';
 import { write } from '../stdio.js';
 
-export const summary = 'run a program and report its memory errors and leaks';
+export const summary = 'run a program and report its memory errors, crashes and leaks';
 export const usage = `memwalk check [options] FILE... [-- ARG...]
 
 The report goes to stdout, and what the program prints goes to stderr.
-The status is 1 if there are errors or lost blocks.
+The status is 1 for an error, a crash or a lost block, 2 if the program cannot be checked,
+and 124 if a limit stops it first.
 
-  --json                    report as one JSON object
+  --json                    report as one JSON object, whatever fails
 ${OPTIONS_HELP}`;
 
+const UNUSABLE_STATUS = 2;
+const WITHOUT_DEBUG_INFORMATION =
+  'memwalk: built without -g, so variables and unset values were not checked\n';
+
 /** @param {string[]} argv */
-export default function check(argv) {
+export default async function check(argv) {
+  const { options, program, report, end, hasLines, startTime } = await examine(argv).catch(
+    (error) => {
+      if (asksForJson(argv)) writeJson(failureOf(error));
+      throw error;
+    },
+  );
+  if (options.values.json) writeJson(report);
+  else write(1, formatReport(report, program));
+  const status = reportEnd(options, end, startTime);
+  if (report.passed && !hasLines) write(2, WITHOUT_DEBUG_INFORMATION);
+  if (report.passed) return 0;
+  if (hasProblems(report) || end.status.state === 'killed') return 1;
+  return end.status.state === 'running' ? status : UNUSABLE_STATUS;
+}
+
+/** @param {string[]} argv */
+async function examine(argv) {
   const options = parseProgramOptions(argv, { json: { type: 'boolean' } });
   if (options.engine !== 'core') throw new UsageError('check needs --engine core');
-  if (options.paths.some((path) => /\.(java|class)$/.test(path)))
+  if (options.paths.some((path) => /\.(java|class)$/i.test(path)))
     throw new UsageError('check is for C and C++: Java has none of these errors');
   return withProgram(options, { debug: true, findings: true }, async (session, program) => {
     const startTime = performance.now();
     const end = await runToEnd(session, options);
+    if (end.status.cause === 'loader')
+      throw new Error(`the program cannot run: ${end.status.message}`);
     const { findings } = await session.request('findings');
-    const report = { findings, leaks: await session.request('leaks'), status: end.status };
-    write(1, options.values.json ? `${JSON.stringify(report)}\n` : formatReport(report, program));
-    const status = reportEnd(options, end, startTime);
-    if (hasProblems(report)) return 1;
-    return end.status.state === 'running' ? status : 0;
+    const report = makeReport(findings, await session.request('leaks'), end.status);
+    const hasLines = (await session.request('sources')).files.length > 0;
+    return { options, program, report, end, hasLines, startTime };
   });
 }
+
+/** The options may be the very thing that cannot be parsed. @param {string[]} argv */
+function asksForJson(argv) {
+  const own = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  return own.some((word) => /^--json(=|$)/.test(word));
+}
+
+/** It has no `findings`, since an empty list would read as a clean run. @param {Error} error */
+function failureOf(error) {
+  const messages = error instanceof CompileError ? error.messages : undefined;
+  return { passed: false, complete: false, error: error.message, messages };
+}
+
+/** @param {object} object */
+const writeJson = (object) => write(1, `${JSON.stringify(object)}\n`);

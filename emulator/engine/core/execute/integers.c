@@ -177,6 +177,7 @@ void execute_divide(Cpu *cpu, const Op *op) {
                            negative_divisor ? -divisor : divisor, &quotient) ||
         quotient > largest) {
         cpu_stop_at_instruction(cpu, STOP_ARITHMETIC);
+        cpu->stop.by_zero = !divisor;
         return;
     }
     quotient = negative ? -quotient : quotient;

@@ -1,0 +1,5 @@
+#include <thread>
+#include <unistd.h>
+int main() {
+    std::thread worker(pause);
+} // aborted: std::terminate .* never joined
