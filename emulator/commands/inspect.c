@@ -1,5 +1,6 @@
 // The commands that look at a stopped program.
 #include "emulator/commands/session.h"
+#include "emulator/debug/review.h"
 #include "emulator/engine/tracker.h"
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/snapshot.h"
@@ -19,7 +20,39 @@ static bool is_debugging(const Session *session, Reply *reply) {
 static void snapshot(Session *session, const Request *request, Reply *reply) {
     if (is_debugging(session, reply))
         snapshot_write(subject_of(session), cJSON_GetObjectItemCaseSensitive(request->json, "view"),
-                       reply->json);
+                       NULL, reply->json);
+}
+
+typedef struct {
+    Subject subject;
+    const cJSON *view;
+    cJSON *reply;
+} Look;
+
+static void add_previous(void *context, const Stores *stores) {
+    const Look *look = context;
+    snapshot_write(look->subject, look->view, stores,
+                   cJSON_AddObjectToObject(look->reply, "previous"));
+}
+
+static void look_around(Session *session, const Request *request, Reply *reply) {
+    if (!is_debugging(session, reply))
+        return;
+    Look look = {subject_of(session), cJSON_GetObjectItemCaseSensitive(request->json, "view"),
+                 reply->json};
+    const cJSON *known = cJSON_GetObjectItemCaseSensitive(request->json, "known");
+    RunPosition before;
+    bool follows_known = known && review_position_before(session->debugger, &before) &&
+                         before.step == json_unsigned(known, "step", 0) &&
+                         before.past == json_unsigned(known, "past", 0);
+    Stores stores = review_last_step(session->debugger,
+                                     (ReviewVisitor){follows_known ? NULL : add_previous, &look});
+    snapshot_write(look.subject, look.view, &stores,
+                   cJSON_AddObjectToObject(reply->json, "snapshot"));
+    stores_free(&stores);
+    if (review_is_at_position(session->debugger))
+        json_add_integer(reply->json, "past", (int64_t)debugger_past(session->debugger));
+    json_add_flag(reply->json, "followsKnown", follows_known);
 }
 
 static void add_unset_ranges(cJSON *ranges, Engine *engine, GuestAddress address, size_t size) {
@@ -68,6 +101,7 @@ static void detach(Session *session) {
     session->block_types = NULL;
 }
 
-static const Command commands[] = {{"snapshot", snapshot}, {"memory", memory}, {0}};
+static const Command commands[] = {
+    {"snapshot", snapshot}, {"look", look_around}, {"memory", memory}, {0}};
 
 const CommandFamily inspect_family = {.commands = commands, .attach = attach, .detach = detach};

@@ -95,6 +95,13 @@ static bool note_hits(Debugger *debugger, uint64_t step, GuestAddress address, u
 bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size) {
     Debugger *debugger = context;
     Motion *motion = &debugger->motion;
+    if (debugger->stores) {
+        stores_add(debugger, thread, address, size);
+        return false;
+    }
+    // A process that ended under a watch still has it when a checkpoint brings it back.
+    if (!motion->watched)
+        engine_clear_watches(process_engine(thread_process(thread)));
     uint64_t step = debugger_coming_step(debugger);
     if (!motion->watched || !is_watched_process(debugger, thread_process(thread)))
         return false;

@@ -23,7 +23,7 @@ void goal_watch_process(const Debugger *debugger, Process *process) {
         process_add_watch(process, range->start, range->end - range->start);
 }
 
-static void watch(Debugger *debugger, const AddressRange *ranges, size_t count) {
+void goal_watch(Debugger *debugger, const AddressRange *ranges, size_t count) {
     debugger->motion.watched = ranges;
     debugger->motion.watched_count = count;
     for (size_t i = 0; i < machine_process_count(debugger->machine); i++)
@@ -32,13 +32,13 @@ static void watch(Debugger *debugger, const AddressRange *ranges, size_t count) 
 
 static void watch_watchpoints(Debugger *debugger) {
     if (debugger->watchpoints.count)
-        watch(debugger, debugger->watchpoints.items, debugger->watchpoints.count);
+        goal_watch(debugger, debugger->watchpoints.items, debugger->watchpoints.count);
 }
 
 void move_interrupt(Debugger *debugger) {
     Motion *motion = &debugger->motion;
     if (motion->watched)
-        watch(debugger, NULL, 0);
+        goal_watch(debugger, NULL, 0);
     if (motion->has_hook && !sites_at(&debugger->sites, motion->goal.address))
         process_remove_hook(machine_process_at(debugger->machine, 0), motion->goal.address,
                             debugger->tag);
@@ -60,6 +60,16 @@ static void head_on(Debugger *debugger, Goal goal) {
     debugger->unentered = 0;
 }
 
+void goal_walk_to(Debugger *debugger, Goal goal) {
+    const RunState *run = &debugger->run;
+    head_for(debugger, goal);
+    debugger->unentered = 0;
+    if (run->has_started && goal.at_step && goal.step <= run->step) {
+        debugger->motion.has_arrived = true;
+        debugger->motion.unentered = (unsigned)(run->step - goal.step);
+    }
+}
+
 // Starts from a checkpoint if the goal lies behind, or if one lies nearer to it than the present.
 static void jump_to(Debugger *debugger, Goal goal) {
     const RunState *run = &debugger->run;
@@ -74,10 +84,7 @@ static void jump_to(Debugger *debugger, Goal goal) {
                                          (goal.step == run->step && !debugger_is_at_step(debugger));
     if (is_behind || checkpoint->count > state_now(debugger))
         history_restore(debugger, checkpoint);
-    if (goal.at_step && goal.step <= run->step) {
-        debugger->motion.has_arrived = true;
-        debugger->motion.unentered = (unsigned)(run->step - goal.step);
-    }
+    goal_walk_to(debugger, goal);
 }
 
 // The address after the current instruction if that is a call, and otherwise 0.
@@ -164,7 +171,7 @@ void goal_scan_stretch(Debugger *debugger, uint64_t end) {
     motion->phase = PHASE_SCAN;
     motion->goal = goal_at_count(end, MOVE_DONE);
     if (scan->seeks_write)
-        watch(debugger, &scan->written, 1);
+        goal_watch(debugger, &scan->written, 1);
     else
         watch_watchpoints(debugger);
 }

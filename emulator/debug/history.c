@@ -11,6 +11,8 @@ enum {
     LONG_MOVE = 2 * WIDE_SPACING,
     // Spread over a billion instructions, these still leave a jump a fraction of a second.
     MAX_CHECKPOINTS = 512,
+    // A step and the two before it, which is what one look replays.
+    MAX_PASSING = 3,
 };
 
 // Leaves a quarter of 256 MB for the module itself and for what a run adds before the next
@@ -90,10 +92,13 @@ static void thin(Debugger *debugger, uint64_t present) {
     }
 }
 
-static void take(Debugger *debugger, bool is_pinned) {
+static void take(Debugger *debugger, bool is_pinned, uint64_t passing) {
     History *history = &debugger->history;
-    Checkpoint checkpoint = {state_now(debugger), debugger_step(debugger),
-                             debugger_is_at_step(debugger), is_pinned,
+    Checkpoint checkpoint = {state_now(debugger),
+                             debugger_step(debugger),
+                             debugger_is_at_step(debugger),
+                             is_pinned,
+                             passing,
                              machine_save(debugger->machine)};
     size_t index = SEARCH_COUNT_UP_TO(&history->checkpoints, checkpoint.count);
     VECTOR_PUSH(&history->checkpoints, checkpoint);
@@ -101,6 +106,28 @@ static void take(Debugger *debugger, bool is_pinned) {
     memmove(place + 1, place, (history->checkpoints.count - 1 - index) * sizeof *place);
     *place = checkpoint;
     thin(debugger, checkpoint.count);
+}
+
+static void drop_passing_up_to(History *history, uint64_t last) {
+    for (size_t i = history->checkpoints.count; i-- > 0;)
+        if (history->checkpoints.items[i].passing && history->checkpoints.items[i].passing <= last)
+            drop(history, i);
+}
+
+void history_keep_passing(Debugger *debugger) {
+    History *history = &debugger->history;
+    uint64_t count = state_now(debugger);
+    // A program can end without another instruction, and one count must not have two states. Within
+    // a line, it may be in the middle of an instruction.
+    if (debugger->run.has_ended || !debugger_is_at_step(debugger) ||
+        history_at_count(history, count)->count == count)
+        return;
+    if (++history->passing_made > MAX_PASSING)
+        drop_passing_up_to(history, history->passing_made - MAX_PASSING);
+    unsigned unentered = debugger->unentered;
+    debugger->unentered = 0;
+    take(debugger, false, history->passing_made);
+    debugger->unentered = unentered;
 }
 
 // Not for a big program: the pages that it copies in a wide gap could take it past its memory
@@ -141,13 +168,16 @@ void history_record(Debugger *debugger) {
     uint64_t count = state_now(debugger);
     if (!debugger->run.has_started)
         return;
+    // They would keep the old state of every page that the move writes to.
+    if (debugger->motion.travelled > 4 * (uint64_t)SPACING)
+        drop_passing_up_to(history, UINT64_MAX);
     const Checkpoint *latest = history->checkpoints.count ? history_at_count(history, count) : NULL;
     if (latest && latest->count == count) {
         if (latest->is_pinned)
             history_restore(debugger, latest);
     } else if (!latest || (history->is_kept &&
                            (count % spacing_now(debugger) == 0 || debugger->run.has_ended))) {
-        take(debugger, false);
+        take(debugger, false, 0);
     }
 }
 
@@ -160,5 +190,5 @@ void history_rewrite(Debugger *debugger) {
     while (history->checkpoints.count && VECTOR_LAST(&history->checkpoints).count >= count)
         drop(history, history->checkpoints.count - 1);
     timeline_forget_after(&debugger->timeline, debugger_step(debugger));
-    take(debugger, true);
+    take(debugger, true, 0);
 }

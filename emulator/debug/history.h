@@ -9,13 +9,15 @@ typedef struct {
     uint64_t count; // The machine's instruction count.
     uint64_t step;
     bool is_at_step;
-    bool is_pinned; // It holds a change from outside, which no replay would make.
+    bool is_pinned;   // It holds a change from outside, which no replay would make.
+    uint64_t passing; // Counts those from history_keep_passing, from 1. Otherwise 0.
     struct MachineImage *image;
 } Checkpoint;
 
 typedef struct {
-    bool is_kept; // Otherwise there is only the first checkpoint, and pinned ones.
+    bool is_kept; // Otherwise there are only the first checkpoint, pinned and passing ones.
     VECTOR(Checkpoint) checkpoints;
+    uint64_t passing_made;
     uint64_t floor; // Bytes in use when there was last nothing left to thin.
 } History;
 
@@ -32,6 +34,9 @@ uint64_t history_distance_to_next(const Debugger *debugger);
 bool history_has_gap_behind(const Debugger *debugger);
 // Call after each run: takes a checkpoint if one is due.
 void history_record(Debugger *debugger);
+// Takes a checkpoint that lasts only until a few more like it are taken, or a long move is made.
+// Looking at the next step then replays that step alone.
+void history_keep_passing(Debugger *debugger);
 // After a change from outside: forgets what was recorded after this moment, and takes a checkpoint
 // so that no replay has to make the change.
 void history_rewrite(Debugger *debugger);

@@ -58,7 +58,7 @@ static MoveStop conclude(Debugger *debugger) {
 }
 
 // A budget stands for time, so the kernel's copying and forking count against it too.
-static uint64_t work_done(const Debugger *debugger) {
+uint64_t move_work_done(const Debugger *debugger) {
     return state_now(debugger) + machine_effort(debugger->machine);
 }
 
@@ -78,7 +78,7 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
         }
         if (!budget)
             return MOVE_OUT_OF_BUDGET;
-        uint64_t before = work_done(debugger);
+        uint64_t before = move_work_done(debugger);
         MachineStop stop = run_slice(debugger, budget);
         // A move that began while the program waited for input may lead back to that very moment.
         bool is_back = !motion->goal.heeds_stops && is_at_goal(debugger);
@@ -88,7 +88,7 @@ MoveStop move_resume(Debugger *debugger, uint64_t budget) {
             return MOVE_OUT_OF_BUDGET;
         if (motion->is_unsettled)
             return stop == MACHINE_NEEDS_FILE ? MOVE_NEEDS_FILE : MOVE_NEEDS_INPUT;
-        budget -= smaller(budget, work_done(debugger) - before);
+        budget -= smaller(budget, move_work_done(debugger) - before);
     }
     return conclude(debugger);
 }
@@ -102,7 +102,8 @@ RunLimit move_limit_met(const Debugger *debugger, RunLimits *limits) {
         return RUN_LIMIT_INSTRUCTIONS;
     if (!debugger->run.has_started && debugger->run.lines_before_main >= limits->lines_before_main)
         return RUN_LIMIT_LINES_BEFORE_MAIN;
-    if (run_limits_is_step_too_long(limits, debugger_coming_step(debugger), work_done(debugger)))
+    if (run_limits_is_step_too_long(limits, debugger_coming_step(debugger),
+                                    move_work_done(debugger)))
         return RUN_LIMIT_WORK_IN_STEP;
     return RUN_LIMIT_NONE;
 }

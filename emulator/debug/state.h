@@ -8,6 +8,7 @@
 #include "emulator/debug/call_stack.h"
 #include "emulator/debug/history.h"
 #include "emulator/debug/move.h"
+#include "emulator/debug/stores.h"
 #include "emulator/debug/symbols.h"
 #include "emulator/debug/timeline.h"
 #include "emulator/linux/machine.h"
@@ -159,6 +160,7 @@ struct Debugger {
     History history;
     Timeline timeline;
     Motion motion;
+    Stores *stores; // Set while a step is replayed to log them.
     VECTOR(SourceLocation) breakpoints;
     VECTOR(AddressRange) watchpoints;
     VECTOR(WatchOwner) watch_owners; // One for each of those.
@@ -231,6 +233,11 @@ void goal_retrace(Debugger *debugger, MoveStop outcome);
 // Goes on to the stretch that ends at `end`, or to what the scan has found.
 void goal_scan_stretch(Debugger *debugger, uint64_t end);
 
+// Begins a move to a goal that is not behind, and takes no short cut by a checkpoint.
+void goal_walk_to(Debugger *debugger, Goal goal);
+
+// `ranges` must last until the move ends.
+void goal_watch(Debugger *debugger, const AddressRange *ranges, size_t count);
 // Sets the move's watches in a process.
 void goal_watch_process(const Debugger *debugger, Process *process);
 
@@ -240,6 +247,14 @@ bool arrivals_meet_steps(Debugger *debugger, ThreadState *thread, unsigned count
                          bool is_new_visit);
 bool arrivals_meet_address(Debugger *debugger, Thread *thread);
 bool arrivals_meet_write(void *context, Thread *thread, GuestAddress address, uint64_t size);
+
+// move.c
+// In instructions, and what the kernel and the engine did besides.
+uint64_t move_work_done(const Debugger *debugger);
+
+// stores.c
+Stores stores_begin(const Debugger *debugger);
+void stores_add(Debugger *debugger, Thread *thread, GuestAddress address, uint64_t size);
 
 // variables.c
 void variables_free_types(Debugger *debugger);

@@ -45,6 +45,7 @@ typedef struct {
     // What is left of each budget.
     uint64_t plain;
     uint64_t pointing;
+    uint64_t written;
     uint64_t scan;
 } Folder;
 
@@ -251,7 +252,7 @@ static void list(Folder *folder, uint64_t index, uint64_t repeats) {
     VECTOR_PUSH(&folder->folding.entries, (FoldedEntry){index, repeats});
 }
 
-static void fold_between_pins(Folder *folder, uint64_t from, uint64_t end) {
+static void fold_unwritten(Folder *folder, uint64_t from, uint64_t end) {
     while (from < end && (folder->plain || (folder->pointing && folder->scan))) {
         Object element = folding_element(folder->sequence, from);
         bool points = folder->pointing && points_somewhere(folder, &element);
@@ -262,6 +263,52 @@ static void fold_between_pins(Folder *folder, uint64_t from, uint64_t end) {
         folder->pointing -= points;
         folder->scan -= smaller(folder->scan, SCAN_LEAST);
         from += repeats;
+    }
+}
+
+// The first element from `from` on, and before `end`, that the last step wrote to; or else `end`.
+static uint64_t next_written(const Folder *folder, uint64_t from, uint64_t end) {
+    const Sequence *sequence = folder->sequence;
+    const Object *first = &sequence->first;
+    if (!folder->inspection->stores || first->bit_size || (!sequence->scattered && !first->size))
+        return end;
+    if (!sequence->scattered) {
+        AddressRange range = {first->address + from * first->size,
+                              first->address + end * first->size};
+        return (inspection_find_written(folder->inspection, range, true) - first->address) /
+               first->size;
+    }
+    while (from < end && !inspection_is_written(folder->inspection, &sequence->scattered[from]))
+        from++;
+    return from;
+}
+
+// The first element from `from` on that was not written in every byte, or else `end`.
+static uint64_t end_of_written(const Folder *folder, uint64_t from, uint64_t end) {
+    const Sequence *sequence = folder->sequence;
+    Object first = folding_element(sequence, from);
+    if (sequence->scattered)
+        return from;
+    uint64_t size = smaller((end - from) * first.size, SCAN_SEQUENCE);
+    AddressRange range = {first.address, first.address + size};
+    return from +
+           (inspection_find_written(folder->inspection, range, false) - range.start) / first.size;
+}
+
+// A run is all written or not at all, so that its one entry is true of each element.
+static void fold_between_pins(Folder *folder, uint64_t from, uint64_t end) {
+    while (from < end) {
+        uint64_t written = next_written(folder, from, end);
+        fold_unwritten(folder, from, written);
+        if (written == end || !folder->written)
+            return;
+        uint64_t whole_end = end_of_written(folder, written, end);
+        from = written;
+        do {
+            uint64_t repeats = whole_end > from ? run_length(folder, from, whole_end) : 1;
+            list(folder, from, repeats);
+            from += repeats;
+        } while (--folder->written && from < whole_end);
     }
 }
 
@@ -276,7 +323,7 @@ static void fold(Folder *folder) {
             list(folder, next, 1);
     }
     fold_between_pins(folder, next, length);
-    if (!shows_last)
+    if (!shows_last || !folder->folding.entries.count)
         return;
     FoldedEntry last = VECTOR_LAST(&folder->folding.entries);
     if (last.index + last.repeats < length)
@@ -312,8 +359,10 @@ Folding folding_plan(Inspection *inspection, const Sequence *sequence, size_t ro
     uint64_t scan = smaller(SCAN_SEQUENCE, SCAN_SNAPSHOT - inspection->bytes_scanned);
     Folder folder = {inspection, sequence, .scan = scan};
     folder.plain = smaller(MAX_WHOLE, (smaller(room, FOLDED_ROOM) + weight - 1) / weight);
+    folder.written =
+        inspection->values_made < FULL_AT ? smaller(MAX_NOTABLE, NOTABLE_ROOM / weight) : 1;
     if (pointer_walk_enters(type) && inspection->values_made < FULL_AT)
-        folder.pointing = smaller(MAX_NOTABLE, NOTABLE_ROOM / weight);
+        folder.pointing = folder.written;
     find_pins(&folder);
     fold(&folder);
     VECTOR_FREE(&folder.pins);

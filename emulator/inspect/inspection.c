@@ -72,6 +72,20 @@ bool inspection_is_unset(const Inspection *inspection, const Object *object) {
     return memcmp(bits, none, sizeof bits) != 0;
 }
 
+GuestAddress inspection_find_written(const Inspection *inspection, AddressRange range,
+                                     bool is_written) {
+    if (!inspection->stores)
+        return is_written ? range.end : range.start;
+    return stores_find(inspection->stores, process_number(inspection->process), range, is_written);
+}
+
+bool inspection_is_written(const Inspection *inspection, const Object *object) {
+    AddressRange range = {object->address, object->address + object->size};
+    // Setting a bit-field stores its neighbours too, so a store says nothing about any of them.
+    return !object->place && !object->bit_size &&
+           inspection_find_written(inspection, range, true) < range.end;
+}
+
 const char *inspection_region(const Inspection *inspection, GuestAddress address) {
     const Mapping *mapping = process_mapping_at(inspection->process, address);
     if (!mapping)

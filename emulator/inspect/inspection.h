@@ -3,7 +3,7 @@
 #ifndef MEMWALK_INSPECT_INSPECTION_H
 #define MEMWALK_INSPECT_INSPECTION_H
 
-#include "emulator/debug/debugger.h"
+#include "emulator/debug/stores.h"
 #include "emulator/inspect/findings/findings.h"
 #include "emulator/inspect/heap/blocks.h"
 #include "emulator/inspect/values/object.h"
@@ -41,6 +41,7 @@ typedef struct {
     const DebugInfo *info;
     const cJSON *view;          // May be NULL.
     VECTOR(GuestAddress) focus; // What the innermost frames point at; it never folds away.
+    const Stores *stores;       // Of the last step. NULL if they are not known.
     VECTOR(UnnamedObject) data;
     VECTOR(Type *) made_types;
     OrderedMap reached; // Of ReachedBlock, by block id.
@@ -65,6 +66,11 @@ Object inspection_variable(Inspection *inspection, const Frame *frame, const Var
                            Place *place);
 // Whether an object in memory has a bit that was never written.
 bool inspection_is_unset(const Inspection *inspection, const Object *object);
+// The first address in the range that the last step stored to, or that it did not; else its end.
+GuestAddress inspection_find_written(const Inspection *inspection, AddressRange range,
+                                     bool is_written);
+// Whether the last step is known to have stored to any of the object.
+bool inspection_is_written(const Inspection *inspection, const Object *object);
 // A value of `Region` in the snapshot format.
 const char *inspection_region(const Inspection *inspection, GuestAddress address);
 

@@ -175,10 +175,12 @@ static void add_heap(Inspection *inspection, cJSON *json) {
     heap_json_add(json, inspection->subject.blocks, &view);
 }
 
-void snapshot_write(Subject subject, const cJSON *view, cJSON *json) {
+void snapshot_write(Subject subject, const cJSON *view, const Stores *stores, cJSON *json) {
     Inspection inspection = inspection_begin(subject, view);
+    inspection.stores = stores && stores->is_complete ? stores : NULL;
     pointer_walk_run(&(PointerWalk){&inspection, visit_for_focus, .budget = FOCUS_BUDGET});
     add_position(&inspection, json);
+    json_add_flag(json, "writesKnown", inspection.stores != NULL);
     frames_json_add(&inspection, json, debugger_thread(subject.debugger));
     add_threads(&inspection, json);
     add_processes(subject.machine, json);

@@ -5,6 +5,7 @@
 #include "emulator/inspect/inspection.h"
 
 // Fills the empty object `json`. `view` may be NULL.
-void snapshot_write(Subject subject, const cJSON *view, cJSON *json);
+// `stores` are those of the last step, or NULL.
+void snapshot_write(Subject subject, const cJSON *view, const Stores *stores, cJSON *json);
 
 #endif

@@ -182,7 +182,7 @@ static cJSON *write_element(void *context, const Object *element, const char *na
 
 static cJSON *write_value(Writer *writer, const Object *object, const char *name) {
     Inspection *inspection = writer->inspection;
-    inspection->values_made++;
+    size_t values_before_parts = ++inspection->values_made;
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "id", writer->id.chars);
     cJSON_AddStringToObject(json, "name", name);
@@ -209,8 +209,12 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
     if (brief_add_character(&writer->scratch, object))
         cJSON_AddStringToObject(json, "character", writer->scratch.chars);
     text_cut(&writer->scratch, 0);
-    if (brief_add_string(inspection, &writer->scratch, object))
+    bool has_text = brief_add_string(inspection, &writer->scratch, object);
+    if (has_text)
         cJSON_AddStringToObject(json, "text", writer->scratch.chars);
+    bool is_whole = has_text || inspection->values_made == values_before_parts;
+    json_add_flag(json, "written",
+                  is_whole && !writer->dead && inspection_is_written(inspection, object));
     if (!writer->dead && object_pointee(object) && object_word(object))
         cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, object));
     return json;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertSeeksWithinLines } from '../debug/stepping.js';
 import { assertValid } from '../inspect/pictures.js';
+import { assertLooksAgree } from '../support/looks.js';
 import { debugGuest, runGuest, traceSteps } from '../support/sessions.js';
 import { buildJava, objectsOf, runOnHotSpot } from './support.js';
 
@@ -87,6 +88,10 @@ test('going back gives the snapshots that going forwards gave', async (t) => {
     assert.deepEqual(await session.snapshot(), steps[step - 1]);
     assert.equal((await session.output(0)).length, steps[step - 1].outputLength);
   }
+});
+
+test('a look has the step before, however its step was reached', async (t) => {
+  await assertLooksAgree(await debugGuest(t, walk));
 });
 
 test('seek finds a bytecode within a line', async (t) => {

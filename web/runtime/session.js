@@ -21,6 +21,7 @@ export class Session {
   #assets;
   #mounts;
   #sliceStart = 0;
+  #course = 0;
 
   /**
    * @param {import('../types/program.js').Connection} connection
@@ -32,6 +33,11 @@ export class Session {
     this.#mounts = new Mounts(assets, (command, fields, bytes) =>
       this.#send(command, fields, bytes),
     );
+  }
+
+  /** Changes whenever a step's number may come to mean another state. */
+  get course() {
+    return this.#course;
   }
 
   close() {
@@ -175,6 +181,7 @@ export class Session {
 
   /** @param {string} command @param {object} [fields] @param {Uint8Array} [bytes] */
   async #send(command, fields, bytes) {
+    if (command === 'start' || command === 'select-thread') this.#course++;
     /** @type {{reply: any, bytes: Uint8Array}} */
     const answer = await this.#connection.exchange({ command, ...fields }, bytes);
     if (answer.reply.error !== undefined) throw new Error(answer.reply.error);

@@ -16,8 +16,22 @@ export interface View {
   mappings?: boolean;
 }
 
+/** A source step, or so many instructions past it. */
+export interface Position {
+  step: number;
+  past: number;
+}
+
 export interface InspectCommands {
   snapshot: { request: { view?: View }; reply: Snapshot };
+  /**
+   * The snapshot with its writes, and that of the position before unless that is the `known` one.
+   * `past` is missing where the program is at no position, as during a move. See `lookAround`.
+   */
+  look: {
+    request: { view?: View; known?: Position };
+    reply: { snapshot: Snapshot; past?: number; previous?: Snapshot; followsKnown?: boolean };
+  };
   /** Replies with bytes, as many as are readable. `unset` lists [offset, size] ranges. */
   memory: { request: { address: Address; size: number }; reply: { unset: [number, number][] } };
   /** All findings up to the current step. */

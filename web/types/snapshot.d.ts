@@ -25,6 +25,8 @@ export interface Snapshot {
   previous?: Location;
   /** Set while the current instruction is not the program's own: its symbol, or its file. */
   inLibrary?: string;
+  /** Set if every listed value that the last step stored to has `written`. Otherwise none has. */
+  writesKnown?: boolean;
   /** By name, in hexadecimal. */
   registers: Record<string, string>;
   /** The program's own functions, innermost first. */
@@ -191,6 +193,8 @@ export interface Value {
   target?: Target;
   /** Never written: `value` is the garbage that lies there. */
   unset?: boolean;
+  /** Stored to by the last step, even with an equal value. On scalars, strings and whatever has no listed parts. */
+  written?: boolean;
   parameter?: boolean;
   /** Hidden by a variable of the same name in an inner block. */
   shadowed?: boolean;

@@ -1,4 +1,5 @@
 // Reads from a session all that the page shows of the current step.
+import { lookAround } from '../runtime/look.js';
 
 // Enough scrollback for any lesson, and little enough to lay out within a frame.
 const CONSOLE_BYTES = 32 * 1024;
@@ -20,18 +21,19 @@ function isSmall(snapshot) {
  * @param {boolean} hasFindings
  */
 export async function observe(session, state, hasFindings) {
-  let [snapshot, timeline, { findings }] = await Promise.all([
-    session.snapshot({ ...state.view, leaks: state.view.leaks ?? isSmall(state.snapshot) }),
+  const leaks = state.view.leaks ?? isSmall(state.snapshot);
+  let [{ snapshot, previous }, timeline, { findings }] = await Promise.all([
+    lookAround(session, { ...state.view, leaks }, state.snapshot),
     session.request('timeline', { limit: MOST_MARKS }),
     hasFindings ? session.request('findings') : { findings: [] },
   ]);
   const checksAtExit = hasFindings && state.program.options?.findings !== false;
   if (checksAtExit && snapshot.status.state === 'exited' && !snapshot.leaks)
-    snapshot = await session.snapshot({ ...state.view, leaks: true });
+    ({ snapshot } = await lookAround(session, { ...state.view, leaks: true }));
   let { output } = state;
   if (snapshot.outputLength !== output.length) {
     const from = Math.max(0, snapshot.outputLength - CONSOLE_BYTES);
     output = { from, ...(await session.output(from)) };
   }
-  return { snapshot, timeline, findings, output };
+  return { snapshot, previous, timeline, findings, output };
 }

@@ -1,3 +1,4 @@
+#include "emulator/debug/stores.h"
 #include "emulator/inspect/heap/leaks.h"
 #include "emulator/inspect/heap/records.h"
 #include "emulator/linux/machine.h"
@@ -80,6 +81,8 @@ static Block record_allocation(Blocks *blocks, OrderedMap *records, const Malloc
         .is_exception = owner.is_exception,
     };
     forget_overlapping(records, &block);
+    stores_forget(blocks->debugger, process_number(thread_process(call->thread)),
+                  (AddressRange){block.data, block.data + block.usable});
     *(Block *)ordered_map_put(records, block.data) = block;
     if (!block.libc)
         debugger_mark(blocks->debugger, MARK_MALLOC);

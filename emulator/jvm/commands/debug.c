@@ -159,6 +159,33 @@ static void snapshot(JvmSession *session, const Request *request, Reply *reply) 
     inspect_snapshot(session->vm, cJSON_GetObjectItem(request->json, "view"), reply->json);
 }
 
+typedef struct {
+    Vm *vm;
+    const cJSON *view;
+    cJSON *reply;
+} Look;
+
+static void add_previous(void *context) {
+    const Look *look = context;
+    inspect_snapshot(look->vm, look->view, cJSON_AddObjectToObject(look->reply, "previous"));
+}
+
+static void look_around(JvmSession *session, const Request *request, Reply *reply) {
+    Look look = {session->vm, cJSON_GetObjectItem(request->json, "view"), reply->json};
+    const cJSON *known = cJSON_GetObjectItem(request->json, "known");
+    uint64_t past = debugger_past(look.vm);
+    bool follows_known = known && debugger_has_position_before(session->debugger) &&
+                         json_unsigned(known, "step", 0) == debugger_step(look.vm) - !past &&
+                         json_unsigned(known, "past", 0) == past - (past > 0);
+    if (!follows_known)
+        debugger_look_back(session->debugger, add_previous, &look);
+    inspect_snapshot(look.vm, look.view, cJSON_AddObjectToObject(reply->json, "snapshot"));
+    // Inside the library it is at no position, and so comes before none.
+    if (look.vm->state.at_point)
+        json_add_integer(reply->json, "past", (int64_t)past);
+    json_add_flag(reply->json, "followsKnown", follows_known);
+}
+
 static void findings(JvmSession *session, const Request *request, Reply *reply) {
     (void)session;
     (void)request;
@@ -173,6 +200,7 @@ const JvmCommand jvm_debug_commands[] = {
     {"watchpoints", NEEDS_DEBUGGER, watchpoints},
     {"timeline", NEEDS_DEBUGGER, timeline},
     {"select-thread", NEEDS_DEBUGGER, select_thread},
+    {"look", NEEDS_DEBUGGER, look_around},
     {"sources", NEEDS_PROGRAM, sources},
     {"disassemble", NEEDS_PROGRAM, disassemble},
     {"snapshot", NEEDS_PROGRAM, snapshot},

@@ -1,5 +1,7 @@
 #include "emulator/jvm/debug/debugger.h"
 
+#include <assert.h>
+
 #include "emulator/jvm/heap/collector.h"
 #include "emulator/jvm/runtime/threads.h"
 
@@ -88,13 +90,19 @@ static VmStop advance(Debugger *debugger, uint64_t limit) {
     return stop;
 }
 
-// Restores the latest checkpoint from before the move's target, unless the present is nearer.
-static void rewind_for(Debugger *debugger, bool by_line, uint64_t target) {
-    const VmState *state = &debugger->vm->state;
+static const Checkpoint *checkpoint_before(const Debugger *debugger, bool by_line,
+                                           uint64_t target) {
     const Checkpoint *checkpoint = &VECTOR_LAST(&debugger->history.checkpoints);
     while (checkpoint != debugger->history.checkpoints.items &&
            (by_line ? checkpoint->steps : checkpoint->points) >= target)
         checkpoint--;
+    return checkpoint;
+}
+
+// Restores the latest checkpoint from before the move's target, unless the present is nearer.
+static void rewind_for(Debugger *debugger, bool by_line, uint64_t target) {
+    const VmState *state = &debugger->vm->state;
+    const Checkpoint *checkpoint = checkpoint_before(debugger, by_line, target);
     if ((by_line ? state->steps : state->points) < target &&
         state->instructions >= checkpoint->instructions)
         return;
@@ -206,6 +214,35 @@ const char *debugger_resume(Debugger *debugger, uint64_t budget) {
             return conclude(debugger, "breakpoint");
     }
     return conclude(debugger, "done");
+}
+
+bool debugger_has_position_before(const Debugger *debugger) {
+    const VmState *state = &debugger->vm->state;
+    return debugger->move.kind == MOVE_NONE && state->at_point && state->points > 1;
+}
+
+static void replay_to(Debugger *debugger, bool by_line, uint64_t target) {
+    seek(debugger, by_line, target, "done");
+    // All that this stretch needs was supplied when it first ran.
+    while (text_is(debugger_resume(debugger, UINT32_MAX), "budget"))
+        continue;
+}
+
+void debugger_look_back(Debugger *debugger, void (*visit)(void *context), void *context) {
+    // Bytecodes: about 20 ms.
+    enum { MAX_REPLAY = 800000 };
+    const VmState *state = &debugger->vm->state;
+    bool by_line = state->at_step;
+    uint64_t present = state->points;
+    uint64_t target = (by_line ? state->steps : present) - 1;
+    if (!debugger_has_position_before(debugger) ||
+        state->instructions - checkpoint_before(debugger, by_line, target)->instructions >
+            MAX_REPLAY)
+        return;
+    replay_to(debugger, by_line, target);
+    visit(context);
+    replay_to(debugger, false, present);
+    assert(state->points == present);
 }
 
 const char *debugger_select_thread(Debugger *debugger, uint32_t id) {

@@ -55,6 +55,11 @@ void debugger_destroy(Debugger *debugger);
 void debugger_begin(Debugger *debugger, MoveKind kind, bool by_line, uint64_t step, uint64_t past);
 // Goes on with the move, and says why it stopped, in the protocol's words.
 const char *debugger_resume(Debugger *debugger, uint64_t budget);
+// Whether there is a step before this one, or within a line a point. Not during a move.
+bool debugger_has_position_before(const Debugger *debugger);
+// Calls `visit` with the program at that position, unless going there would take long, and returns
+// to the present.
+void debugger_look_back(Debugger *debugger, void (*visit)(void *context), void *context);
 // Returns NULL, or why that thread cannot step now.
 const char *debugger_select_thread(Debugger *debugger, uint32_t id);
 

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { sceneToSvg } from '../../../web/diagram/paint/svg.js';
 import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/diagram/scene.js';
+import { lookAround } from '../../../web/runtime/look.js';
 import { inputsOf } from '../files.js';
 import { withProgram } from '../launch.js';
 import { mover } from '../limited-run.js';
@@ -43,13 +44,14 @@ const OPTIONS = {
 async function pictureAt(session, options, step) {
   const move = mover(session, options, () => {});
   let limit = await move({ action: 'restart' });
-  const snapshots = [];
-  for (const wanted of step > 0 ? [step - 1, step] : [step]) {
-    limit ??= await move({ action: 'seek', step: wanted });
-    if (limit) return { limit };
-    snapshots.unshift(await session.snapshot({ leaks: true }));
-  }
-  const [snapshot, previous] = snapshots;
+  // Looking at the step before on the way saves going back for it, however long its line takes.
+  limit ??= await move({ action: 'seek', step: Math.max(0, step - 1) });
+  if (limit) return { limit };
+  const view = { leaks: true };
+  const earlier = (await lookAround(session, view)).snapshot;
+  limit = await move({ action: 'seek', step });
+  if (limit) return { limit };
+  const { snapshot, previous } = await lookAround(session, view, earlier);
   if (snapshot.step < step)
     throw new Error(`there is no step ${step}: the program ends at step ${snapshot.step}`);
   return { picture: { snapshot, previous } };

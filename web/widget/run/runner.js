@@ -12,7 +12,7 @@ import { observe } from '../observe.js';
 import { freshRun, initialState } from '../state.js';
 import { followEdits } from './follow-edits.js';
 import { GccListing } from './gcc-listing.js';
-import { lookAhead, moveTo, moveWithPrevious, repeatChoices } from './moves.js';
+import { lookAhead, moveTo, repeatChoices } from './moves.js';
 import { lookForWatched, sendBreakpoints, sendWatchpoints, stopOf } from './stops.js';
 import { findWatched } from './watches.js';
 
@@ -289,7 +289,6 @@ export class Runner {
    * @param {Session} session @param {Move} move @param {AbortSignal} signal
    */
   async #step(session, move, signal) {
-    const previous = this.state.snapshot;
     let hasPaused = false;
     const [progress, seen] = await Promise.all([
       this.#travel(session, move, signal, () => {
@@ -298,11 +297,7 @@ export class Runner {
       this.#observe(session),
     ]);
     const stop = stopOf(progress, this.state.watched);
-    await this.#show(
-      session,
-      { previous, ...stop, markedChunks: [] },
-      hasPaused ? undefined : seen,
-    );
+    await this.#show(session, { ...stop, markedChunks: [] }, hasPaused ? undefined : seen);
   }
 
   /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
@@ -310,13 +305,9 @@ export class Runner {
     const travel = (/** @type {Move} */ part) => this.#travel(session, part, signal);
     if (move.action === 'continue')
       await this.#adoptWatched(session, await lookForWatched(session, this.state, travel));
-    const { previous, progress } = await moveWithPrevious(session, move, {
-      state: () => this.state,
-      travel,
-      signal,
-    });
+    const progress = await travel(move);
     const stop = stopOf(progress, this.state.watched);
-    await this.#show(session, { previous, ...stop, markedChunks: [] });
+    await this.#show(session, { ...stop, markedChunks: [] });
   }
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
@@ -332,7 +323,7 @@ export class Runner {
           onPause();
           const start = performance.now();
           if (start < nextDrawing || !this.state.snapshot) return;
-          await this.#show(session, { activity: 'running', previous: undefined });
+          await this.#show(session, { activity: 'running' });
           const end = performance.now();
           const pause = Math.min((end - start) * RUN_TO_DRAWING, LONGEST_PAUSE_MILLISECONDS);
           nextDrawing = end + Math.max(REDRAW_MILLISECONDS, pause);
@@ -348,7 +339,7 @@ export class Runner {
       const typing = new Promise((resolve) => {
         this.#wakeReader = () => resolve(undefined);
       });
-      await this.#show(session, { activity: 'waiting', previous: undefined });
+      await this.#show(session, { activity: 'waiting' });
       await unlessAborted(typing, signal);
       this.update({ activity: 'running' });
     }
