@@ -1,20 +1,13 @@
 // What must hold for every scene: nothing is drawn over text, and all of it is inside the picture.
 import assert from 'node:assert/strict';
-import { textWidth } from '../../web/diagram/scene/text.js';
+import { crosses, shapesOf } from '../../web/views/geometry.js';
+import { textWidth } from '../../web/views/text.js';
 
 function textBox({ text, x, y, size, align }) {
   const width = textWidth(text, size);
   const left = x - width * ({ right: 1, center: 0.5 }[align] ?? 0);
   return { text, size, left, right: left + width, top: y - size * 0.4, bottom: y + size * 0.4 };
 }
-
-const pieces = ({ points }) =>
-  points.slice(1).map((to, i) => ({
-    left: Math.min(points[i].x, to.x),
-    right: Math.max(points[i].x, to.x),
-    top: Math.min(points[i].y, to.y),
-    bottom: Math.max(points[i].y, to.y),
-  }));
 
 const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
@@ -26,6 +19,16 @@ const inside = ({ key, x, y, width, height }) => ({
   bottom: y + height - 1,
 });
 
+const asBox = ({ left, right, top, bottom }) => ({
+  x: left,
+  y: top,
+  width: right - left,
+  height: bottom - top,
+});
+
+const holds = ({ left, right, top, bottom }, { x, y }) =>
+  left <= x && x <= right && top <= y && y <= bottom;
+
 // How far addresses and register markers keep from the arrows that cross their margins. A marker
 // is never left out, so it may have to squeeze between two.
 const CLEARANCES = { '…': 4, '◂': 2 };
@@ -35,28 +38,33 @@ function withClearance(box) {
   return { ...box, top: box.top - clearance, bottom: box.bottom + clearance };
 }
 
-export const arrowsIn = (scene) => scene.shapes().filter((shape) => shape.joins);
+export const arrowsIn = (scene) => scene.edges.filter(({ head }) => head);
 
 export function assertTidy(scene, name) {
-  const texts = scene
-    .shapes()
+  const texts = shapesOf(scene)
     .filter(({ kind, text }) => kind === 'text' && text)
     .map(textBox);
   const rows = scene.items.map(inside);
   texts.forEach((box, i) => {
-    assert.ok(box.left >= 0 && box.right <= scene.width, `${name}: "${box.text}" is cut off`);
-    const other = texts.slice(0, i).find((each) => meet(box, each));
+    const isWithin = box.left >= 0 && box.right <= scene.width && box.bottom <= scene.height;
+    assert.ok(isWithin && box.top >= 0, `${name}: "${box.text}" is cut off`);
+    const other = texts.find((each, j) => j < i && meet(box, each));
     assert.ok(!other, `${name}: "${box.text}" lies on "${other?.text}"`);
     assert.doesNotMatch(box.text, /undefined|NaN|\[object/, name);
   });
   const obstacles = [...texts.map(withClearance), ...rows];
-  for (const arrow of arrowsIn(scene)) {
-    for (const piece of pieces(arrow)) {
-      const hit = obstacles.find((box) => meet(piece, box));
-      assert.ok(!hit, `${name}: ${arrow.joins.join(' to ')} runs through ${hit?.text ?? hit?.key}`);
-      const isWithin = piece.left >= 0 && piece.right <= scene.width && piece.top >= 0;
-      assert.ok(isWithin && piece.bottom <= scene.height, `${name}: an arrow leaves the picture`);
-    }
+  for (const { points, joins } of arrowsIn(scene)) {
+    points.slice(1).forEach((to, i) => {
+      // An arrow begins at a dot inside its own cell.
+      const isOwn = (box) => i === 0 && box.key && holds(box, points[0]);
+      const hit = obstacles.find((box) => crosses(points[i], to, asBox(box)) && !isOwn(box));
+      assert.ok(!hit, `${name}: ${joins.join(' to ')} runs through ${hit?.text ?? hit?.key}`);
+    });
+    const whole = { left: 0, right: scene.width, top: 0, bottom: scene.height };
+    assert.ok(
+      points.every((point) => holds(whole, point)),
+      `${name}: an arrow leaves the picture`,
+    );
   }
   const keys = scene.items.map(({ key }) => key);
   assert.equal(

@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { sceneToSvg } from '../../web/diagram/paint/svg.js';
-import { buildScene, describePicture, SLIDE_WIDTH } from '../../web/diagram/scene.js';
 import { fromText } from '../../web/runtime/bytes.js';
 import { decodeProgram } from '../../web/runtime/program.js';
+import { sceneToSvg } from '../../web/stage/paint/svg.js';
+import { buildScene, describePicture, SLIDE_WIDTH } from '../../web/views/scene.js';
 import { readLink } from '../../web/widget/links.js';
 import { readSettings } from '../../web/widget/settings.js';
 import { assertValid } from '../inspect/pictures.js';

@@ -1,7 +1,8 @@
 // A figure is something that the prose quotes, with an expression that reads it from the run.
-import { hex } from '../../web/diagram/wording.js';
+
 import { namedValues } from '../../web/explain/changes.js';
 import { describeLookAlike, foreignCharacters } from '../../web/runtime/look-alikes.js';
+import { hex } from '../../web/ui/wording.js';
 import { momentAt } from './recording.js';
 import { openSandbox } from './sandbox.js';
 

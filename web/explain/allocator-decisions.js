@@ -1,6 +1,6 @@
 // A sentence for each kind of decision that the allocator reports.
 /** @import { BinKind, Decision } from '../types/heap.js' */
-import { counted, grouped, hex, shortAddress } from '../diagram/wording.js';
+import { counted, grouped, hex, shortAddress } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
 
 /** @param {number} size */

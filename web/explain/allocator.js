@@ -1,6 +1,6 @@
 // An allocator call in plain words: as a summary, and decision by decision.
 /** @import { AllocatorCall, Decision } from '../types/heap.js' */
-import { grouped, shortAddress } from '../diagram/wording.js';
+import { grouped, shortAddress } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
 import { binName, bytes, explainDecision, REJECTIONS } from './allocator-decisions.js';
 

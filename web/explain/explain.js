@@ -1,6 +1,6 @@
 // One or two plain sentences on what a step did, and why.
 /** @import { Frame, Snapshot, StepEvent, Value } from '../types/snapshot.js' */
-import { counted, shortAddress } from '../diagram/wording.js';
+import { counted, shortAddress } from '../ui/wording.js';
 import { explainCall } from './allocator.js';
 import { findChanges } from './changes.js';
 import { explainJavaStep } from './java.js';

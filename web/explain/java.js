@@ -1,8 +1,9 @@
 // One or two plain sentences on what a step of a Java program did.
 /** @import { JavaCollection, JavaEvent, JavaPicture, JavaValue } from '../types/java.js' */
 /** @import { Snapshot } from '../types/snapshot.js' */
-import { listedObjects, objectName, valueWords } from '../diagram/java/values.js';
-import { counted } from '../diagram/wording.js';
+
+import { counted } from '../ui/wording.js';
+import { listedObjects, objectName, valueWords } from '../views/memory/java/values.js';
 
 const MOST_CHANGES = 2;
 

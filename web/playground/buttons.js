@@ -1,7 +1,7 @@
 // The controls that spell a statement: a variable, a size or an index, and a button for each form.
 /** @import { Statement } from './statements.js' */
-import { element } from '../diagram/dom.js';
-import { grouped } from '../diagram/wording.js';
+import { element } from '../ui/dom.js';
+import { grouped } from '../ui/wording.js';
 import { button, enable, select, setChoices, textField } from '../widget/controls.js';
 import { MOST_INDEX, parseIndex, parseSize, VARIABLES } from './statements.js';
 

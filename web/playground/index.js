@@ -4,8 +4,9 @@
 /** @import { Frame } from './executable.js' */
 /** @import { Experiment } from './experiments.js' */
 /** @import { Statement } from './statements.js' */
-import { element } from '../diagram/dom.js';
+
 import { toText } from '../runtime/bytes.js';
+import { element } from '../ui/dom.js';
 import { button, enable, openDialog, select, setText } from '../widget/controls.js';
 import { cluster, StatementButtons } from './buttons.js';
 import { playgroundProgram } from './executable.js';

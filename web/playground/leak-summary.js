@@ -1,6 +1,6 @@
 // A leak report in Valgrind's words.
 /** @import { LeakReport, LeakTotal } from '../types/heap.js' */
-import { grouped } from '../diagram/wording.js';
+import { grouped } from '../ui/wording.js';
 
 const CLASSES = /** @type {const} */ ({
   definitely: 'definitely lost',

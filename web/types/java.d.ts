@@ -1,5 +1,5 @@
 // The `java` field of a snapshot. Static fields are in the snapshot's `globals`.
-import type { Address, Value } from './snapshot.js';
+import type { Address, Container, Value } from './snapshot.js';
 
 export interface JavaPicture {
   threads: JavaThread[];
@@ -7,6 +7,8 @@ export interface JavaPicture {
   spaces: JavaSpace[];
   /** The library's own objects and the string literals. Only those that are pointed at are listed. */
   library: JavaSpace;
+  /** How many of the program's own objects the spaces leave out. Their `omitted` counts the library's too. */
+  omittedOwn?: number;
   /** Present while a collection is under way. */
   collection?: JavaCollection;
   /** Since the program began, without the library's region. */
@@ -31,6 +33,8 @@ export interface JavaValue extends Value {
   slot?: number;
   /** A field's or element's place in its object. */
   offset?: number;
+  /** Stored to since the previous source step, even with an equal value. All of a new object is. */
+  written?: boolean;
 }
 
 export interface JavaThread {
@@ -50,6 +54,8 @@ export interface JavaThread {
 }
 
 export interface JavaFrame {
+  /** This call's: it lasts as long as the call, and no other has it. Its slots' ids begin with it. */
+  id?: string;
   function: string;
   file: string;
   line: number;
@@ -80,19 +86,31 @@ export interface JavaSpace {
 }
 
 export interface JavaObject {
-  /** Such as "#3", the program's third object. It stays the same when the object moves. */
+  /** Such as "#3", the program's third object, or "@3" in the library's region. It stays the same when the object moves. */
   id: string;
   class: string;
   address: Address;
   size: number;
   reachable: boolean;
-  /** Fields in order of offset, or some of an array's elements. */
+  /** Fields in order of offset, or an array's elements, folded as in C. */
   fields: JavaValue[];
   length?: number;
   /** For a collection: its first elements (a map's are named by key), and how many it has. */
   contents?: JavaValue[];
   count?: number;
   text?: string;
+  /**
+   * For any object of the library's but an atom: what it holds, or one line if it is `opaque`. Its
+   * `name` is the type to show, where `class` may be an inner one. An iterator means the element that
+   * `next()` will return.
+   */
+  container?: Container;
+  /** A String, a box or an enum constant: its `text` can stand in place of an arrow to it. */
+  atom?: boolean;
+  /** Live or garbage, the library made it for itself, and no variable, field or element of the program's leads to it. */
+  internal?: boolean;
+  /** The id of the object whose storage it is. Asking the view to `open` that id lists its storage. */
+  owner?: string;
   /** The mark word, and the young collections that the object has survived. */
   mark?: Address;
   age?: number;

@@ -233,7 +233,7 @@ export class MemWalk extends HTMLElement {
     if (didNotCompile && messages && !failure) fire('memwalk-error', { message: messages });
   }
 
-  /** @param {import('../types/diagram.js').Theme} theme */
+  /** @param {import('../types/scene.js').Theme} theme */
   #paint(theme) {
     if (!this.#bench) return;
     this.#bench.element.dataset.theme = theme;

@@ -1,9 +1,10 @@
 // Writes the element as HTML that comes through Markdown and page templates unharmed.
 /** @import { Program, ProgramFile } from '../types/program.js' */
 /** @import { Attributes } from './settings.js' */
-import { element } from '../diagram/dom.js';
+
 import { fromText, toText } from '../runtime/bytes.js';
 import { isGccSource } from '../runtime/program.js';
+import { element } from '../ui/dom.js';
 import { dedent } from './programs.js';
 
 /** @param {ProgramFile} file */

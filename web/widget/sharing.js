@@ -2,9 +2,10 @@
 /** @import { Program } from '../types/program.js' */
 /** @import { Attributes } from './settings.js' */
 /** @import { Workbench } from './workbench.js' */
-import { element } from '../diagram/dom.js';
+
 import { encodeProgram } from '../runtime/program.js';
 import { joinWords } from '../runtime/words.js';
+import { element } from '../ui/dom.js';
 import { button, openDialog, saveFile } from './controls.js';
 import { linkAttributes, writeLink } from './links.js';
 import { fitsInline, writeMarkup } from './markup.js';

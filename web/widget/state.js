@@ -4,7 +4,7 @@
 /** @import { DebugCommands, Progress } from '../types/debug-commands.js' */
 
 /** @typedef {{file: string, line: number}} Line */
-/** @typedef {import('../types/diagram.js').Range & {name: string}} NamedRange */
+/** @typedef {import('../types/scene.js').Range & {name: string}} NamedRange */
 /**
  * @typedef {object} Watch
  * @property {string} name
@@ -68,6 +68,3 @@ export function initialState() {
 }
 
 /** @typedef {ReturnType<typeof initialState>} State */
-
-/** Debug information may name a file by a longer path than the page has. @param {string} a @param {string} b */
-export const isSameFile = (a, b) => a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);

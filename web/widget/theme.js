@@ -1,10 +1,10 @@
 // Light or dark: as the attribute says, or else as the surrounding page's `color-scheme` does.
-import { element } from '../diagram/dom.js';
+import { element } from '../ui/dom.js';
 
 /**
  * Calls back now, and whenever the theme changes. The returned element must be in the shadow root:
  * its system colour follows the inherited scheme, and a transition on it tells when that changes.
- * @param {(theme: import('../types/diagram.js').Theme) => void} onTheme
+ * @param {(theme: import('../types/scene.js').Theme) => void} onTheme
  * @param {AbortSignal} signal
  */
 export function watchTheme(onTheme, signal) {

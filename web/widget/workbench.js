@@ -1,10 +1,12 @@
 // All that one element shows: its panels, joined to one runner.
-/** @import { Action } from '../types/diagram.js' */
+/** @import { Action } from '../types/scene.js' */
 /** @import { Program } from '../types/program.js' */
 /** @import { Line, NamedRange, State, Watch } from './state.js' */
 /** @import { Viewpoint } from './viewpoint.js' */
-import { Diagram } from '../diagram/diagram.js';
-import { element } from '../diagram/dom.js';
+
+import { isSameFile, sourceReader } from '../runtime/sources.js';
+import { Diagram } from '../stage/diagram.js';
+import { element } from '../ui/dom.js';
 import { Authoring } from './authoring/index.js';
 import { COMMANDS, commandFor, keyName } from './commands.js';
 import { openDialog, saveFile, setText } from './controls.js';
@@ -26,7 +28,6 @@ import { Runner } from './run/runner.js';
 import { isLive, rangesOf, watchOn } from './run/watches.js';
 import { readSettings } from './settings.js';
 import { openShareDialog } from './sharing.js';
-import { isSameFile } from './state.js';
 
 /** @typedef {import('./run/runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
 
@@ -337,7 +338,9 @@ export class Workbench {
     )
       return;
     const ranges = rangesOf(watched.filter((watch) => snapshot && isLive(snapshot, watch)));
-    if (snapshot) this.diagram.show({ snapshot, previous, view, markedChunks, watched: ranges });
+    const sourceOf = sourceReader(state.program);
+    if (snapshot)
+      this.diagram.show({ snapshot, previous, view, markedChunks, watched: ranges, sourceOf });
     else this.diagram.clear();
   }
 

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import { sceneToSvg } from '../../../web/diagram/paint/svg.js';
-import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/diagram/scene.js';
 import { lookAround } from '../../../web/runtime/look.js';
+import { sourceReader } from '../../../web/runtime/sources.js';
+import { sceneToSvg } from '../../../web/stage/paint/svg.js';
+import { buildScene, describePicture, SLIDE_WIDTH } from '../../../web/views/scene.js';
 import { inputsOf } from '../files.js';
 import { withProgram } from '../launch.js';
 import { mover } from '../limited-run.js';
@@ -39,9 +40,10 @@ const OPTIONS = {
  * The step's snapshot and the one before it, or the limit that came first.
  * @param {import('../../../web/runtime/session.js').Session} session
  * @param {import('../options.js').ProgramOptions} options
+ * @param {import('../../../web/types/program.js').Program} program
  * @param {number} step
  */
-async function pictureAt(session, options, step) {
+async function pictureAt(session, options, program, step) {
   const move = mover(session, options, () => {});
   let limit = await move({ action: 'restart' });
   // Looking at the step before on the way saves going back for it, however long its line takes.
@@ -54,7 +56,7 @@ async function pictureAt(session, options, step) {
   const { snapshot, previous } = await lookAround(session, view, earlier);
   if (snapshot.step < step)
     throw new Error(`there is no step ${step}: the program ends at step ${snapshot.step}`);
-  return { picture: { snapshot, previous } };
+  return { picture: { snapshot, previous, sourceOf: sourceReader(program) } };
 }
 
 /** @param {string[]} argv */
@@ -71,8 +73,8 @@ export default async function render(argv) {
   const theme = oneOf('theme', values.theme, /** @type {const} */ (['light', 'dark']));
   if (values.output) checkPictureOutput(values.output, inputsOf(options.paths, options.flags));
   const startOptions = { debug: true, findings: options.engine === 'core' };
-  const { picture, limit } = await withProgram(options, startOptions, (session) =>
-    pictureAt(session, options, step),
+  const { picture, limit } = await withProgram(options, startOptions, (session, program) =>
+    pictureAt(session, options, program, step),
   );
   if (!picture) {
     write(2, `memwalk: stopped at ${limit}, before step ${step}\n`);

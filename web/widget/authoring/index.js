@@ -1,15 +1,16 @@
 // The reader's own changes to a program: editing, drafts, and files from their disk.
 /** @import { Draft } from './drafts.js' */
 /** @import { Program, ProgramFile } from '../../types/program.js' */
-import { element } from '../../diagram/dom.js';
+
 import { languageOf } from '../../runtime/languages/index.js';
 import { NEEDS_JAVAC } from '../../runtime/languages/java.js';
 import { isBuilt } from '../../runtime/program.js';
+import { isSameFile } from '../../runtime/sources.js';
+import { element } from '../../ui/dom.js';
 import { EditPanel } from '../panels/edit.js';
 import { mergeFiles, openFiles, readFiles, starterProgram } from '../programs.js';
 import { followEdits } from '../run/follow-edits.js';
 import { isCompilable } from '../settings.js';
-import { isSameFile } from '../state.js';
 import { hasUnstoredDrafts } from './drafts.js';
 import { Keeper } from './keeper.js';
 import { showRecentPrograms } from './recent.js';

@@ -1,9 +1,10 @@
 // The list of the reader's programs on this site, each of which can be opened again.
 /** @import { Draft } from './drafts.js' */
-import { element } from '../../diagram/dom.js';
-import { counted } from '../../diagram/wording.js';
+
 import { toText } from '../../runtime/bytes.js';
 import { isSource } from '../../runtime/program.js';
+import { element } from '../../ui/dom.js';
+import { counted } from '../../ui/wording.js';
 import { button, openDialog } from '../controls.js';
 import { deleteDraft, listDrafts, writeDraft } from './drafts.js';
 

@@ -1,7 +1,7 @@
 // The compiler's messages, written out under their lines. A tooltip alone is easy to miss.
 import { StateEffect, StateField } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType } from '@codemirror/view';
-import { element } from '../../diagram/dom.js';
+import { element } from '../../ui/dom.js';
 import { mapLine } from './lines.js';
 
 /** @typedef {import('@codemirror/lint').Diagnostic} Mark */

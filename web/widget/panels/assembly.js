@@ -1,11 +1,12 @@
 // The current function's instructions or bytecode, under the source lines that they came from.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { shortAddress } from '../../diagram/wording.js';
+
 import { toText } from '../../runtime/bytes.js';
+import { isSameFile } from '../../runtime/sources.js';
 import { compilerInputs } from '../../runtime/toolchain.js';
+import { element } from '../../ui/dom.js';
+import { shortAddress } from '../../ui/wording.js';
 import { reveal, scroller, select } from '../controls.js';
-import { isSameFile } from '../state.js';
 
 // More would hold up the page; C++ with its templates gets there.
 const MOST_LISTING_LINES = 2000;

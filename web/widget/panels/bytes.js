@@ -1,7 +1,7 @@
 // Memory as bytes: the current frame, or whatever the reader picks.
 /** @import { NamedRange, State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped, shortAddress } from '../../diagram/wording.js';
+import { element } from '../../ui/dom.js';
+import { grouped, shortAddress } from '../../ui/wording.js';
 import { button, scroller, textField } from '../controls.js';
 
 const ROW_BYTES = 8;

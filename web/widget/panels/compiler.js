@@ -1,6 +1,6 @@
 // All that the compiler said, as it said it.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
+import { element } from '../../ui/dom.js';
 import { scroller, setText } from '../controls.js';
 
 const SHOWN_CHARACTERS = 64 * 1024;

@@ -1,7 +1,7 @@
 // The program's terminal: what it has written up to this step, and a line to type its input on.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+import { element } from '../../ui/dom.js';
+import { grouped } from '../../ui/wording.js';
 import { button, scroller, textField } from '../controls.js';
 
 const STREAM_CLASSES = ['stdin', 'stdout', 'stderr'];

@@ -1,13 +1,14 @@
 // The editing column: a tab for each file, the editor, and fields for flags, arguments and input.
 /** @import { Diagnostic, Program, ProgramFile } from '../../types/program.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+
 import { fromText, toText } from '../../runtime/bytes.js';
 import { checkFileName, isText } from '../../runtime/program.js';
+import { isSameFile } from '../../runtime/sources.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
+import { element } from '../../ui/dom.js';
+import { grouped } from '../../ui/wording.js';
 import { button, enable, textField, VERBATIM } from '../controls.js';
 import { withFlags } from '../settings.js';
-import { isSameFile } from '../state.js';
 
 /** @typedef {{file: ProgramFile}} Tab A tab outlasts the versions of its file. */
 /**

@@ -1,8 +1,9 @@
 // What the step did, in words, and a walk through the decisions of its allocator calls.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
+
 import { explainDecisions } from '../../explain/allocator.js';
 import { explainStep } from '../../explain/explain.js';
+import { element } from '../../ui/dom.js';
 import { button, enable, scroller, setText } from '../controls.js';
 
 /** @type {Partial<Record<State['stop'], string>>} */

@@ -1,9 +1,10 @@
 // The files that the program has written, as they are at this step.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+
 import { toText } from '../../runtime/bytes.js';
 import { PROGRAM_FOLDER } from '../../runtime/program.js';
+import { element } from '../../ui/dom.js';
+import { grouped } from '../../ui/wording.js';
 import { button, saveFile, scroller, select, setChoices } from '../controls.js';
 
 const SHOWN_BYTES = 32 * 1024;

@@ -2,8 +2,8 @@
 /** @import { State } from '../state.js' */
 /** @import { LeakReport } from '../../types/heap.js' */
 /** @import { Finding, Site } from '../../types/snapshot.js' */
-import { element } from '../../diagram/dom.js';
-import { counted } from '../../diagram/wording.js';
+import { element } from '../../ui/dom.js';
+import { counted } from '../../ui/wording.js';
 import { button, scroller } from '../controls.js';
 
 const LEAK_CLASSES = /** @type {const} */ ([

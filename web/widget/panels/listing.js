@@ -1,11 +1,12 @@
 // One source file, with a gutter for breakpoints.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+
 import { toText } from '../../runtime/bytes.js';
 import { isText } from '../../runtime/program.js';
+import { isSameFile } from '../../runtime/sources.js';
+import { element } from '../../ui/dom.js';
+import { grouped } from '../../ui/wording.js';
 import { reveal } from '../controls.js';
-import { isSameFile } from '../state.js';
 import { highlight } from './highlight.js';
 
 // Past these, laying the text out would hold up the page.

@@ -1,10 +1,11 @@
 // A row for what shapes the run: switches that restart it, the thread to step, and watchpoints.
 /** @import { State } from '../state.js' */
 /** @import { Program } from '../../types/program.js' */
-import { element } from '../../diagram/dom.js';
-import { counted } from '../../diagram/wording.js';
+
 import { languageOf } from '../../runtime/languages/index.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
+import { element } from '../../ui/dom.js';
+import { counted } from '../../ui/wording.js';
 import { button, select, setChoices, setText } from '../controls.js';
 import { isCompilable, withFlags } from '../settings.js';
 

@@ -1,5 +1,5 @@
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
+import { element } from '../../ui/dom.js';
 import { scroller } from '../controls.js';
 
 export class RegistersPanel {

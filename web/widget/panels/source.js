@@ -1,8 +1,9 @@
 // The program's files, following the one that is running.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
+
+import { isSameFile } from '../../runtime/sources.js';
+import { element } from '../../ui/dom.js';
 import { button } from '../controls.js';
-import { isSameFile } from '../state.js';
 import { Listing } from './listing.js';
 
 export class SourcePanel {

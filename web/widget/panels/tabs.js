@@ -1,6 +1,6 @@
 // A row of tabs over panels, of which only the visible one is kept up to date.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
+import { element } from '../../ui/dom.js';
 import { button, setText } from '../controls.js';
 
 /**

@@ -1,7 +1,7 @@
 // A slider over the steps run so far, marked with mallocs, frees, collections and findings.
 /** @import { State } from '../state.js' */
-import { element } from '../../diagram/dom.js';
-import { grouped } from '../../diagram/wording.js';
+import { element } from '../../ui/dom.js';
+import { grouped } from '../../ui/wording.js';
 import { setText } from '../controls.js';
 
 const SVG = 'http://www.w3.org/2000/svg';

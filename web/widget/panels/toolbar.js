@@ -1,6 +1,6 @@
 /** @import { State } from '../state.js' */
 /** @import { Command } from '../commands.js' */
-import { element } from '../../diagram/dom.js';
+import { element } from '../../ui/dom.js';
 import { COMMANDS, keyName } from '../commands.js';
 import { button, enable, select, setChoices, setText } from '../controls.js';
 import { Timeline } from './timeline.js';

@@ -3,7 +3,7 @@
 /** @import { Line, State } from '../state.js' */
 import { diffArrays } from 'diff';
 import { toText } from '../../runtime/bytes.js';
-import { isSameFile } from '../state.js';
+import { isSameFile } from '../../runtime/sources.js';
 
 // Texts further apart than this many lines have nothing in common, and comparing is quadratic.
 const MOST_CHANGED_LINES = 1000;

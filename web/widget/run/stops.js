@@ -2,7 +2,7 @@
 /** @import { Move, Progress } from '../../types/debug-commands.js' */
 /** @import { Session } from '../../runtime/session.js' */
 /** @import { Line, State, Watch } from '../state.js' */
-import { isSameFile } from '../state.js';
+import { isSameFile } from '../../runtime/sources.js';
 import { findWatched, rangesOf } from './watches.js';
 
 // Each look takes a snapshot. A value that so many arrivals at its line did not show is gone.

@@ -1,6 +1,7 @@
 // One constructed style sheet for all elements. Unlike a <style>, it needs no leave from a CSP.
-import { FONT_FAMILY, PALETTES } from '../../diagram/paint/palette.js';
+
 import playground from '../../playground/playground.css';
+import { FONT_FAMILY, PALETTES } from '../../stage/paint/palette.js';
 import base from './base.css';
 import code from './code.css';
 import layout from './layout.css';

@@ -1,0 +1,82 @@
+// What the program would call an entity: `a[3]`, `head->next->value`, `ages["bo"]`.
+/** @import { Entity, Model } from '../types/model.js' */
+import {
+  currentCall,
+  fieldsOf,
+  isObject,
+  variablesOf,
+  wholeTarget,
+  withParts,
+} from './entities.js';
+
+/** @type {WeakMap<Model, Map<Entity, Entity>>} */
+const pointersByModel = new WeakMap();
+
+/** For each object, the pointer on the shortest way to it from the innermost call's variables. @param {Model} model */
+function nearestPointers(model) {
+  const known = pointersByModel.get(model);
+  if (known) return known;
+  /** @type {Map<Entity, Entity>} */
+  const nearest = new Map();
+  const own = currentCall(model)?.variables ?? [];
+  for (const starts of [[...own, ...model.globals], variablesOf(model).reverse()]) {
+    const queue = starts.filter(({ role }) => role !== 'machine');
+    for (const holder of queue) {
+      for (const part of withParts(holder)) {
+        const to = part.pointer?.state === 'live' && !part.pointer.pastEnd && wholeTarget(part);
+        if (!to || nearest.has(to) || !isObject(to)) continue;
+        nearest.set(to, part);
+        queue.push(to);
+      }
+    }
+  }
+  pointersByModel.set(model, nearest);
+  return nearest;
+}
+
+/** A value in a few characters, without following pointers. @param {Entity} entity @returns {string} */
+export function briefOf(entity) {
+  const { pointer, text, shape, state } = entity;
+  if (state === 'unset' || state === 'unbuilt') return '?';
+  if (pointer) return pointer.to?.isAtom ? pointer.to.text : (pointer.words ?? '…');
+  if (text || shape === 'scalar') return text;
+  const parts = shape === 'record' ? fieldsOf(entity) : entity.parts;
+  const shown = parts.slice(0, 4).map(briefOf);
+  return `{${[...shown, ...(parts.length > shown.length ? ['…'] : [])].join(', ')}}`;
+}
+
+/** How a part is written after its holder: "[3]", or "next" with no dot. @param {Entity} part */
+function selectorOf({ key, index, name, parent }) {
+  if (key) return `[${briefOf(key)}]`;
+  return parent?.shape === 'record' ? name : `[${index ?? 0}]`;
+}
+
+/** @param {Model} model @param {Entity} object */
+function objectName(model, object) {
+  const pointer = nearestPointers(model).get(object);
+  if (!pointer) return `the ${object.type}`;
+  const name = nameOf(model, pointer);
+  const isDirect = model.language.through === '.' || pointer.pointer?.isReference;
+  return isDirect || object.shape === 'sequence' ? name : `*${name}`;
+}
+
+/**
+ * A variable of another call has only its own name; `entity.top.call` says whose it is.
+ * @param {Model} model
+ * @param {Entity} entity
+ * @returns {string}
+ */
+export function nameOf(model, entity) {
+  const { parent, role } = entity;
+  if (!parent) return isObject(entity) ? objectName(model, entity) : entity.name;
+  const holder = nameOf(model, parent);
+  const selector = selectorOf(entity);
+  if (role === 'base' || !selector) return holder;
+  if (selector.startsWith('['))
+    return holder.startsWith('*') ? `(${holder})${selector}` : holder + selector;
+  if (holder.startsWith('the ')) return `${holder}'s ${selector}`;
+  if (!holder.startsWith('*')) return `${holder}.${selector}`;
+  return holder.startsWith('**')
+    ? `(${holder.slice(1)})->${selector}`
+    : `${holder.slice(1)}->${selector}`;
+}

@@ -1,0 +1,48 @@
+// The small card beside an item: its details on hover, and its choices too once it is selected.
+/** @import { Box, Choice, Item } from '../types/scene.js' */
+import { element } from '../ui/dom.js';
+
+const LONGEST_LINE = 300;
+
+export class Card {
+  element = element('div', { class: 'card', role: 'group', 'aria-label': 'Details', hidden: '' });
+  /** Whether it offers choices, and so stays until it is closed. */
+  isPinned = false;
+
+  /**
+   * @param {Item} item
+   * @param {Box} window The part of the scene in view.
+   * @param {(choice: Choice) => void} [onChoice]
+   */
+  show(item, window, onChoice) {
+    const card = this.element;
+    const lines = item
+      .describe()
+      .map((line) =>
+        element('p', {}, [line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line]),
+      );
+    card.replaceChildren(...lines);
+    this.isPinned = Boolean(onChoice);
+    const choices = item.choices();
+    if (onChoice && choices.length > 0) {
+      const buttons = choices.map((choice) => {
+        const button = element('button', { type: 'button' }, [choice.label]);
+        button.addEventListener('click', () => onChoice(choice));
+        return button;
+      });
+      card.append(element('div', { class: 'choices' }, buttons));
+    }
+    card.classList.toggle('passing', !this.isPinned);
+    card.hidden = false;
+    const below = item.y + item.height + 4 - window.y;
+    const above = item.y - window.y - card.offsetHeight - 4;
+    const left = Math.min(item.x - window.x + 16, window.width - card.offsetWidth - 8);
+    card.style.top = `${below + card.offsetHeight <= window.height ? below : Math.max(4, above)}px`;
+    card.style.left = `${Math.max(8, left)}px`;
+  }
+
+  hide() {
+    this.element.hidden = true;
+    this.isPinned = false;
+  }
+}

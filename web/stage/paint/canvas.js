@@ -1,0 +1,159 @@
+/** @import { Box, Item, LineShape, Pattern, RectShape, Scene, Shape, TextShape, Theme } from '../../types/scene.js' */
+import { shapesOf } from '../../views/geometry.js';
+import { FONT_FAMILY, PALETTES } from './palette.js';
+import { DASHES, fillPath, LINE_WIDTH, PATTERN_PATHS, strokePath, TILE } from './paths.js';
+
+/** @param {Shape} shape @param {Box} window */
+function isVisible(shape, window) {
+  const top = window.y - 12;
+  const bottom = window.y + window.height + 12;
+  if (shape.kind === 'line') {
+    return shape.points.some(({ y }) => y > top) && shape.points.some(({ y }) => y < bottom);
+  }
+  return shape.y < bottom && shape.y + (shape.kind === 'rect' ? shape.height : 0) > top;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+const contextOf = (canvas, alpha = true) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { alpha }));
+
+/** Paints scenes on one canvas, in one theme and at one pixel density. */
+export class Painter {
+  /** @type {Map<Pattern, CanvasPattern>} */
+  #patterns = new Map();
+  #font = '';
+  #context;
+  #palette;
+
+  /** @param {HTMLCanvasElement} canvas @param {Theme} theme @param {number} scale */
+  constructor(canvas, theme, scale) {
+    this.theme = theme;
+    this.scale = scale;
+    this.#context = contextOf(canvas, false);
+    this.#palette = PALETTES[theme];
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Box} window The part of the scene that the canvas shows.
+   * @param {Item[]} [chosen] Outlined, with their arrows picked out.
+   */
+  paint(scene, window, chosen = []) {
+    const { scale } = this;
+    const context = this.#context;
+    const [width, height] = [window.width, window.height].map((side) => Math.round(side * scale));
+    if (context.canvas.width !== width || context.canvas.height !== height) {
+      Object.assign(context.canvas, { width, height });
+    }
+    this.#font = '';
+    context.resetTransform();
+    context.fillStyle = this.#palette.paper;
+    context.fillRect(0, 0, width, height);
+    context.translate(-Math.round(window.x * scale), -Math.round(window.y * scale));
+    context.scale(scale, scale);
+    const shapes = shapesOf(scene, window).filter((shape) => isVisible(shape, window));
+    for (const shape of shapes) {
+      if (shape.kind === 'rect') this.#rect(shape);
+      else if (shape.kind === 'text') this.#text(shape);
+      else this.#line(shape, LINE_WIDTH);
+    }
+    for (const item of chosen) this.#pickOut(scene, item);
+  }
+
+  /** @param {Scene} scene @param {Item} item */
+  #pickOut({ edges }, { key, x, y, width, height }) {
+    this.#rect({ kind: 'rect', x, y, width, height, stroke: 'accent', lineWidth: 2, radius: 2 });
+    for (const shape of edges.filter(({ joins }) => joins.includes(key))) {
+      this.#line({ ...shape, colour: shape.colour === 'ink' ? 'accent' : shape.colour }, 3);
+    }
+  }
+
+  /** @param {RectShape} shape */
+  #rect(shape) {
+    const context = this.#context;
+    // A line is sharp only when it covers whole device pixels.
+    const pixels = Math.max(1, Math.round((shape.lineWidth ?? 1) * this.scale));
+    const shift = shape.stroke && pixels % 2 ? 0.5 : 0;
+    const snap = (/** @type {number} */ at) => (Math.round(at * this.scale) + shift) / this.scale;
+    const [x, y] = [snap(shape.x), snap(shape.y)];
+    const [right, bottom] = [snap(shape.x + shape.width), snap(shape.y + shape.height)];
+    context.beginPath();
+    if (shape.radius) context.roundRect(x, y, right - x, bottom - y, shape.radius);
+    else context.rect(x, y, right - x, bottom - y);
+    if (shape.fill) {
+      context.fillStyle = this.#palette[shape.fill];
+      context.fill();
+    }
+    if (shape.pattern) {
+      context.fillStyle = this.#pattern(shape.pattern);
+      context.fill();
+    }
+    if (shape.stroke) {
+      context.strokeStyle = this.#palette[shape.stroke];
+      context.lineWidth = pixels / this.scale;
+      context.setLineDash(shape.dashed ? DASHES : []);
+      context.stroke();
+    }
+  }
+
+  /** @param {TextShape} shape */
+  #text({ text, x, y, size, colour, align, bold, italic }) {
+    const context = this.#context;
+    const font = `${italic ? 'italic ' : ''}${bold ? 'bold ' : ''}${size}px ${FONT_FAMILY}`;
+    if (font !== this.#font) {
+      context.font = font;
+      this.#font = font;
+    }
+    context.fillStyle = this.#palette[colour];
+    context.textAlign = align ?? 'left';
+    context.fillText(text, x, y + size * 0.35);
+  }
+
+  /** @param {LineShape} shape @param {number} width */
+  #line(shape, width) {
+    const context = this.#context;
+    context.strokeStyle = this.#palette[shape.colour];
+    context.fillStyle = this.#palette[shape.colour];
+    context.lineWidth = width;
+    context.setLineDash(shape.dashed ? DASHES : []);
+    context.stroke(new Path2D(strokePath(shape)));
+    context.fill(new Path2D(fillPath(shape)));
+  }
+
+  /** @param {Pattern} name */
+  #pattern(name) {
+    const known = this.#patterns.get(name);
+    if (known) return known;
+    const side = Math.round(TILE * this.scale);
+    const tile = Object.assign(document.createElement('canvas'), { width: side, height: side });
+    const context = contextOf(tile);
+    context.scale(side / TILE, side / TILE);
+    context.strokeStyle = this.#palette.texture;
+    context.stroke(new Path2D(PATTERN_PATHS[name]));
+    const pattern = /** @type {CanvasPattern} */ (this.#context.createPattern(tile, 'repeat'));
+    pattern.setTransform(new DOMMatrix().scale(1 / this.scale));
+    this.#patterns.set(name, pattern);
+    return pattern;
+  }
+}
+
+// Browsers refuse canvases much over this many pixels a side.
+const LARGEST_SIDE = 16000;
+
+/**
+ * The whole scene, at twice its size where that is possible.
+ * @param {Scene} scene
+ * @param {Theme} theme
+ * @returns {Promise<Blob>}
+ */
+export function sceneToPng(scene, theme) {
+  const { width, height } = scene;
+  const canvas = document.createElement('canvas');
+  const scale = Math.min(2, LARGEST_SIDE / Math.max(width, height));
+  new Painter(canvas, theme, scale).paint(scene, { x: 0, y: 0, width, height });
+  return new Promise((resolve, reject) => {
+    canvas.toBlob((blob) =>
+      blob ? resolve(blob) : reject(new Error('The picture is too large for a PNG. Try SVG.')),
+    );
+  });
+}

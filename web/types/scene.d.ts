@@ -1,0 +1,169 @@
+// The diagram's parts: what the widget sees of it, and the scene that lies between a snapshot and
+// its picture. This is internal.
+import type { View } from './inspect-commands.js';
+import type { Diff, Model } from './model.js';
+import type { Address, Finding, Snapshot } from './snapshot.js';
+
+export type Theme = 'light' | 'dark';
+
+/** The levels Values (`boxes`) and Machine (`memory`), the whole address space, or HTML tables. */
+export type Mode = 'memory' | 'boxes' | 'map' | 'tables';
+
+export interface Range {
+  address: Address;
+  size: number;
+}
+
+/** What the reader asked for. The widget carries it out. */
+export type Action =
+  | ({ kind: 'last-write' | 'watch' | 'bytes'; name: string } & Range)
+  | { kind: 'seek'; step: number }
+  /** Merge these fields into the view of later snapshots, and take a new one. */
+  | { kind: 'view'; view: View };
+
+/** Everything that a picture depends on. */
+export interface Picture {
+  snapshot: Snapshot;
+  /** What differs from this one stands out. */
+  previous?: Snapshot;
+  /** The view that `snapshot` was taken with. */
+  view?: View;
+  /** Chunks to point out, such as those of one allocator decision. */
+  markedChunks?: Address[];
+  watched?: Range[];
+  /** A file's text, by the name that snapshots give it. It tells which variables are indices. */
+  sourceOf?: (file: string) => string;
+}
+
+/** What a view draws: a picture once it is understood. */
+export interface Sight extends Picture {
+  model: Model;
+  /** Empty if there is no previous snapshot. */
+  diff: Diff;
+  view: View;
+  sourceOf: (file: string) => string;
+  /** The keys of what the reader opened or closed, against its default. */
+  toggled: ReadonlySet<string>;
+  /** This step's findings, by the id of each smallest entity that holds their bytes. */
+  findings: Map<string, Finding>;
+}
+
+/** In CSS pixels. A scene may be bigger. */
+export interface Room {
+  width: number;
+  height: number;
+}
+
+export interface SceneOptions {
+  /** The room across, in CSS pixels. */
+  width: number;
+  height?: number;
+  mode?: Mode;
+  /** The keys of rows whose details the reader opened or closed, against their default. */
+  toggled?: ReadonlySet<string>;
+}
+
+/** A name in the palette, so that one scene serves both themes. */
+export type Colour = keyof typeof import('../stage/paint/palette.js').PALETTES.light;
+
+export type Pattern = 'hatch' | 'dots' | 'cross' | 'bars';
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface RectShape extends Box {
+  kind: 'rect';
+  fill?: Colour;
+  stroke?: Colour;
+  lineWidth?: number;
+  dashed?: boolean;
+  pattern?: Pattern;
+  radius?: number;
+}
+
+/** Always monospace, so that widths are known without a DOM. `y` is the middle of the line. */
+export interface TextShape extends Point {
+  kind: 'text';
+  text: string;
+  colour: Colour;
+  size: number;
+  align?: 'right' | 'center';
+  bold?: boolean;
+  italic?: boolean;
+}
+
+/** Straight pieces with rounded corners. */
+export interface LineShape {
+  kind: 'line';
+  points: Point[];
+  colour: Colour;
+  dashed?: boolean;
+  /** Ends in an arrowhead. */
+  head?: boolean;
+  /** Starts at a dot. */
+  dot?: boolean;
+  /** Starts with an arrowhead too. */
+  tail?: boolean;
+}
+
+export type Shape = RectShape | TextShape | LineShape;
+
+export interface Choice {
+  label: string;
+  action: Action | { kind: 'toggle'; key: string; view?: View };
+}
+
+/** Something that the reader can point at or select. */
+export interface Item extends Box {
+  /** Where it stands for an entity, that one's id, at every level. */
+  key: string;
+  /** The ids of the entities that are drawn in it. */
+  shows?: string[];
+  /** How much it is worth bringing into view: 1 when it changed, 2 when it is marked. */
+  interest: number;
+  /** The heading of the running call, which is worth seeing when nothing changed. */
+  isRunning?: boolean;
+  /** A title, then details. Like the choices, they are worked out only when it is pointed at. */
+  describe(): string[];
+  choices(): Choice[];
+  /** A click takes the first choice at once. */
+  direct?: boolean;
+}
+
+/** Shapes that move as one. */
+export interface SceneNode extends Box {
+  /** The same from step to step. */
+  id: string;
+  /** The id that it had before it was reallocated. */
+  formerId?: string;
+  /** From back to front. They may stand out of the box by a few pixels. */
+  draw(): Shape[];
+}
+
+export interface SceneEdge extends LineShape {
+  /** The same from step to step. */
+  id: string;
+  /** The keys of the items that it joins. */
+  joins: string[];
+}
+
+export interface Scene {
+  width: number;
+  height: number;
+  /** From back to front. Edges lie over them. */
+  nodes: SceneNode[];
+  edges: SceneEdge[];
+  /** In reading order. */
+  items: Item[];
+  /** The size of its smallest text, which limits how far it can shrink. */
+  smallestText: number;
+}

@@ -1,0 +1,217 @@
+// Finds what each pointer means, and turns routes through gutters into lines.
+/** @import { Arrow, Gutter, Placed, Route } from '../../types/rows.js' */
+/** @import { Point, SceneEdge } from '../../types/scene.js' */
+import { CELL_GUTTER } from './draw-rows.js';
+
+const LANE_WIDTH = 10;
+// Lines that come closer than this read as one.
+const CLEARANCE = 4;
+
+/** Returns a function that finds the smallest row holding an address. @param {Placed[]} placed */
+function rowFinder(placed) {
+  /** @type {{start: number, size: number}[] | undefined} Parsed once, if any pointer needs them. */
+  let ranges;
+  return (/** @type {number} */ address) => {
+    ranges ??= placed.map(({ row }) => ({ start: Number(row.address), size: row.size ?? 0 }));
+    let [best, least] = [-1, Infinity];
+    for (let i = 0; i < ranges.length; i++) {
+      const { start, size } = ranges[i];
+      if (start <= address && address < start + size && size <= least) [best, least] = [i, size];
+    }
+    return best < 0 ? undefined : placed[best];
+  };
+}
+
+/** A pointer whose target is not in the picture gets no arrow. @param {Placed[]} placed */
+export function findArrows(placed) {
+  /** @type {Map<string, Placed[]>} */
+  const named = new Map();
+  /** @param {string} name @param {Placed} row */
+  const addName = (name, row) => named.get(name)?.push(row) ?? named.set(name, [row]);
+  for (const each of placed) {
+    addName(each.row.key, each);
+    for (const alias of each.row.aliases ?? []) addName(alias, each);
+  }
+  const rowAt = rowFinder(placed);
+  /** @type {Arrow[]} */
+  const arrows = [];
+  for (const from of placed) {
+    const { pointer } = from.row;
+    if (!pointer) continue;
+    const extent = named.get(pointer.key ?? '') ?? [];
+    const to = pointer.pastEnd
+      ? (rowAt(Number(pointer.address) - 1) ?? extent.at(-1))
+      : (extent[0] ?? rowAt(Number(pointer.address)));
+    if (to) arrows.push({ from, to, extent, pointer });
+  }
+  return arrows;
+}
+
+/** @param {Placed} placed @param {'left' | 'right'} side */
+const edge = ({ x, width }, side) => (side === 'left' ? x : x + width);
+
+/**
+ * Where an arrow starts, and the y at which it runs out of its row.
+ * @param {Arrow} arrow
+ * @param {'left' | 'right'} side
+ * @returns {{start: Point, moves: number[], y: number}}
+ */
+export function leave({ from }, side) {
+  if (!from.parent) {
+    const y = from.y + from.height / 2;
+    return { start: { x: edge(from, side), y }, moves: [], y };
+  }
+  const [x, y] = [from.x + from.width / 2, from.y - CELL_GUTTER + 5];
+  return { start: { x, y: from.y }, moves: [x, y], y };
+}
+
+/**
+ * An arrow to a later byte of a scalar ends off its middle. So does one that dangles into reused
+ * memory, which the new owner's arrow would hide.
+ * @param {Placed} to
+ * @param {Arrow['pointer']} pointer
+ */
+function endShift({ row, height }, pointer) {
+  const isReused = pointer.style === 'dangling' && row.style !== 'free' && row.style !== 'dead';
+  if (isReused && !row.markers) return Math.min(8, height / 2 - 2);
+  const share = (Number(pointer.address) - Number(row.address)) / (row.size ?? 0);
+  if (!(share > 0 && share < 1) || row.markers || row.descending) return 0;
+  return Math.round(share * (height / 2 - 2));
+}
+
+/**
+ * An arrow's last moves, starting with a y. A cell is entered from above.
+ * @param {Arrow} arrow
+ * @param {'left' | 'right'} side
+ */
+export function enter({ to, pointer }, side) {
+  if (to.parent) {
+    return [to.y - CELL_GUTTER + 2, to.x + to.width * (pointer.pastEnd ? 1 : 0.5), to.y];
+  }
+  if (!pointer.pastEnd) return [to.y + to.height / 2 + endShift(to, pointer), edge(to, side)];
+  return [to.row.descending ? to.y : to.y + to.height, edge(to, side)];
+}
+
+/** @param {number | Gutter} move */
+const roughly = (move) => (typeof move === 'number' ? move : (move.from + move.to) / 2);
+
+/** Arrows that end alike may share their lanes. @param {Route} route */
+const bundleOf = ({ arrow }) =>
+  `${arrow.to.row.key} ${arrow.pointer.style} ${arrow.pointer.pastEnd}`;
+
+/** @typedef {{route: Route, index: number, low: number, high: number, bundle: string, lane: number}} Run */
+
+/** The stretches that routes run along each gutter. @param {Route[]} routes */
+function runsByGutter(routes) {
+  /** @type {Map<Gutter, Run[]>} */
+  const gutters = new Map();
+  for (const route of [...routes].sort((a, b) => a.rank - b.rank)) {
+    route.moves.forEach((move, index) => {
+      if (typeof move === 'number') return;
+      const ends = [route.moves[index - 1] ?? route.start.y, route.moves[index + 1]].map(roughly);
+      const runs = gutters.get(move) ?? [];
+      const [low, high] = [Math.min(...ends) - CLEARANCE, Math.max(...ends) + CLEARANCE];
+      runs.push({ route, index, low, high, bundle: bundleOf(route), lane: 0 });
+      gutters.set(move, runs);
+    });
+  }
+  return gutters;
+}
+
+/** Replaces each gutter in the routes by a lane in it. @param {Route[]} routes */
+function assignLanes(routes) {
+  for (const [{ from, to }, runs] of runsByGutter(routes)) {
+    /** @type {Run[][]} */
+    const lanes = [];
+    for (const run of runs) {
+      const isFree = (/** @type {Run[]} */ lane) =>
+        lane.every(
+          (other) => other.bundle === run.bundle || other.high < run.low || other.low > run.high,
+        );
+      const shared = lanes.findIndex(
+        (lane) => lane.some((other) => other.bundle === run.bundle) && isFree(lane),
+      );
+      run.lane = shared >= 0 ? shared : lanes.findIndex(isFree);
+      if (run.lane < 0) run.lane = lanes.push([]) - 1;
+      lanes[run.lane].push(run);
+    }
+    const step = Math.sign(to - from) * Math.min(LANE_WIDTH, Math.abs(to - from) / lanes.length);
+    for (const run of runs) run.route.moves[run.index] = from + (run.lane + 0.5) * step;
+  }
+}
+
+/** Moves a start down where it would lie along the end of another arrow. @param {Route[]} routes */
+function separateStarts(routes) {
+  const ends = routes.map((route) => {
+    const [lane, y, x] = route.moves.slice(route.arrow.to.parent ? -4 : -3).map(roughly);
+    return { y, low: Math.min(lane, x), high: Math.max(lane, x), bundle: bundleOf(route) };
+  });
+  for (const route of routes) {
+    const { start, moves, arrow } = route;
+    if (arrow.from.parent || arrow.from.row.markers?.length) continue;
+    const [low, high] = [start.x, roughly(moves[0])].sort((a, b) => a - b);
+    const clash = ends.find(
+      (end) =>
+        Math.abs(end.y - start.y) < CLEARANCE &&
+        end.low < high &&
+        end.high > low &&
+        (end.bundle !== bundleOf(route) || arrow.to === arrow.from),
+    );
+    if (clash) start.y += 7;
+  }
+}
+
+/** @param {Route} route */
+function pointsOf({ start, moves }) {
+  const points = [start];
+  moves.forEach((move, index) => {
+    const last = points[points.length - 1];
+    const next = { ...last, [index % 2 ? 'y' : 'x']: move };
+    if (next.x !== last.x || next.y !== last.y) points.push(next);
+  });
+  return points;
+}
+
+/** @param {Arrow} arrow */
+function colourOf({ pointer, from }) {
+  if (pointer.style) return pointer.style === 'dangling' ? 'danger' : 'link';
+  return from.row.changed ? 'accent' : 'ink';
+}
+
+/**
+ * A bracket along the rows that a pointer means together, such as all the fields of a struct.
+ * @param {Arrow} arrow
+ * @param {Point} tip
+ * @returns {SceneEdge[]}
+ */
+function bracket(arrow, tip) {
+  const { extent, to, pointer } = arrow;
+  const last = extent.at(-1);
+  if (!last || last === to || last.parent || pointer.pastEnd || tip.y <= to.y) return [];
+  const x = tip.x + (tip.x > to.x ? 1 : -1);
+  const points = [to.y + 2, last.y + last.height - 2].map((y) => ({ x, y }));
+  const id = `${arrow.from.row.key}/bracket`;
+  return [{ kind: 'line', id, joins: [], points, colour: colourOf(arrow) }];
+}
+
+/** @param {Route[]} routes @returns {SceneEdge[]} */
+export function drawRoutes(routes) {
+  assignLanes(routes);
+  separateStarts(routes);
+  return routes.flatMap((route) => {
+    const { arrow } = route;
+    const points = pointsOf(route);
+    /** @type {SceneEdge} */
+    const line = {
+      kind: 'line',
+      id: arrow.from.row.key,
+      points,
+      colour: colourOf(arrow),
+      dashed: arrow.pointer.style === 'dangling',
+      head: true,
+      dot: true,
+      joins: [arrow.from.row.key, arrow.to.row.key],
+    };
+    return [...bracket(arrow, points[points.length - 1]), line];
+  });
+}

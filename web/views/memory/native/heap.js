@@ -1,0 +1,128 @@
+// The heap's sections: its chunks, the mappings and the bins.
+/** @import { Block, Row, Section } from '../../../types/rows.js' */
+/** @import { Bin, Chunk, Heap } from '../../../types/heap.js' */
+/** @import { Context } from './context.js' */
+import { counted, grouped, hex } from '../../../ui/wording.js';
+import { chunkBlock } from './chunks.js';
+import { foldRow } from './context.js';
+
+const UNFOLD_CHUNKS = 48;
+
+/** The chunks that `keep` accepts, with folds for those left out. @param {Context} context @param {(chunk: Chunk) => boolean} keep */
+export function chunkBlocks(context, keep) {
+  const { chunks, omitted = [] } = context.snapshot.heap;
+  /** @type {Block[]} */
+  const blocks = [];
+  for (let index = 0; index <= chunks.length; index++) {
+    const neighbour = chunks[index] ?? chunks[index - 1];
+    for (const { from, count, bytes } of omitted.filter((gap) => gap.index === index)) {
+      if (!context.boxes && !keep(neighbour)) continue;
+      const view = { chunks: { from, count: UNFOLD_CHUNKS } };
+      const row = foldRow(`chunks:${from}`, counted(count, 'more chunk'), view);
+      blocks.push({ rows: [{ ...row, details: () => [counted(bytes, 'byte')] }] });
+    }
+    if (index < chunks.length && keep(chunks[index]))
+      blocks.push(chunkBlock(chunks[index], context));
+  }
+  return blocks;
+}
+
+/** @param {Heap} heap @returns {Block} */
+function stripBlock({ strip }) {
+  const totals = { used: 0, free: 0, top: 0 };
+  const styles = /** @type {const} */ ({
+    used: 'used-heading',
+    free: 'free-heading',
+    top: 'muted',
+  });
+  const bar = strip.map(({ state, size }) => {
+    const kind = state === 'top' ? 'top' : state === 'used' || state === 'mmap' ? 'used' : 'free';
+    totals[kind] += size;
+    return { share: size, style: styles[kind] };
+  });
+  const value = `${grouped(totals.used)} bytes in use, ${grouped(totals.free)} free, ${grouped(totals.top)} in the top chunk`;
+  const legend = `to scale: ${grouped(totals.used)} in use, ${grouped(totals.free)} free`;
+  return {
+    rows: [
+      { key: 'strip', label: 'The whole heap', value, bar, changed: false },
+      { key: 'strip-legend', label: legend, style: 'caption', details: () => [value] },
+    ],
+  };
+}
+
+/** @param {Bin} bin */
+function binName({ kind, size, maxSize, count, capacity, thread, arena }) {
+  const owner = thread ? `thread ${thread}` : arena && `arena ${arena}`;
+  const sizes = [size, maxSize]
+    .flatMap((each) => (each === undefined ? [] : [hex(each)]))
+    .join('–');
+  return [owner, kind, sizes, capacity && `${count}/${capacity}`].filter(Boolean).join(' ');
+}
+
+/** @param {Bin} bin @param {Context} context @returns {Row[]} */
+function binRows(bin, context) {
+  const key = `bin:${bin.kind}:${bin.index}:${bin.thread}:${bin.arena}`;
+  /** @type {Row[]} */
+  const cells = bin.chunks.map((address, position) => {
+    // The tcache links to chunks' data, the other bins to their starts.
+    const linked = bin.kind === 'tcache' ? hex(Number(address) + 2 * context.word) : address;
+    return {
+      key: `${key}:${position}`,
+      label: context.short(linked),
+      style: 'free-heading',
+      changed: false,
+      mark: context.markedChunks?.includes(address) ? 'chosen' : undefined,
+      details: () => [`Number ${position + 1} in ${binName(bin)}: the chunk at ${address}`],
+    };
+  });
+  const more = bin.count - cells.length;
+  const end = bin.kind === 'tcache' || bin.kind === 'fastbin' ? 'NULL' : 'bin';
+  cells.push({
+    key: `${key}:end`,
+    label: more > 0 ? `${grouped(more)} more` : end,
+    style: 'caption',
+  });
+  /** @type {Row[]} */
+  const rows = [{ key, label: binName(bin), cells, chain: true }];
+  if (bin.damage)
+    rows.push({ key: `${key}:damage`, label: `Damaged. ${bin.damage}`, style: 'damage' });
+  return rows;
+}
+
+/** What is wrong beyond what chunks and bins say themselves. @param {Heap} heap @returns {Block[]} */
+function damageBlocks({ damage = [], chunks, bins }) {
+  const told = new Set([...chunks, ...bins].map((each) => each.damage));
+  return damage
+    .filter(({ message }) => !told.has(message))
+    .map(({ address, message }, i) => ({
+      rows: [{ key: `damage:${i}`, label: `Damaged at ${address}. ${message}`, style: 'damage' }],
+    }));
+}
+
+/** @param {Context} context @returns {Section[]} */
+export function heapSections(context) {
+  const { heap } = context.snapshot;
+  const blocks = chunkBlocks(context, ({ state, arena }) => state !== 'mmap' && !arena);
+  if (heap.break)
+    blocks.at(-1)?.rows.push({ key: 'break', label: `the break: ${heap.break}`, style: 'caption' });
+  if (heap.strip.length > 0) blocks.unshift(stripBlock(heap));
+  blocks.push(...damageBlocks(heap));
+  const mappings = chunkBlocks(context, ({ state }) => state === 'mmap');
+  const arenas = [...new Set(heap.chunks.flatMap(({ arena }) => arena || []))].map((number) => ({
+    title: `Arena ${number}`,
+    subtitle: 'a heap for other threads',
+    blocks: chunkBlocks(context, ({ arena }) => arena === number),
+  }));
+  const threshold = heap.mmapThreshold && `threshold ${counted(heap.mmapThreshold, 'byte')}`;
+  const bins = heap.bins.flatMap((bin) => binRows(bin, context));
+  return [
+    { title: 'Heap', subtitle: 'low addresses on top', blocks, empty: 'nothing allocated yet' },
+    ...arenas,
+    ...(mappings.length > 0
+      ? [{ title: 'Mappings', subtitle: threshold || undefined, blocks: mappings }]
+      : []),
+    ...(bins.length > 0
+      ? [{ title: 'Bins', subtitle: 'lists of free chunks', blocks: [{ rows: bins }] }]
+      : []),
+  ];
+}

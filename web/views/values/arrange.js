@@ -1,0 +1,169 @@
+// Where the stacks, the globals and the heap go.
+//
+// Arrangements are tried in a fixed order, and the first that fits the room is taken. Nothing is
+// remembered from the step before, so a step looks the same however it was reached; things keep
+// their places because the order of figures follows the variables, longest lived first.
+/** @import { Figure } from '../../types/values.js' */
+/** @import { Plan } from './plan.js' */
+import { counted } from '../../ui/wording.js';
+import { clusterFigure, clustersOf, GAP } from './clusters.js';
+import { globalsCard, stackFigures, stackTitle } from './frames.js';
+import { inLines } from './list.js';
+import { group, LABEL, most, stacked } from './measures.js';
+import { caption } from './objects.js';
+
+const FRAME_GAP = 6;
+// Between the stack and the heap, where most arrows run.
+const GUTTER = 64;
+// A column for the heap that is narrower than this is no use.
+const LEAST_HEAP_ROOM = 200;
+const SMALL_GLOBALS = { width: 220, height: 100 };
+
+/** @typedef {{width: number, height: number}} Room */
+
+/** Fills a column, then begins the next. @param {Figure[]} figures @param {number} height @param {number} gap */
+function inColumns(figures, height, gap) {
+  let [x, y, right] = [0, 0, 0];
+  return group(
+    figures.map((figure) => {
+      if (y > 0 && y + figure.height > height) [x, y] = [right + GAP.across, 0];
+      const at = { figure, x, y };
+      y += figure.height + gap;
+      right = Math.max(right, x + figure.width);
+      return at;
+    }),
+  );
+}
+
+/** Ways to lay some figures out, the plainest first. @param {Figure[]} figures @param {Room} room @param {number} gap */
+function* packings(figures, { width, height }, gap) {
+  yield stacked(figures, gap);
+  if (figures.length < 2) return;
+  yield group(inLines(figures, { room: width, gap: GAP.across, between: GAP.down }));
+  yield inColumns(figures, height, gap);
+}
+
+/** Above 1 if it does not fit. Too wide is worse than too tall, which scrolling mends. @param {Room} figure @param {Room} room */
+export const misfit = (figure, room) =>
+  Math.max(1, figure.width / room.width) ** 3 * Math.max(1, figure.height / room.height);
+
+/**
+ * @template {Room} Candidate
+ * @param {Iterable<Candidate>} candidates
+ * @param {Room} room
+ * @returns {Candidate} the first that fits, or else the one that comes nearest
+ */
+export function bestOf(candidates, room) {
+  let best;
+  for (const candidate of candidates) {
+    if (
+      !best ||
+      misfit(candidate, room) < misfit(best, room) - 0.02 ||
+      misfit(candidate, room) === 1
+    )
+      best = candidate;
+    if (misfit(best, room) === 1) break;
+  }
+  return /** @type {Candidate} */ (best);
+}
+
+/** @param {Figure} title @param {Figure} figure */
+const titled = (title, figure) => stacked([title, figure], 2);
+
+/** @param {Plan} plan @param {ReturnType<typeof clustersOf>} clusters @param {Room} room @returns {Figure[]} */
+function heapFigures(plan, clusters, room) {
+  const isInHeap = (/** @type {typeof clusters[0]} */ { entity }) =>
+    entity.home !== 'data' || Boolean(entity.object);
+  const notes = [
+    plan.hiddenGarbage > 0 &&
+      `and ${counted(plan.hiddenGarbage, 'older object')} that nothing refers to`,
+    plan.model.omitted > 0 && `⋯ ${counted(plan.model.omitted, 'more block')}`,
+  ].flatMap((text, i) => (text ? [caption(`heap-note:${i}`, text)] : []));
+  /** @type {[string, typeof clusters, Figure[]][]} */
+  const parts = [
+    ['HEAP', clusters.filter(isInHeap), notes],
+    ['OTHER MEMORY', clusters.filter((each) => !isInHeap(each)), []],
+  ];
+  return parts.flatMap(([title, own, after]) => {
+    if (own.length === 0) return [];
+    const figures = [...own.map((cluster) => clusterFigure(plan, cluster, room.width)), ...after];
+    const inner = { ...room, height: room.height - LABEL };
+    return [
+      titled(
+        caption(`title:${title}`, title, true),
+        bestOf(packings(figures, inner, GAP.down), inner),
+      ),
+    ];
+  });
+}
+
+/** @param {Plan} plan @param {Room} room @param {boolean} isSpread frames may stand in several columns */
+function stacksFigure(plan, room, isSpread) {
+  const inner = { ...room, height: room.height - LABEL };
+  const stacks = plan.model.stacks.map((stack) => {
+    const frames = stackFigures(plan, stack, room.width);
+    const figure = isSpread
+      ? inColumns(
+          frames,
+          Math.max(inner.height, most(frames.map(({ height }) => height))),
+          FRAME_GAP,
+        )
+      : stacked(frames, FRAME_GAP);
+    return titled(stackTitle(plan, stack), figure);
+  });
+  return bestOf(packings(stacks, room, GAP.down), room);
+}
+
+/** @param {Plan} plan @param {Room} room @returns {Generator<Figure>} */
+export function* arrangements(plan, room) {
+  const clusters = clustersOf(plan);
+  const wholeGlobals = globalsCard(plan, room.width);
+  const areFew =
+    wholeGlobals &&
+    wholeGlobals.width <= SMALL_GLOBALS.width &&
+    wholeGlobals.height <= SMALL_GLOBALS.height;
+  const hasSecond = clusters.length > 0 || (wholeGlobals && !areFew);
+  /** @param {Room} within @param {boolean} isSpread */
+  const first = (within, isSpread) => {
+    const above = areFew ? [wholeGlobals] : [];
+    const height = within.height - (areFew ? wholeGlobals.height + GAP.down : 0);
+    return stacked([...above, stacksFigure(plan, { ...within, height }, isSpread)], GAP.down / 2);
+  };
+  /** @param {Room} within */
+  const second = (within) => {
+    const globals = areFew ? undefined : globalsCard(plan, within.width);
+    if (!globals) return stacked(heapFigures(plan, clusters, within), GAP.down);
+    const beside = { ...within, width: within.width - globals.width - GAP.across };
+    const below = { ...within, height: within.height - globals.height - GAP.down };
+    const ways = [stacked([globals, ...heapFigures(plan, clusters, below)], GAP.down)];
+    if (beside.width >= LEAST_HEAP_ROOM && clusters.length > 0)
+      ways.push(
+        sideBySide(globals, stacked(heapFigures(plan, clusters, beside), GAP.down), GAP.across),
+      );
+    return bestOf(ways, within);
+  };
+  for (const isSpread of [false, true]) {
+    for (const share of hasSecond ? [1, 0.5] : [1]) {
+      const left = first({ ...room, width: room.width * share }, isSpread);
+      const width = room.width - left.width - GUTTER;
+      if (!hasSecond) yield left;
+      else if (width >= LEAST_HEAP_ROOM) yield sideBySide(left, second({ ...room, width }), GUTTER);
+    }
+  }
+  if (!hasSecond) return;
+  for (const height of [room.height, room.height / 3]) {
+    const top = first({ ...room, height }, height < room.height);
+    yield stacked(
+      [top, second({ ...room, height: Math.max(LABEL * 4, room.height - top.height - GAP.down) })],
+      GAP.down,
+    );
+  }
+}
+
+/** @param {Figure} left @param {Figure} right @param {number} gap */
+function sideBySide(left, right, gap) {
+  return group([
+    { figure: left, x: 0, y: 0 },
+    { figure: right, x: left.width + gap, y: 0 },
+  ]);
+}

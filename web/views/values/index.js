@@ -1,0 +1,38 @@
+// The Values view: what a teacher draws on a board. Names, values and arrows, and no addresses.
+/** @import { Room, Scene, Sight } from '../../types/scene.js' */
+import { arrangements, bestOf } from './arrange.js';
+import { routeArrows } from './arrows.js';
+import { most, TEXT } from './measures.js';
+import { Plan } from './plan.js';
+import { Sheet } from './sheet.js';
+import { placeTags } from './tags.js';
+
+// Arrows may run around the outside.
+const MARGIN = { across: 20, down: 10 };
+
+/** @param {Sight} sight @param {Room} room */
+function* candidates(sight, room) {
+  for (const isCrowded of [false, true]) {
+    const plan = new Plan(sight, { width: room.width, isCrowded });
+    for (const figure of arrangements(plan, room)) yield { ...figure, plan };
+  }
+}
+
+/** @param {Sight} sight @param {Room} room @returns {Scene} */
+export function valuesScene(sight, room) {
+  const inner = { width: room.width - 2 * MARGIN.across, height: room.height - 2 * MARGIN.down };
+  const figure = bestOf(candidates(sight, inner), inner);
+  const sheet = new Sheet(figure.plan);
+  figure.draw(sheet, MARGIN.across, MARGIN.down);
+  placeTags(sheet);
+  const size = {
+    width: Math.max(
+      figure.width + 2 * MARGIN.across,
+      most(sheet.nodes.map(({ x, width }) => x + width + 2)),
+    ),
+    height: figure.height + 2 * MARGIN.down,
+  };
+  routeArrows(sheet, size);
+  const { nodes, edges, items } = sheet;
+  return { ...size, nodes, edges, items: [...items.values()], smallestText: TEXT };
+}
