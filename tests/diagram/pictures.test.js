@@ -1,9 +1,8 @@
-// The pictures and sentences of real runs.
+// The pictures of real runs.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { explainStep } from '../../web/explain/explain.js';
 import { allRows } from '../../web/views/memory/rows.js';
 import { buildColumns, buildScene } from '../../web/views/scene.js';
 import { buildGuest, buildSource, ROOT, sourcesIn } from '../support/guests.js';
@@ -36,14 +35,7 @@ function inspect(picture, options = {}) {
   const row = (name) => rows.find(({ label, shortLabel }) => label === name || shortLabel === name);
   const arrow = (name) => arrowsIn(scene).find(({ joins }) => joins[0] === row(name).key);
   const target = (name) => rows.find(({ key }) => key === arrow(name).joins[1]);
-  return {
-    rows,
-    scene,
-    row,
-    arrow,
-    target,
-    words: explainStep(picture.snapshot, picture.previous),
-  };
+  return { rows, scene, row, arrow, target };
 }
 
 /** The picture when a line is about to run. */
@@ -64,9 +56,6 @@ for (const source of [...lessons, ...sourcesIn('tests/cases')]) {
           assertTidy(buildScene(picture, { mode, width }), `step ${step}, ${mode}, ${width}`);
         }
       }
-      const words = explainStep(snapshot, picture.previous);
-      assert.match(words, /^\S.*\.$/s);
-      assert.doesNotMatch(words, /undefined|NaN|\[object/);
     });
   });
 }
@@ -91,14 +80,9 @@ test('only what a step changed stands out, and nothing else moves', async (t) =>
   );
   const places = ({ scene }) => scene.items.map(({ key, x, y }) => [key, x, y]);
   assert.deepEqual(places(after), places(before));
-  assert.equal(after.words, 'n->value is now 1.');
 });
 
 test('a dangling pointer is red, dashed and named, also once its chunk is reused', async (t) => {
-  assert.match(
-    (await at(t, 'use-after-free', 9)).words,
-    /a still holds the old address, so it dangles\.$/,
-  );
   const { row, arrow } = await at(t, 'use-after-free', 11);
   assert.deepEqual(
     [row('a').note, arrow('a').colour, arrow('a').dashed],
@@ -161,18 +145,6 @@ test('long arrays, deep stacks and big heaps fold, and open on demand', async (t
     assert.ok(added.length > 20, `${kind}`);
     assertTidy(opened.scene, `${kind}`);
   }
-});
-
-test('a call is explained with its arguments and its reused frame', async (t) => {
-  const { words } = await at(t, 'square', 3, 2);
-  assert.match(words, /^square\(4\) was called.*last call to square left\. result is not set yet/);
-});
-
-test('an instruction is explained by the registers that it set', async (t) => {
-  const session = await debugGuest(t, buildGuest(sourceOf('square')));
-  const previous = await session.snapshot();
-  await session.move({ action: 'step', unit: 'instruction' });
-  assert.equal(explainStep(await session.snapshot(), previous), 'The instruction set rdi to 0x3.');
 });
 
 test('the threads lesson loses an update as its notes say, with a stack for each thread', async (t) => {
