@@ -1,5 +1,5 @@
 // The diagram as the widget uses it: a picture of a snapshot, with a choice of views.
-/** @import { Action, Choice, Mode, Picture, Theme } from '../types/scene.js' */
+/** @import { Action, Choice, Level, Mode, Picture, Theme } from '../types/scene.js' */
 import { element } from '../ui/dom.js';
 import {
   buildColumns,
@@ -16,8 +16,9 @@ import { Viewport } from './viewport.js';
 
 /** @type {[Mode, string][]} */
 const MODES = [
-  ['memory', 'Memory'],
-  ['boxes', 'Boxes and arrows'],
+  ['boxes', 'Values'],
+  ['addresses', 'Addresses'],
+  ['memory', 'Machine'],
   ['map', 'Map'],
   ['tables', 'Tables'],
 ];
@@ -42,6 +43,8 @@ export class Diagram {
   #picture;
   /** @type {Mode} */
   #mode = 'memory';
+  /** @type {Level} */
+  #level = 'memory';
   /** @type {Theme} */
   #theme = 'light';
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -85,6 +88,10 @@ export class Diagram {
 
   set mode(mode) {
     this.#mode = mode;
+    if (mode !== 'map' && mode !== 'tables' && mode !== this.#level) {
+      this.#level = mode;
+      this.#onAction({ kind: 'level', level: mode });
+    }
     for (const button of this.#buttons)
       button.setAttribute('aria-pressed', String(button.value === mode));
     this.#viewport.hidden = mode === 'tables';

@@ -6,8 +6,11 @@ import type { Address, Finding, Snapshot } from './snapshot.js';
 
 export type Theme = 'light' | 'dark';
 
-/** The levels Values (`boxes`) and Machine (`memory`), the whole address space, or HTML tables. */
-export type Mode = 'memory' | 'boxes' | 'map' | 'tables';
+/** Values, Addresses and Machine. */
+export type Level = 'boxes' | 'addresses' | 'memory';
+
+/** A level, the whole address space, or HTML tables. */
+export type Mode = Level | 'map' | 'tables';
 
 export interface Range {
   address: Address;
@@ -18,6 +21,7 @@ export interface Range {
 export type Action =
   | ({ kind: 'last-write' | 'watch' | 'bytes'; name: string } & Range)
   | { kind: 'seek'; step: number }
+  | { kind: 'level'; level: Level }
   /** Merge these fields into the view of later snapshots, and take a new one. */
   | { kind: 'view'; view: View };
 

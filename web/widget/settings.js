@@ -56,7 +56,10 @@ export function readSettings(attributes) {
     isPlayground,
     isEditable: attributes.readonly === undefined,
     showsOptions: attributes.options !== undefined,
-    view: oneOf(attributes.view, /** @type {const} */ (['memory', 'boxes', 'map', 'tables'])),
+    view: oneOf(
+      attributes.view,
+      /** @type {const} */ (['memory', 'boxes', 'addresses', 'map', 'tables']),
+    ),
     unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
     code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),
     syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att', 'gcc'])),

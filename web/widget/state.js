@@ -57,6 +57,8 @@ export function initialState() {
   return {
     ...freshRun(),
     activity: /** @type {Activity} */ ('idle'),
+    /** The level last chosen, which tables and sentences follow. */
+    level: /** @type {import('../types/scene.js').Level} */ ('memory'),
     program: /** @type {Program} */ ({ files: [] }),
     /** These two refer to `program`. */
     breakpoints: /** @type {Line[]} */ ([]),

@@ -82,7 +82,6 @@ export class Workbench {
     this.authoring = new Authoring(this, signal);
     this.source = new SourcePanel(runner, (lines) => this.#setBreakpoints(lines));
     this.diagram = new Diagram(this.#picture, (action) => this.#act(action));
-    this.diagram.mode = settings.view;
     this.#onState = onState;
     this.#drawn = runner.state;
     this.#toolbar = new Toolbar(this);
@@ -120,6 +119,7 @@ export class Workbench {
       this.#announcer,
     ]);
     this.#listen(signal);
+    this.diagram.mode = settings.view;
     this.draw();
   }
 
@@ -380,6 +380,7 @@ export class Workbench {
   #act(action) {
     const { runner } = this;
     if (action.kind === 'seek') runner.move({ action: 'seek', step: action.step });
+    if (action.kind === 'level') runner.update({ level: action.level });
     if (action.kind === 'view') runner.setView(action.view);
     if (action.kind === 'watch') this.#toggleWatch(action);
     if (action.kind === 'last-write')

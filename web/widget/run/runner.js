@@ -93,7 +93,7 @@ export class Runner {
     this.stop();
     return this.#enqueue(async () => {
       this.#session = undefined;
-      this.update({ ...initialState(), ...next });
+      this.update({ ...initialState(), level: this.state.level, ...next });
     });
   }
 
