@@ -4,6 +4,7 @@
 
 #include "emulator/jvm/heap/collector.h"
 #include "emulator/jvm/runtime/threads.h"
+#include "emulator/jvm/runtime/writes.h"
 
 Debugger *debugger_create(Vm *vm, bool keeps_history) {
     Debugger *debugger = memory_zeroed(1, sizeof *debugger);
@@ -55,6 +56,7 @@ static void arrive(Debugger *debugger, VmStop stop) {
     VmState *state = &vm->state;
     state->points++;
     state->at_point = true;
+    writes_arrive(vm);
     state->at_step = stop != STOP_INSTRUCTION || starts_step(vm_thread(vm), &state->at_line_start);
     if (state->at_step) {
         state->steps++;
@@ -83,6 +85,8 @@ static VmStop advance(Debugger *debugger, uint64_t limit) {
         debugger->next_checkpoint = history_keep(&debugger->history, vm);
     if (state->at_step)
         state->event_count = 0;
+    if (state->at_point)
+        writes_leave(vm);
     state->at_point = state->at_step = false;
     VmStop stop = vm_run(vm, limit < debugger->next_checkpoint ? limit : debugger->next_checkpoint);
     if (stop != STOP_BUDGET && stop != STOP_NEED)

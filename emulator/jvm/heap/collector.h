@@ -48,6 +48,17 @@ typedef struct Collector {
     Ref tops[SPACE_COUNT]; // As they will be after the compaction.
 } Collector;
 
+// What a young collection that is under way has left behind of an object.
+static inline bool object_is_old_copy(const Vm *vm, Ref object) {
+    return object_is_marked(vm, object) && vm->collector->kind == COLLECT_YOUNG;
+}
+
+// 0 for a filler. The library's region has numbers of its own.
+static inline uint32_t object_serial(const Vm *vm, Ref object) {
+    return mark_serial(
+        load_64(vm, object_is_old_copy(vm, object) ? object_forwardee(vm, object) : object));
+}
+
 void collector_free(Collector *collector);
 // Sets a trap, so that the instruction is tried again after the collection. Returns false.
 bool collector_request(Vm *vm, CollectionKind kind, CollectionCause cause, uint64_t wanted);

@@ -119,11 +119,10 @@ static Ref allocate_for_library(Vm *vm, uint64_t size) {
 
 void heap_format(Vm *vm, Ref object, const Class *class, uint32_t size) {
     Heap *heap = &vm->state.heap;
-    // Only the program's objects count, so that its first is number 1.
-    bool counts = heap_space_of(vm, object) != SPACE_LIBRARY;
-    heap->serial = counts ? heap->serial % MARK_SERIAL_MASK + 1 : heap->serial;
-    store_64(vm, object,
-             (uint64_t)(counts ? heap->serial : 0) << MARK_SERIAL_SHIFT | MARK_UNLOCKED);
+    // The library's region counts apart, so that the program's first object is number 1.
+    uint32_t *serial = heap_is_library(vm, object) ? &heap->library_serial : &heap->serial;
+    *serial = *serial % MARK_SERIAL_MASK + 1;
+    store_64(vm, object, (uint64_t)*serial << MARK_SERIAL_SHIFT | MARK_UNLOCKED);
     store_64(vm, object + CLASS_OFFSET, class->id);
     if (size > 64) { // In WebAssembly, memset costs more than a few stores.
         memset(vm->memory + object + 16, 0, size - 16);

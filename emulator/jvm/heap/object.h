@@ -7,9 +7,8 @@
 
 enum { CLASS_OFFSET = 8, HEADER_SIZE = 12, LENGTH_OFFSET = 12, ELEMENTS_OFFSET = 16 };
 
-// The mark word's lock bits, age and hash are HotSpot's. Its unused parts serve us: one bit for
-// the remembered set, one for finalizers, and the top for a serial number, by which the picture
-// follows an object.
+// The mark word's lock bits, age and hash are HotSpot's. Its unused parts serve us: three single
+// bits, and the top for a serial number, by which the picture follows an object.
 enum {
     MARK_LOCK_BITS = 3,
     MARK_UNLOCKED = 1,
@@ -20,9 +19,12 @@ enum {
     MARK_REMEMBERED = 1 << 7,
     MARK_HASH_SHIFT = 8,
     MARK_HASH_MASK = 0x7fffffff,
-    MARK_SERIAL_SHIFT = 39,
-    MARK_SERIAL_MASK = (1 << 25) - 1,
+    MARK_SERIAL_SHIFT = 40,
+    MARK_SERIAL_MASK = (1 << 24) - 1,
 };
+
+// The program has had the object in a variable or a field.
+static const uint64_t MARK_HELD = 1ULL << 39;
 
 static inline uint32_t load_32(const Vm *vm, Ref at) {
     uint32_t value;
@@ -103,6 +105,11 @@ static inline Ref *object_reference(const Vm *vm, Ref object, uint32_t index) {
     const Class *class = object_class(vm, object);
     return (Ref *)(vm->memory + (class->element ? array_at(object, index, sizeof(Ref))
                                                 : object + class->references[index]));
+}
+
+static inline bool heap_is_library(const Vm *vm, Ref object) {
+    const Space *library = &vm->state.heap.spaces[SPACE_LIBRARY];
+    return object >= library->start && object < library->end;
 }
 
 static inline bool heap_is_young(const Vm *vm, Ref object) {

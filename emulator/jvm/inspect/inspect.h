@@ -3,8 +3,12 @@
 #define MEMWALK_JVM_INSPECT_H
 
 #include "emulator/jvm/heap/collector.h"
-#include "emulator/jvm/heap/strings.h"
+#include "emulator/jvm/inspect/contents.h"
+#include "emulator/jvm/inspect/reach.h"
+#include "emulator/jvm/runtime/writes.h"
+#include "emulator/support/basics.h"
 #include "emulator/support/json.h"
+#include "emulator/support/ordered_map.h"
 
 void inspect_snapshot(Vm *vm, const cJSON *view, cJSON *snapshot);
 void inspect_status(const Vm *vm, cJSON *parent);
@@ -12,17 +16,33 @@ void inspect_bytecode(Vm *vm, cJSON *reply);
 
 // The rest is shared by the files of this folder.
 
+// The kind of record that a field's declaration says its array or container holds, or NULL.
+typedef const Class *LinkClass;
+
 typedef struct {
     Ref ref;
     cJSON *json;
+    uint32_t structure; // All that is first reached from one variable shares a budget.
+    bool is_root, is_internal;
+    Ref owner;
+    LinkClass link;
+    Ref base;          // Of a container that shows all of it.
+    Position position; // Of an iterator.
 } ListedObject;
 
 typedef struct {
     Vm *vm;
     const cJSON *view;
+    ContentsReader reader;
+    Reach *reach;
+    uint8_t *sorts; // By class, for selection.c.
     // The objects that the values so far point at, nearest to the program's variables first.
     VECTOR(ListedObject) listed;
-    size_t room;
+    OrderedMap indexes; // By Ref: an index into `listed`.
+    VECTOR(uint32_t) structure_sizes;
+    uint32_t atoms, changed, others; // How many of each are listed.
+    uint32_t asked;                  // How many objects the view asks for.
+    size_t values_made, bytes_scanned;
 } Inspector;
 
 // The innermost of the program's own frames, or NULL.
@@ -31,38 +51,81 @@ const Frame *inspect_own_frame(const Thread *thread);
 void inspect_add_text(cJSON *object, const char *name, Text *text);
 void inspect_add_class_name(cJSON *object, const char *name, const Class *class);
 void inspect_add_method_name(cJSON *object, const char *name, const Method *method);
+// As a program would declare it: "List" for what List.of gives.
+void text_add_plain_class(Text *text, const Class *class);
 
 void text_add_scalar(Text *text, char type, uint64_t bits);
 void text_add_quoted(Text *text, StringView view, char quote);
-// Such as "#3". It follows the object when it moves.
+// Such as "#3", or "@3" in the library's region. It follows the object when it moves.
 void text_add_object_id(Text *text, const Vm *vm, Ref object);
-// Adds the text of a string, box or enum constant, and returns false for any other object.
+// The same, but an old copy goes by the name of the new.
+void text_add_identity(Text *text, const Vm *vm, Ref object);
+// A string, a box or an enum constant.
+bool inspect_is_atom(const Vm *vm, Ref object);
+bool inspect_is_builder(const Class *class);
+// Adds the text of an atom or a StringBuilder, and returns false for any other object.
 bool text_add_summary(Text *text, const Vm *vm, Ref object);
+// Adds one line on any other object of the library's.
+void text_add_opaque(Text *text, const Vm *vm, Ref object);
 
 typedef struct {
     const char *id, *name, *descriptor;
     uint64_t address, bits;
     uint32_t size;
+    bool written;
 } ValueSource;
 
-// An object that the value points at is listed too, if `follow` and there is room.
-cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source, bool follow);
-void inspect_list(Inspector *inspector, Ref object);
-cJSON *inspect_object(Inspector *inspector, Ref object);
+// Adds the value to `array`, unless that is NULL.
+cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source);
+void inspect_fill_target(const Vm *vm, cJSON *target, Ref object);
+cJSON *inspect_object(Inspector *inspector, ListedObject *listed);
 void inspect_threads(Inspector *inspector, cJSON *snapshot, cJSON *java);
 void inspect_heap(Inspector *inspector, cJSON *java);
 
+// An object that is being described. `listed` is a copy, since the list grows meanwhile.
 typedef struct {
-    Ref key, value;
-} Element;
+    Inspector *inspector;
+    ListedObject *listed;
+    const char *id;
+    cJSON *json;
+} Subject;
+
+// What the view's `open` says of an id, or NULL.
+const cJSON *inspect_opened(const Inspector *inspector, const char *id);
+void inspect_add_array_elements(const Subject *subject, cJSON *array);
+void inspect_add_container(const Subject *subject);
+// Gives an iterator's container its target, in terms of the object that shows its elements.
+void inspect_aim_iterator(const Vm *vm, const ListedObject *iterator, Ref shown);
 
 typedef struct {
-    bool is_map;
-    uint32_t size;
-    VECTOR(Element) elements; // The first few, in order of iteration.
-} Contents;
+    uint32_t index, repeats;
+} FoldedEntry;
 
-// False unless the object is one of the library's common collections.
-bool collection_contents(const Vm *vm, Ref object, size_t most, Contents *contents);
+typedef VECTOR(FoldedEntry) Folding;
+
+// Which elements to list, in order. The caller frees it.
+Folding folding_plan(const Subject *subject, const Contents *contents);
+bool element_is_written(const Vm *vm, Element element);
+
+void selection_begin(Inspector *inspector);
+void selection_end(Inspector *inspector);
+// NULL if it is not listed. The pointer lasts until another object is listed.
+ListedObject *selection_find(const Inspector *inspector, Ref object);
+// What a variable points at; or, if not `is_named`, an operand or a slot that no variable owns.
+void selection_add_root(Inspector *inspector, Ref object, bool is_named);
+// What a field or element of `from` points at, if there is room.
+void selection_follow(Inspector *inspector, const ListedObject *from, Ref object, LinkClass link);
+
+typedef struct {
+    uint32_t objects[SPACE_COUNT];
+    uint32_t unlisted_own;
+} Census;
+
+// Lists all the rest, and describes every listed object.
+Census selection_complete(Inspector *inspector);
+// Gives an owner to the listed objects that are another's storage, and lists what the view opens.
+void storage_find(Inspector *inspector);
+// Lists an object as the library's own.
+ListedObject *selection_add_internal(Inspector *inspector, Ref object);
 
 #endif

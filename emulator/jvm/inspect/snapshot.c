@@ -1,7 +1,7 @@
 #include "emulator/jvm/debug/debugger.h"
 #include "emulator/jvm/inspect/inspect.h"
 
-enum { LISTED_OBJECTS = 40, MAX_LISTED_OBJECTS = 2000, MAX_STATICS = 500 };
+enum { MAX_STATICS = 500 };
 
 void inspect_status(const Vm *vm, cJSON *parent) {
     static const char *const states[] = {"running", "exited", "killed"};
@@ -44,11 +44,16 @@ static void add_statics(Inspector *inspector, const Class *class, cJSON *globals
             continue;
         char *id = memory_format("%s.%s", class->name, field->name);
         Ref at = statics + field->offset;
-        cJSON *value = inspect_value(
-            inspector, globals,
-            (ValueSource){id, field->name, field->descriptor, heap_address(vm, at),
-                          load_typed(vm, at, field->type), descriptor_size(field->type)},
-            true);
+        ValueSource source = {id,
+                              field->name,
+                              field->descriptor,
+                              heap_address(vm, at),
+                              load_typed(vm, at, field->type),
+                              descriptor_size(field->type),
+                              writes_cover(vm, statics, field->offset, NULL)};
+        cJSON *value = inspect_value(inspector, globals, source);
+        if (field->type == 'L')
+            selection_add_root(inspector, (Ref)source.bits, true);
         inspect_add_class_name(value, "owner", class);
         cJSON_AddStringToObject(value, "region", "static");
         free(id);
@@ -89,9 +94,8 @@ static void add_unused(cJSON *snapshot) {
 }
 
 void inspect_snapshot(Vm *vm, const cJSON *view, cJSON *snapshot) {
-    uint64_t room =
-        json_unsigned(cJSON_GetObjectItemCaseSensitive(view, "chunks"), "count", LISTED_OBJECTS);
-    Inspector inspector = {vm, view, {0}, room < MAX_LISTED_OBJECTS ? room : MAX_LISTED_OBJECTS};
+    Inspector inspector = {.vm = vm, .view = view};
+    selection_begin(&inspector);
     json_add_integer(snapshot, "version", 1);
     json_add_integer(snapshot, "step", (int64_t)debugger_step(vm));
     json_add_decimal(snapshot, "instructions", vm->state.instructions);
@@ -100,6 +104,7 @@ void inspect_snapshot(Vm *vm, const cJSON *view, cJSON *snapshot) {
     json_add_integer(snapshot, "thread", vm_thread(vm)->state.id);
     inspect_status(vm, snapshot);
     add_location(vm, snapshot);
+    json_add_flag(snapshot, "writesKnown", writes_are_known(vm));
     json_add_integer(snapshot, "outputLength", (int64_t)vm->state.console.written);
     add_unused(snapshot);
     cJSON *java = cJSON_AddObjectToObject(snapshot, "java");
@@ -111,5 +116,5 @@ void inspect_snapshot(Vm *vm, const cJSON *view, cJSON *snapshot) {
     for (size_t i = 0; i < vm->program.count; i++)
         add_statics(&inspector, vm->program.items[i], globals, &statics_room);
     inspect_heap(&inspector, java);
-    VECTOR_FREE(&inspector.listed);
+    selection_end(&inspector);
 }

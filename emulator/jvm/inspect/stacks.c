@@ -25,6 +25,29 @@ static const LocalVariable *variable_of(const Frame *frame, uint32_t index, Slot
     return variable && descriptor_kind(*variable->descriptor) == kinds[slot.tag] ? variable : NULL;
 }
 
+static void text_add_frame_id(Text *text, const Thread *thread, const Frame *frame) {
+    text_add(text, "%u/%td/%u", thread->state.id, frame - thread->frames.items, frame->call);
+}
+
+static const LocalVariable *next_variable(const Frame *frame, uint32_t slot) {
+    const LocalVariable *next = NULL, *variables = frame->method->variables;
+    for (uint32_t i = 0; i < frame->method->variable_count; i++)
+        if (variables[i].slot == slot && variables[i].start > frame->pc &&
+            (!next || variables[i].start < next->start))
+            next = &variables[i];
+    return next;
+}
+
+// What a variable leaves behind in its slot has another id, so that it is not taken for the old
+// value of whichever variable has the slot next. An unset slot has that variable's id already.
+static void text_add_slot_id(Text *text, const Thread *thread, const Frame *frame, uint32_t index,
+                             const LocalVariable *variable) {
+    if (thread->slots.items[frame->locals + index].tag == TAG_UNSET)
+        variable = next_variable(frame, index);
+    text_add_frame_id(text, thread, frame);
+    text_add(text, "/%u%s%s", index, variable ? "/" : "", variable ? variable->name : "");
+}
+
 // Returns the count of slots that the value takes.
 static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame *frame,
                          uint32_t index, cJSON *array) {
@@ -35,11 +58,10 @@ static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame
                 frame->locals + index + 1 < frame->top && slot[1].tag == TAG_HALF;
     bool unset = slot->tag >= TAG_LONG && !wide;
     const LocalVariable *variable = is_local && !unset ? variable_of(frame, index, *slot) : NULL;
-    char id[48];
-    snprintf(id, sizeof id, "%u/%td/%u/%u", thread->state.id, frame - thread->frames.items,
-             frame->method->id, index);
+    Text id = {0};
+    text_add_slot_id(&id, thread, frame, index, variable);
     uint64_t base = stack_base(inspector->vm, thread) - frame->stack_bytes + frame_size(frame);
-    ValueSource source = {id,
+    ValueSource source = {id.items,
                           variable ? variable->name : "",
                           variable ? variable->descriptor : types[unset ? TAG_UNSET : slot->tag],
                           base - (index + 1ULL + wide) * SLOT_BYTES -
@@ -47,8 +69,12 @@ static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame
                           wide    ? slots_wide(slot)
                           : unset ? 0
                                   : slot->bits,
-                          SLOT_BYTES << wide};
-    cJSON *value = inspect_value(inspector, array, source, true);
+                          SLOT_BYTES << wide,
+                          is_local && !unset && writes_cover_local(inspector->vm, frame, index)};
+    cJSON *value = inspect_value(inspector, array, source);
+    VECTOR_FREE(&id);
+    if (slot->tag == TAG_REFERENCE)
+        selection_add_root(inspector, slot->bits, variable);
     json_add_integer(value, "slot", is_local ? index : index - frame->method->max_locals);
     json_add_flag(value, "unset", unset);
     json_add_flag(value, "parameter", variable && index < frame->method->argument_slots);
@@ -61,7 +87,7 @@ static void add_scalars(Inspector *inspector, const Frame *frame, cJSON *json) {
     Ref end = frame->scalars ? frame->scalars + escape_scalar_bytes(frame->method) : 0;
     for (Ref object = frame->scalars; object < end; object += object_size(vm, object))
         if (mark_serial(load_64(vm, object))) {
-            cJSON *scalar = inspect_object(inspector, object);
+            cJSON *scalar = inspect_object(inspector, &(ListedObject){.ref = object});
             cJSON_AddTrueToObject(scalar, "reachable");
             cJSON_AddItemToArray(scalars, scalar);
         }
@@ -69,6 +95,9 @@ static void add_scalars(Inspector *inspector, const Frame *frame, cJSON *json) {
 
 static void add_frame(Inspector *inspector, const Thread *thread, const Frame *frame, cJSON *json) {
     const Method *method = frame->method;
+    Text id = {0};
+    text_add_frame_id(&id, thread, frame);
+    inspect_add_text(json, "id", &id);
     inspect_add_method_name(json, "function", method);
     cJSON_AddStringToObject(json, "file", class_source_file(method->owner));
     json_add_integer(json, "line", method_line(method, frame->pc));
@@ -155,9 +184,10 @@ static void add_thread(Inspector *inspector, const Thread *thread, cJSON *json) 
     char id[24];
     snprintf(id, sizeof id, "%u/thrown", state->id);
     if (state->exception)
-        inspect_value(inspector, thrown,
-                      (ValueSource){id, "thrown", "Ljava/lang/Throwable;", 0, state->exception, 4},
-                      true);
+        inspect_value(
+            inspector, thrown,
+            (ValueSource){id, "thrown", "Ljava/lang/Throwable;", 0, state->exception, 4, false});
+    selection_add_root(inspector, state->exception, true);
     add_frames(inspector, thread, json);
 }
 
@@ -175,7 +205,7 @@ static void add_common_frames(cJSON *to, const cJSON *thread) {
     cJSON_ArrayForEach(frame, cJSON_GetObjectItem(thread, "frames")) {
         cJSON *common = json_push_object(frames);
         copy_members(common, frame,
-                     (const char *[]){"function", "file", "line", "base", "size", NULL});
+                     (const char *[]){"id", "function", "file", "line", "base", "size", NULL});
         cJSON *variables = cJSON_AddArrayToObject(common, "variables");
         cJSON_AddArrayToObject(common, "slots");
         cJSON_ArrayForEach(local, cJSON_GetObjectItem(frame, "locals")) {

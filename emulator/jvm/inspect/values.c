@@ -17,6 +17,9 @@ static void add_class_name(Text *text, const Class *class) {
     size_t dimensions = 0;
     for (; class->component; class = class->component)
         dimensions++;
+    // A constant with a body has a class of its own, which has no name.
+    if (class->flags & ACC_ENUM && class->super && class->super->flags & ACC_ENUM)
+        class = class->super;
     if (class->simple_name && class->from_program)
         text_add(text, "%s", class->simple_name);
     else if (class->hidden)
@@ -25,6 +28,33 @@ static void add_class_name(Text *text, const Class *class) {
         text_add_class(text, class->name, NAME_SIMPLE);
     while (dimensions--)
         text_add(text, "[]");
+}
+
+static bool is_public_api(const Class *class) {
+    return class->flags & ACC_PUBLIC && text_starts(class->name, "java/");
+}
+
+// The nearest type that the library's manual names. AbstractList and its like give way to their
+// interfaces, and an interface without methods says nothing.
+static const Class *documented_type(const Class *class) {
+    if (class->hidden && class->interface_count)
+        return class->interfaces[0];
+    for (; class->super; class = class->super) {
+        bool is_named = is_public_api(class) && !text_starts(class->name, "java/util/Abstract");
+        if (class->element || class->from_program || is_named)
+            return class;
+        for (uint32_t i = 0; i < class->interface_count; i++)
+            if (is_public_api(class->interfaces[i]) && class->interfaces[i]->method_count)
+                return class->interfaces[i];
+    }
+    return class;
+}
+
+void text_add_plain_class(Text *text, const Class *class) {
+    class = documented_type(class);
+    if (text_is(class->name, "java/util/Map$Entry"))
+        text_add(text, "Map.");
+    add_class_name(text, class);
 }
 
 void inspect_add_class_name(cJSON *object, const char *name, const Class *class) {
@@ -89,65 +119,111 @@ void text_add_scalar(Text *text, char type, uint64_t bits) {
     }
 }
 
-void text_add_object_id(Text *text, const Vm *vm, Ref object) {
-    bool left_behind = vm->collector->kind == COLLECT_YOUNG && object_is_marked(vm, object);
-    uint32_t serial = mark_serial(load_64(vm, left_behind ? object_forwardee(vm, object) : object));
+void text_add_identity(Text *text, const Vm *vm, Ref object) {
+    uint32_t serial = object_serial(vm, object);
     if (serial)
-        text_add(text, "#%u%s", serial, left_behind ? " (old copy)" : "");
+        text_add(text, "%c%u", heap_is_library(vm, object) ? '@' : '#', serial);
     else
         text_add(text, "@%" PRIx64, heap_address(vm, object));
 }
 
+void text_add_object_id(Text *text, const Vm *vm, Ref object) {
+    text_add_identity(text, vm, object);
+    if (object_is_old_copy(vm, object))
+        text_add(text, " (old copy)");
+}
+
+// The primitive that the class boxes, or NULL.
+static const Primitive *boxed_by(const Class *class) {
+    if (class->from_program || class->statics_of || !text_starts(class->name, "java/lang/"))
+        return NULL;
+    for (const Primitive *primitive = primitives; primitive->size; primitive++)
+        if (text_is(class->name, primitive->box))
+            return primitive;
+    return NULL;
+}
+
+static bool descends_from(const Class *class, const char *name) {
+    return class->depth > 1 && text_is(class->ancestors[1]->name, name);
+}
+
+// 0 until the constructor has run.
+static Ref enum_name(const Vm *vm, Ref object) {
+    const Class *class = object_class(vm, object);
+    return class->flags & ACC_ENUM && descends_from(class, "java/lang/Enum")
+               ? object_link(vm, object, "name")
+               : 0;
+}
+
+bool inspect_is_atom(const Vm *vm, Ref object) {
+    const Class *class = object_class(vm, object);
+    return class == vm->known.string || boxed_by(class) || enum_name(vm, object);
+}
+
+bool inspect_is_builder(const Class *class) {
+    return descends_from(class, "java/lang/AbstractStringBuilder");
+}
+
 bool text_add_summary(Text *text, const Vm *vm, Ref object) {
     const Class *class = object_class(vm, object);
-    for (const Primitive *primitive = primitives; primitive->size; primitive++)
-        if (text_is(class->name, primitive->box) && !class->statics_of) {
-            text_add_scalar(text, primitive->letter,
-                            object_get(vm, object, "value", primitive->letter));
-            return true;
-        }
-    Symbol base = class->depth ? class->ancestors[1]->name : "";
-    if (class == vm->known.string)
+    const Primitive *boxed = boxed_by(class);
+    if (boxed)
+        text_add_scalar(text, boxed->letter, object_get(vm, object, "value", boxed->letter));
+    else if (class == vm->known.string)
         text_add_quoted(text, string_view(vm, object), '"');
-    else if (text_is(base, "java/lang/AbstractStringBuilder"))
+    else if (inspect_is_builder(class))
         text_add_quoted(text,
-                        string_view_of_array(vm, (Ref)object_get(vm, object, "value", 'L'),
+                        string_view_of_array(vm, object_link(vm, object, "value"),
                                              object_get(vm, object, "coder", 'B'),
-                                             (uint32_t)object_get(vm, object, "count", 'I')),
+                                             object_number(vm, object, "count")),
                         '"');
-    else if (text_is(base, "java/lang/Enum") && object_get(vm, object, "name", 'L'))
-        text_add_string(text, string_view(vm, (Ref)object_get(vm, object, "name", 'L')), false);
+    else if (enum_name(vm, object))
+        text_add_string(text, string_view(vm, enum_name(vm, object)), false);
     else
         return false;
     return true;
 }
 
-void inspect_list(Inspector *inspector, Ref object) {
-    for (size_t i = 0; i < inspector->listed.count; i++)
-        if (inspector->listed.items[i].ref == object)
-            return;
-    if (inspector->listed.count < inspector->room)
-        VECTOR_PUSH(&inspector->listed, (ListedObject){object, NULL});
-}
-
-static void add_target(const Vm *vm, cJSON *value, Ref object) {
-    cJSON *target = cJSON_AddObjectToObject(value, "target");
+void inspect_fill_target(const Vm *vm, cJSON *target, Ref object) {
+    const Class *class = object_class(vm, object);
     Text text = {0};
-    json_add_address(value, "value", heap_address(vm, object));
     json_add_address(target, "address", heap_address(vm, object));
     cJSON_AddStringToObject(target, "region",
                             heap_space_of(vm, object) == SPACE_COUNT ? "stack" : "heap");
     text_add_object_id(&text, vm, object);
     inspect_add_text(target, "id", &text);
-    inspect_add_class_name(target, "name", object_class(vm, object));
+    inspect_add_class_name(target, "name", class);
+    if (documented_type(class) != class) {
+        text_add_plain_class(&text, class);
+        inspect_add_text(target, "plainName", &text);
+    }
+}
+
+static void add_reference(const Vm *vm, cJSON *value, Ref object) {
+    Text text = {0};
+    if (!object) {
+        cJSON_AddStringToObject(value, "value", "null");
+        return;
+    }
+    inspect_fill_target(vm, cJSON_AddObjectToObject(value, "target"), object);
+    json_add_address(value, "value", heap_address(vm, object));
     if (text_add_summary(&text, vm, object))
         inspect_add_text(value, "text", &text);
 }
 
-cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source, bool follow) {
-    cJSON *value = json_push_object(array);
+static void add_scalar(cJSON *value, char type, uint64_t bits) {
+    Text text = {0};
+    text_add_scalar(&text, type, bits);
+    if (type == 'C')
+        cJSON_AddStringToObject(value, "character", bits ? text.items : "'\\0'");
+    inspect_add_text(value, "value", &text);
+}
+
+cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source) {
+    cJSON *value = array ? json_push_object(array) : cJSON_CreateObject();
     char kind = descriptor_kind(*source.descriptor);
     Text text = {0};
+    inspector->values_made++;
     cJSON_AddStringToObject(value, "id", source.id);
     cJSON_AddStringToObject(value, "name", source.name);
     text_add_type(&text, source.descriptor, NAME_SIMPLE);
@@ -159,15 +235,10 @@ cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source, boo
     if (source.address)
         json_add_address(value, "address", source.address);
     json_add_integer(value, "size", source.size);
-    if (kind != 'A') {
-        text_add_scalar(&text, *source.descriptor, source.bits);
-        inspect_add_text(value, "value", &text);
-    } else if (source.bits) {
-        add_target(inspector->vm, value, (Ref)source.bits);
-        if (follow)
-            inspect_list(inspector, (Ref)source.bits);
-    } else {
-        cJSON_AddStringToObject(value, "value", "null");
-    }
+    json_add_flag(value, "written", source.written && writes_are_known(inspector->vm));
+    if (kind == 'A')
+        add_reference(inspector->vm, value, (Ref)source.bits);
+    else
+        add_scalar(value, *source.descriptor, source.bits);
     return value;
 }

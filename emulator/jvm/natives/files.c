@@ -1,5 +1,6 @@
 // The console, and files in memory. Paths come from VmFiles, absolute and normalised.
 #include "emulator/jvm/natives/natives.h"
+#include "emulator/jvm/runtime/writes.h"
 
 enum { FIRST_DESCRIPTOR = 3, MAX_FILE_BYTES = 32 << 20, MAX_OUTPUT_BYTES = 64 << 20 };
 enum { OPEN_READ, OPEN_REPLACE, OPEN_APPEND, OPEN_UPDATE };
@@ -98,7 +99,7 @@ static uint64_t available(NativeCall *call) {
     return descriptor && size > descriptor->position ? size - descriptor->position : 0;
 }
 
-static uint64_t read_bytes(NativeCall *call) {
+static uint64_t fill_buffer(NativeCall *call) {
     Vm *vm = call->vm;
     uint8_t *buffer = buffer_of(call);
     uint32_t size = (uint32_t)native_int(call, 3);
@@ -116,6 +117,15 @@ static uint64_t read_bytes(NativeCall *call) {
     memcpy(buffer, contents_of(call, descriptor)->items + descriptor->position, size);
     descriptor->position += size;
     return size;
+}
+
+static uint64_t read_bytes(NativeCall *call) {
+    uint64_t count = fill_buffer(call);
+    Ref array = native_object(call, 1);
+    if (!call->vm->trap.kind && count != UINT32_MAX)
+        writes_note(call->vm, array, array_at(array, (uint32_t)native_int(call, 2), 1),
+                    (uint32_t)count);
+    return count;
 }
 
 // What is added is zeros. False with a trap set.

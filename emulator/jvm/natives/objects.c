@@ -1,5 +1,6 @@
 // Object, arrays, String and Throwable.
 #include "emulator/jvm/natives/natives.h"
+#include "emulator/jvm/runtime/writes.h"
 
 // HotSpot's MaxJavaStackTraceDepth.
 enum { MAX_TRACE_DEPTH = 1024, NATIVE_LINE = -2 };
@@ -91,6 +92,8 @@ static uint64_t array_copy(NativeCall *call) {
         copy_references(vm, source, first, target, place, (uint32_t)count);
     else
         memmove(vm->memory + place, vm->memory + first, (size_t)count * from->element_size);
+    if (!vm->trap.kind)
+        writes_note(vm, target, place, (uint32_t)count * from->element_size);
     return 0;
 }
 

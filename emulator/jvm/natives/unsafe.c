@@ -1,5 +1,6 @@
 // Unsafe, made safe: an access must lie within its object, and must treat references as references.
 #include "emulator/jvm/natives/natives.h"
+#include "emulator/jvm/runtime/writes.h"
 
 static bool keeps_kinds(const Vm *vm, Ref object, uint32_t offset, char type) {
     const Class *class = object_class(vm, object);
@@ -38,12 +39,16 @@ static uint64_t get(NativeCall *call) {
     return at ? load_typed(call->vm, at, type) : 0;
 }
 
+static void store(NativeCall *call, Ref at, char type, uint64_t value) {
+    store_typed(call->vm, native_object(call, 1), at, type, value);
+    writes_note(call->vm, native_object(call, 1), at, descriptor_size(type));
+}
+
 static uint64_t put(NativeCall *call) {
     char type = value_type(call);
     Ref at = place(call, type);
     if (at)
-        store_typed(call->vm, native_object(call, 1), at, type,
-                    slots_get(call->arguments + 4, type));
+        store(call, at, type, slots_get(call->arguments + 4, type));
     return 0;
 }
 
@@ -52,8 +57,7 @@ static uint64_t compare_and_exchange(NativeCall *call) {
     Ref at = place(call, type);
     uint64_t found = at ? load_typed(call->vm, at, type) : 0;
     if (at && found == slots_get(call->arguments + 4, type))
-        store_typed(call->vm, native_object(call, 1), at, type,
-                    slots_get(call->arguments + 4 + descriptor_slots(type), type));
+        store(call, at, type, slots_get(call->arguments + 4 + descriptor_slots(type), type));
     return found;
 }
 

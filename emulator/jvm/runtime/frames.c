@@ -2,6 +2,7 @@
 
 #include "emulator/jvm/linker/loader.h"
 #include "emulator/jvm/runtime/threads.h"
+#include "emulator/jvm/runtime/writes.h"
 
 // Room in the yellow zone for the library to make a StackOverflowError.
 enum { OVERFLOW_RESERVE = 32 << 10 };
@@ -26,8 +27,10 @@ static Frame *push(Vm *vm, Method *method) {
     reserve(thread, method, vm_frame(vm)->top);
     frame_enter(vm_frame(vm), thread->slots.items, method);
     thread->frames.count++;
-    if (method->steppable)
+    if (method->steppable) {
         vm_note(vm, (Event){EVENT_CALL, .method = method});
+        writes_enter(vm, vm_frame(vm));
+    }
     return vm_frame(vm);
 }
 

@@ -5,6 +5,7 @@
 
 #include "emulator/jvm/linker/loader.h"
 #include "emulator/jvm/runtime/cursor.h"
+#include "emulator/jvm/runtime/writes.h"
 
 // The element's address, or 0. `operands` are the array and the index.
 HOT Ref element(const Cursor *c, const Slot *operands, char type, uint32_t size) {
@@ -39,6 +40,7 @@ HOT bool store_element(Cursor *c, char type, uint32_t size) {
                 !is_instance(c, (Ref)value, object_class(c->vm, array)->component)))
         return false;
     store_typed(c->vm, array, at, type, value);
+    writes_note(c->vm, array, at, size);
     c->top = operands;
     return advance(c, 1);
 }
@@ -73,6 +75,8 @@ HOT bool put_field(Cursor *c, bool instance) {
     if (!object)
         return false;
     store_typed(c->vm, object, object + field->offset, field->type, slots_get(value, field->type));
+    if (c->vm->state.recording)
+        writes_record(c->vm, object, object + field->offset, descriptor_size(field->type));
     c->top = value - instance;
     return advance(c, 3);
 }

@@ -6,6 +6,7 @@
 #include "emulator/jvm/linker/loader.h"
 #include "emulator/jvm/runtime/frames.h"
 #include "emulator/jvm/runtime/threads.h"
+#include "emulator/jvm/runtime/writes.h"
 
 enum {
     NANOSECONDS_PER_INSTRUCTION = 10,
@@ -168,6 +169,8 @@ VmStop vm_run(Vm *vm, uint64_t limit) {
                 frame->announced = true;
                 return STOP_INSTRUCTION;
             }
+            if (watched && !vm_thread(vm)->state.exception)
+                writes_before_instruction(vm, frame);
             if (vm_thread(vm)->state.exception)
                 frame_unwind(vm);
             else

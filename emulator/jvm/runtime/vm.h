@@ -39,6 +39,7 @@ typedef struct {
     Ref scalars;           // Where its scalar-replaced objects are, or 0.
     uint32_t loop_pc;      // Where the current line was entered.
     uint32_t seen_pc;      // The pc at the last point, plus 1.
+    uint32_t call;         // Numbers the calls of the program's own methods.
     bool quiet;            // It allocates in the library's region.
     bool interjected;      // Pushed by the VM: on return, the caller's instruction is tried again.
     bool announced;        // The debugger has been told of the instruction at `pc`.
@@ -107,7 +108,7 @@ typedef struct {
     Space spaces[SPACE_COUNT];
     SpaceIndex from_space;
     Ref library_limit; // The library's region is swept when it gets this far.
-    uint32_t serial, tenuring_threshold;
+    uint32_t serial, library_serial, tenuring_threshold;
     uint32_t tried; // A bit for each CollectionKind that the current instruction has had.
     uint32_t young_collections, full_collections;
     uint64_t allocated_bytes, allocated_objects, eliminated_bytes, eliminated_objects;
@@ -151,6 +152,20 @@ typedef struct {
     uint32_t line;
 } Place;
 
+typedef struct {
+    uint64_t from, end;
+} WrittenRange;
+
+enum { MAX_WRITTEN_RANGES = 512 };
+
+// What has been stored to since some point. See writes.h.
+typedef struct {
+    uint32_t calls_before, serial_before;
+    uint32_t count;
+    bool is_partial;                         // There was no room for more.
+    WrittenRange ranges[MAX_WRITTEN_RANGES]; // In order, and apart.
+} Writes;
+
 typedef enum { VM_RUNNING, VM_EXITED, VM_KILLED } VmStatus;
 
 // The part of a run's state that has a fixed size.
@@ -174,6 +189,9 @@ typedef struct {
     Place place, previous_place;
     Event events[MAX_EVENTS];
     uint32_t event_count; // Those past MAX_EVENTS are only counted.
+    uint32_t calls;
+    bool recording;
+    Writes point_writes, step_writes; // Since the previous of each.
 } VmState;
 
 typedef enum {
