@@ -174,7 +174,7 @@ test('folding keeps what changed, what points somewhere and what is pointed at',
     runsOf('numbers')
       .slice(-4)
       .map(([index]) => index),
-    [777, 1500, 2000, 2999],
+    [777, 1500, 2000, 5999],
   );
   assert.equal(objectOf(snapshot, 'walker').container.target.element, partsOf(numbers).at(-3).id);
   snapshot = await session.snapshot({ open: { [numbers.id]: { from: 2500, count: 2 } } });
@@ -182,7 +182,7 @@ test('folding keeps what changed, what points somewhere and what is pointed at',
     partsOf(objectOf(snapshot, 'numbers'))
       .slice(-3)
       .map(({ text }) => text),
-    ['2500', '2501', '2999'],
+    ['2500', '2501', '5999'],
   );
 
   assert.deepEqual(

@@ -93,7 +93,7 @@ public class Course {
         Node[] buckets = new Node[500];
         int[][] grid = new int[32][32];
         List<Integer> numbers = new ArrayList<>();
-        for (int n = 0; n < 3000; n++)
+        for (int n = 0; n < 6000; n++)
             numbers.add(n);
         Iterator<Integer> walker = numbers.listIterator(1500);
         int index = 777;
