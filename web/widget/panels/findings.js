@@ -61,10 +61,18 @@ export class FindingsPanel {
   update(state) {
     const { findings, view, program, snapshot } = state;
     this.#leakButton.setAttribute('aria-pressed', String(Boolean(view.leaks)));
-    const leaks = snapshot?.leaks;
+    const isUnchecked = snapshot?.leaks?.unchecked;
+    const leaks = isUnchecked ? undefined : snapshot?.leaks;
     const lost = lostRecords(state);
     const isOff = program.options?.findings === false;
-    const drawn = JSON.stringify([findings, lost, Boolean(leaks), view.leaks && leaks, isOff]);
+    const drawn = JSON.stringify([
+      findings,
+      lost,
+      Boolean(leaks),
+      view.leaks && leaks,
+      isOff,
+      isUnchecked,
+    ]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
     const items = [
@@ -73,7 +81,9 @@ export class FindingsPanel {
     ];
     const allWell = isOff
       ? 'Findings are switched off, under Options, so memory errors go unseen.'
-      : `No memory errors${leaks ? ' and no leaks' : ''} up to this step.`;
+      : isUnchecked
+        ? "This program's malloc is not one that memwalk knows, so its heap goes unchecked."
+        : `No memory errors${leaks ? ' and no leaks' : ''} up to this step.`;
     this.#list.replaceChildren(
       items.length > 0 ? element('ul', {}, items) : element('p', { class: 'caption' }, [allWell]),
     );
@@ -81,11 +91,11 @@ export class FindingsPanel {
   }
 
   /** @param {LeakReport['records'][number]} record */
-  #leakItem({ kind, bytes, blocks, allocated }) {
+  #leakItem({ kind, bytes, blocks, allocated, inChild }) {
     const amount = `${counted(bytes, 'byte')} in ${counted(blocks, 'block')}`;
     return element('li', {}, [
       element('strong', { class: 'error' }, ['leak']),
-      ` ${amount} ${bytes === 1 ? 'is' : 'are'} ${kind} lost: ${WHY_LOST[kind]}. `,
+      ` ${amount} ${bytes === 1 ? 'is' : 'are'} ${kind} lost${inChild ? ' in a child process' : ''}: ${WHY_LOST[kind]}. `,
       ...this.#link('allocated', allocated),
     ]);
   }
