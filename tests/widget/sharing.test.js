@@ -54,6 +54,19 @@ test('a link has the instruction within the line, the tabs and the syntax', asyn
   await see(other, '.instructions .current', /%|\$/);
 });
 
+test('a link has what was unfolded in the picture', async (t) => {
+  const { page } = await openWidget(t, { attributes: 'step="2"' });
+  const folded = await screen(page);
+  await page.getByRole('application', { name: /Memory diagram/ }).focus();
+  const isOnTcache = () => page.locator('.memory [aria-live]', { hasText: 'tcache' }).count();
+  for (let presses = 0; presses < 40 && !(await isOnTcache()); presses++)
+    await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await press(page, 'Unfold');
+  assert.notEqual((await screen(page)).svg, folded.svg);
+  await assertLinkAgrees(t, page);
+});
+
 test('a link has the bytecode within the line', async (t) => {
   const pages = { '/program.json': javaLesson('java-references') };
   const { page } = await openWidget(t, { pages, attributes: 'step="1" unit="instruction"' });
