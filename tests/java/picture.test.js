@@ -53,12 +53,16 @@ function writtenIn(snapshot) {
 
 test("the program's objects are told from the library's, and links from other fields", async (t) => {
   const { session, at } = await open(t);
+  const arraysShown = (each) =>
+    objectsOf(each).filter((object) => object.class === 'char[]' && !object.internal).length;
+  assert.equal(arraysShown(await at('each')), 1);
   let snapshot = await at('kinds');
+  assert.equal(arraysShown(snapshot), 0, 'what a loop went through goes when the loop ends');
   const { class: type, text, atom } = objectOf(snapshot, 'special');
   assert.deepEqual([type, text, atom], ['Ride', 'FERRY', true]);
   assert.deepEqual(
     ['letter', 'nothing'].map((name) => find(snapshot, name).character),
-    ["'q'", "'\\0'"],
+    ["'b'", "'\\0'"],
   );
   const lines = ['in', 'dice', 'stream', 'task', 'stale'].map((name) => {
     const { container } = objectOf(snapshot, name);
@@ -106,6 +110,13 @@ test("the program's objects are told from the library's, and links from other fi
       return parts.filter(({ link }) => link).map(() => field.name);
     });
   assert.deepEqual(linksOf('node'), ['next', 'children', 'children', 'named']);
+  const declared = objectOf(snapshot, 'node')
+    .fields.slice()
+    .sort((a, b) => a.order - b.order);
+  assert.equal(
+    declared.map(({ name }) => name).join(' '),
+    'payload next children named words value',
+  );
   assert.deepEqual(linksOf('cell'), ['next', 'others']);
 });
 

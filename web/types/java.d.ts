@@ -33,6 +33,8 @@ export interface JavaValue extends Value {
   slot?: number;
   /** A field's or element's place in its object. */
   offset?: number;
+  /** Sorts the fields of one of the program's objects as they were declared, a superclass's first. */
+  order?: number;
   /** Stored to since the previous source step, even with an equal value. All of a new object is. */
   written?: boolean;
 }

@@ -47,6 +47,7 @@ typedef struct {
 
 // The innermost of the program's own frames, or NULL.
 const Frame *inspect_own_frame(const Thread *thread);
+bool slot_is_read_again(const Frame *frame, uint32_t slot);
 // Adds `text` as a member and frees it.
 void inspect_add_text(cJSON *object, const char *name, Text *text);
 void inspect_add_class_name(cJSON *object, const char *name, const Class *class);
@@ -111,8 +112,14 @@ void selection_begin(Inspector *inspector);
 void selection_end(Inspector *inspector);
 // NULL if it is not listed. The pointer lasts until another object is listed.
 ListedObject *selection_find(const Inspector *inspector, Ref object);
-// What a variable points at; or, if not `is_named`, an operand or a slot that no variable owns.
-void selection_add_root(Inspector *inspector, Ref object, bool is_named);
+
+typedef enum {
+    ROOT_VARIABLE,
+    ROOT_TEMPORARY, // An operand, or a slot that the compiler uses.
+    ROOT_SPENT,     // What is left in a slot that nothing will read.
+} RootKind;
+
+void selection_add_root(Inspector *inspector, Ref object, RootKind kind);
 // What a field or element of `from` points at, if there is room.
 void selection_follow(Inspector *inspector, const ListedObject *from, Ref object, LinkClass link);
 

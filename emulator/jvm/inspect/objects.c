@@ -36,6 +36,13 @@ static LinkClass link_class(const Class *record, const Field *field) {
     return NULL;
 }
 
+static uint32_t declaration_order(const Field *field) {
+    uint32_t order = (uint32_t)(field - field->owner->fields);
+    for (const Class *class = field->owner->super; class; class = class->super)
+        order += class->field_count;
+    return order;
+}
+
 static void add_field(const Subject *subject, cJSON *array, const Field *field) {
     const Vm *vm = subject->inspector->vm;
     Ref object = subject->listed->ref, at = object + field->offset;
@@ -51,6 +58,8 @@ static void add_field(const Subject *subject, cJSON *array, const Field *field) 
                           writes_cover(vm, object, field->offset, NULL)};
     cJSON *value = inspect_value(subject->inspector, array, source);
     json_add_integer(value, "offset", field->offset);
+    if (class->from_program)
+        json_add_integer(value, "order", declaration_order(field));
     // Of what the program's class inherits from the library, only an exception's message is its
     // own.
     bool is_own = field->owner->from_program ||

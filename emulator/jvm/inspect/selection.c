@@ -113,11 +113,13 @@ static void learn(ListedObject *listed, bool is_internal, LinkClass link) {
     listed->json = NULL;
 }
 
-void selection_add_root(Inspector *inspector, Ref object, bool is_named) {
+void selection_add_root(Inspector *inspector, Ref object, RootKind kind) {
     ListedObject *listed = selection_find(inspector, object);
     if (!object || (!listed && inspector->listed.count >= MAX_LISTED))
         return;
-    bool is_internal = !is_named && sort_of(inspector, object) == SORT_MEANS;
+    bool is_internal = kind == ROOT_SPENT
+                           ? !is_own(inspector, object)
+                           : kind == ROOT_TEMPORARY && sort_of(inspector, object) == SORT_MEANS;
     if (!listed) {
         listed = list(inspector, object, (uint32_t)inspector->structure_sizes.count, is_internal);
         VECTOR_PUSH(&inspector->structure_sizes, 1);

@@ -53,7 +53,7 @@ static void add_statics(Inspector *inspector, const Class *class, cJSON *globals
                               writes_cover(vm, statics, field->offset, NULL)};
         cJSON *value = inspect_value(inspector, globals, source);
         if (field->type == 'L')
-            selection_add_root(inspector, (Ref)source.bits, true);
+            selection_add_root(inspector, (Ref)source.bits, ROOT_VARIABLE);
         inspect_add_class_name(value, "owner", class);
         cJSON_AddStringToObject(value, "region", "static");
         free(id);

@@ -8,7 +8,8 @@
 #include "emulator/jvm/runtime/threads.h"
 
 // A deep stack shows its innermost frames and its outermost.
-enum { INNER_FRAMES = 10, OUTER_FRAMES = 2, MAX_FRAMES = 500, MAX_SLOTS = 256, MAX_STACKS = 16 };
+enum { WHOLE_STACK = 32, INNER_FRAMES = 10, OUTER_FRAMES = 2 };
+enum { MAX_FRAMES = 500, MAX_SLOTS = 256, MAX_STACKS = 16 };
 static const uint64_t FIRST_STACK = 0x7ffff7000000;
 
 static uint64_t stack_base(const Vm *vm, const Thread *thread) {
@@ -48,6 +49,15 @@ static void text_add_slot_id(Text *text, const Thread *thread, const Frame *fram
     text_add(text, "/%u%s%s", index, variable ? "/" : "", variable ? variable->name : "");
 }
 
+static RootKind root_kind(const Frame *frame, uint32_t index, const LocalVariable *variable) {
+    if (variable)
+        return ROOT_VARIABLE;
+    // Without debug information no slot has a name, and any may be a variable's.
+    bool is_in_use = index >= frame->method->max_locals || !frame->method->variable_count ||
+                     slot_is_read_again(frame, index);
+    return is_in_use ? ROOT_TEMPORARY : ROOT_SPENT;
+}
+
 // Returns the count of slots that the value takes.
 static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame *frame,
                          uint32_t index, cJSON *array) {
@@ -73,8 +83,8 @@ static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame
                           is_local && !unset && writes_cover_local(inspector->vm, frame, index)};
     cJSON *value = inspect_value(inspector, array, source);
     VECTOR_FREE(&id);
-    if (slot->tag == TAG_REFERENCE)
-        selection_add_root(inspector, slot->bits, variable);
+    if (slot->tag == TAG_REFERENCE && slot->bits)
+        selection_add_root(inspector, slot->bits, root_kind(frame, index, variable));
     json_add_integer(value, "slot", is_local ? index : index - frame->method->max_locals);
     json_add_flag(value, "unset", unset);
     json_add_flag(value, "parameter", variable && index < frame->method->argument_slots);
@@ -129,7 +139,8 @@ static void add_frames(Inspector *inspector, const Thread *thread, cJSON *json) 
         const Frame *frame = &thread->frames.items[i];
         if (!frame->method->steppable)
             continue;
-        bool shown = index < INNER_FRAMES || index + OUTER_FRAMES >= total ||
+        bool shown = total <= WHOLE_STACK || index < INNER_FRAMES ||
+                     index + OUTER_FRAMES >= total ||
                      (index - from < count && index - from < MAX_FRAMES);
         index++;
         skipped += !shown;
@@ -187,7 +198,7 @@ static void add_thread(Inspector *inspector, const Thread *thread, cJSON *json) 
         inspect_value(
             inspector, thrown,
             (ValueSource){id, "thrown", "Ljava/lang/Throwable;", 0, state->exception, 4, false});
-    selection_add_root(inspector, state->exception, true);
+    selection_add_root(inspector, state->exception, ROOT_VARIABLE);
     add_frames(inspector, thread, json);
 }
 

@@ -297,7 +297,7 @@ static Ref unmask_null(const Reading *reading, const char *mask, Ref value) {
 static void unmask_keys(const Reading *reading) {
     for (uint32_t i = 0; i < reading->contents->known; i++) {
         Element *element = &reading->contents->elements.items[i];
-        if (object_class(reading->vm, element->key) == reading->vm->known.object)
+        if (element->key && object_class(reading->vm, element->key) == reading->vm->known.object)
             element->key = unmask_null(reading, "NULL_KEY", element->key);
     }
 }

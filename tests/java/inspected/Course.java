@@ -53,6 +53,8 @@ public class Course {
         int[] dropped = {1, 2, 3};
         dropped = null;
         String.format("%d %s", dice.nextInt(), seen);
+        for (char each : "ab".toCharArray())
+            letter = each; // each
         return; // kinds
     }
 
