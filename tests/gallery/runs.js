@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { compileJava } from '../../tools/cli/host-java.js';
+import { lookAround } from '../../web/runtime/look.js';
 import { buildGuest, ROOT } from '../support/guests.js';
-import { startGuest, traceSteps } from '../support/sessions.js';
+import { startGuest } from '../support/sessions.js';
 
 const FOLDER = join(ROOT, 'tests/gallery/programs');
 
@@ -24,9 +25,15 @@ export async function picturesOf(path) {
   const session = await startGuest(await guestOf(path, text), options);
   try {
     await session.move({ action: 'restart' });
-    const steps = await traceSteps(session);
     const sourceOf = () => text;
-    return steps.map((snapshot, step) => ({ snapshot, previous: steps[step - 1], sourceOf }));
+    const pictures = [];
+    for (;;) {
+      const view = { leaks: true };
+      const { snapshot, previous } = await lookAround(session, view, pictures.at(-1)?.snapshot);
+      pictures.push({ snapshot, previous, sourceOf });
+      if (snapshot.status.state !== 'running') return pictures;
+      await session.move({ action: 'step', unit: 'line' });
+    }
   } finally {
     await session.close();
   }

@@ -24,6 +24,11 @@ function shapeOf({ kind, length }) {
   return kind === 'struct' || kind === 'union' ? 'record' : 'scalar';
 }
 
+/** One that is not set has no glyph yet. @param {Entity | undefined} element */
+const isCharacter = (element) =>
+  element?.glyph !== undefined ||
+  (element?.state === 'unset' && /^(const )?char$/.test(element.type));
+
 export class Builder {
   /** @type {Map<string, Entity>} */
   entities = new Map();
@@ -129,7 +134,7 @@ export class Builder {
     entity.parts = this.partsOf(entity, value.children ?? []);
     entity.length = value.length;
     entity.isUnion = value.kind === 'union';
-    entity.isString = entity.shape === 'sequence' && entity.parts[0]?.glyph !== undefined;
+    entity.isString = entity.shape === 'sequence' && isCharacter(entity.parts[0]);
     if (entity.isString) entity.text = value.text ?? '';
   }
 

@@ -1,5 +1,5 @@
 // What the program would call an entity: `a[3]`, `head->next->value`, `ages["bo"]`.
-/** @import { Entity, Model } from '../types/model.js' */
+/** @import { Entity, Model, StructureNode } from '../types/model.js' */
 import {
   currentCall,
   fieldsOf,
@@ -79,4 +79,21 @@ export function nameOf(model, entity) {
   return holder.startsWith('**')
     ? `(${holder.slice(1)})->${selector}`
     : `${holder.slice(1)}->${selector}`;
+}
+
+const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
+
+/** Whether a node hangs from an array with a place for each letter, as in a trie. @param {StructureNode} node */
+export const isInAlphabet = ({ via }) =>
+  via?.parent?.length === ALPHABET.length && !via.parent.library;
+
+/** What tells a child from its siblings, where their order does not. @param {StructureNode} node */
+export function edgeLabel(node) {
+  const { via } = node;
+  if (via?.key) return via.key.glyph ?? briefOf(via.key);
+  if (via?.index === undefined) return '';
+  if (isInAlphabet(node)) return ALPHABET[via.index];
+  const isEmptyBefore = (/** @type {Entity} */ { index = 0, pointer }) =>
+    index < (via.index ?? 0) && !pointer?.to;
+  return via.parent?.parts.some(isEmptyBefore) ? `[${via.index}]` : '';
 }

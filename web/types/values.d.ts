@@ -10,6 +10,9 @@ export interface Figure {
   draw(sheet: Sheet, x: number, y: number): void;
 }
 
+/** What gives way when a picture would not fit: nothing, a recursion's outer calls, or all that can. */
+export type Squeeze = 'none' | 'recursion' | 'all';
+
 /** How a pointer to something in the model is shown. */
 export type Manner =
   /** A routed arrow. */
@@ -47,6 +50,8 @@ export interface Row {
   depth: number;
   entity?: Entity;
   cell?: Cell;
+  /** No arrow starts or ends at it, so it need not reach the card's edges. */
+  mayShare?: boolean;
   /** Faint text in place of a cell. */
   note?: string;
   /** Drawn inside the card, after the label. Its first line of values is `inset` below its top. */

@@ -3,7 +3,7 @@
 /** @typedef {{text: string, line: number}} Token */
 
 const TOKEN =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|^[ \t]*#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\p{L}_$][\p{L}\p{N}_$]*|\d[\w.]*|->|\+\+|--|>>>?|<<|&&|\|\||[-+*/%=!<>]=|\S|\n/gmu;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|^[ \t]*#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\p{L}_$][\p{L}\p{N}_$]*|\d[\w.]*|->|\+\+|--|>>>?|<<|&&|\|\||[-+*/%=!<>]=|\S|\n/gmu;
 
 /** Without comments and preprocessor lines. @param {string} source @returns {Token[]} */
 export function tokensOf(source) {

@@ -3,6 +3,7 @@
 // Arrangements are tried in a fixed order, and the first that fits the room is taken. Nothing is
 // remembered from the step before, so a step looks the same however it was reached; things keep
 // their places because the order of figures follows the variables, longest lived first.
+/** @import { Room } from '../../types/scene.js' */
 /** @import { Figure } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { counted } from '../../ui/wording.js';
@@ -18,8 +19,6 @@ const GUTTER = 64;
 // A column for the heap that is narrower than this is no use.
 const LEAST_HEAP_ROOM = 200;
 const SMALL_GLOBALS = { width: 220, height: 100 };
-
-/** @typedef {{width: number, height: number}} Room */
 
 /** Fills a column, then begins the next. @param {Figure[]} figures @param {number} height @param {number} gap */
 function inColumns(figures, height, gap) {
@@ -101,7 +100,11 @@ function heapFigures(plan, clusters, room) {
 function stacksFigure(plan, room, isSpread) {
   const inner = { ...room, height: room.height - LABEL };
   const stacks = plan.model.stacks.map((stack) => {
-    const frames = stackFigures(plan, stack, room.width);
+    const frames = stackFigures(
+      plan,
+      stack,
+      isSpread ? inner : { ...room, height: Number.POSITIVE_INFINITY },
+    );
     const figure = isSpread
       ? inColumns(
           frames,

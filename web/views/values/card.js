@@ -5,12 +5,9 @@
 /** @import { Sheet } from './sheet.js' */
 import { wholeTarget } from '../../model/entities.js';
 import { foldItem } from './items.js';
-import { DOT, most, PAD, ROW, SHORT_ARROW, stepped, sum, widthOf } from './measures.js';
+import { BODY_PAD, INDENT, LEAST_GAP, layOutRows, markText, valueEnd } from './lines.js';
+import { DOT, most, PAD, ROW, SHORT_ARROW, widthOf } from './measures.js';
 import { portsOf } from './sheet.js';
-
-export const INDENT = 10;
-const BODY_PAD = 4;
-const LEAST_GAP = 14;
 
 /**
  * @typedef {object} Heading
@@ -24,31 +21,10 @@ const LEAST_GAP = 14;
  * @property {Omit<Item, keyof Box | 'interest'> & {interest?: number}} [item] For a card that is no entity.
  */
 
-/** @param {Row} row */
-const markText = ({ marks }) => (marks?.length ? `${marks.join(',')}▸` : '');
-
-/** @param {Row} row */
-const labelEnd = (row) =>
-  PAD +
-  row.depth * INDENT +
-  widthOf(row.label) +
-  (row.marks?.length ? PAD + widthOf(markText(row)) : 0);
-
-/** @param {Row} row */
-function heightOf({ body, hung }) {
-  return Math.max(ROW, body ? body.height + 2 * BODY_PAD : 0, hung ? hung.height + BODY_PAD : 0);
-}
-
 /** How far below its top a row's label stands. @param {Row} row */
 function middleOf({ body, hung }) {
   if (body) return BODY_PAD + (body.inset ?? 0) + ROW / 2;
   return hung ? BODY_PAD / 2 + ROW / 2 : ROW / 2;
-}
-
-/** @param {Row} row */
-function plainWidth(row) {
-  const text = row.cell?.text ?? row.note ?? '';
-  return labelEnd(row) + LEAST_GAP + widthOf(text) + (row.cell?.hasDot ? DOT + PAD : 0) + PAD;
 }
 
 /** @param {Sheet} sheet @param {Row} row @param {Box} box */
@@ -66,8 +42,8 @@ function drawRowBox(sheet, { cell, entity, fold, body }, box) {
   }
 }
 
-/** @param {Sheet} sheet @param {Row} row @param {Box} box @param {number} bodyLeft */
-function drawRow(sheet, row, box, bodyLeft) {
+/** @param {Sheet} sheet @param {Row} row @param {Box} box @param {{bodyLeft: number, column: number}} layout */
+function drawRow(sheet, row, box, { bodyLeft, column }) {
   const { cell, entity, body, hung } = row;
   const [right, y] = [box.x + box.width, box.y + middleOf(row)];
   drawRowBox(sheet, row, box);
@@ -76,7 +52,7 @@ function drawRow(sheet, row, box, bodyLeft) {
     entity?.value?.shadowed || (entity?.index !== undefined && !entity.key) || row.fold;
   sheet.text(row.label, labelLeft, y, isFaint ? 'faint' : 'ink');
   sheet.text(markText(row), labelLeft + widthOf(row.label) + PAD, y, 'accent');
-  const textRight = right - PAD - (cell?.hasDot ? DOT + PAD : 0);
+  const textRight = box.x + valueEnd(row, box, column);
   sheet.text(cell?.text ?? row.note ?? '', textRight, y, cell?.ink ?? 'faint', { align: 'right' });
   const line = { ...box, y: y - ROW / 2, height: ROW };
   if (entity && !row.fold && !sheet.anchors.has(entity))
@@ -112,14 +88,11 @@ function drawHeading(sheet, { text, note = '', fill, ink, isBold, entity, item }
  * @returns {Figure}
  */
 export function card(heading, rows, leastWidth = 100) {
-  const bodyLeft = most(rows.filter(({ body }) => body).map(labelEnd)) + 2 * PAD;
   const titleWidth =
     widthOf(heading.text) + (heading.note ? LEAST_GAP + widthOf(heading.note) : 0) + 2 * PAD;
-  const needs = rows.map((row) => (row.body ? bodyLeft + row.body.width + PAD : plainWidth(row)));
-  const width = stepped(most([leastWidth, titleWidth, ...needs]), 20);
-  const heights = rows.map(heightOf);
-  const tops = heights.map((_, i) => ROW + sum(heights.slice(0, i)));
-  const height = ROW + sum(heights);
+  const layout = layOutRows(rows, Math.max(leastWidth, titleWidth));
+  const { width, boxes } = layout;
+  const height = ROW + layout.height;
   const overhang = most(rows.map(({ hung }) => (hung ? SHORT_ARROW + hung.width : 0)));
   return {
     width: width + overhang,
@@ -129,10 +102,10 @@ export function card(heading, rows, leastWidth = 100) {
       sheet.begin(heading.id, whole, heading.entity?.formerId);
       drawHeading(sheet, heading, { ...whole, height: ROW }, whole);
       rows.forEach((row, i) => {
-        drawRow(sheet, row, { x, y: y + tops[i], width, height: heights[i] }, bodyLeft);
+        drawRow(sheet, row, { ...boxes[i], x: x + boxes[i].x, y: y + ROW + boxes[i].y }, layout);
       });
       rows.forEach(({ hung }, i) => {
-        hung?.draw(sheet, x + width + SHORT_ARROW, y + tops[i] + BODY_PAD / 2);
+        hung?.draw(sheet, x + width + SHORT_ARROW, y + ROW + boxes[i].y + BODY_PAD / 2);
       });
     },
   };

@@ -3,11 +3,12 @@
 /** @import { Cell } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { fieldsOf, isGhost, isObject, wholeTarget } from '../../model/entities.js';
-import { nameOf } from '../../model/names.js';
+import { edgeLabel, nameOf } from '../../model/names.js';
 import { cut } from './measures.js';
 
 const LONGEST_TEXT = 32;
 const LONGEST_NUMBER = 8;
+const LONGEST_BADGE = 12;
 const MOST_PARTS = 6;
 
 /** What a node holds besides its links. @param {Entity} record @returns {Entity[]} */
@@ -20,14 +21,20 @@ export function dataOf(record) {
   });
 }
 
+/** What tells a record from the others of its type. @param {Plan} plan @param {Entity} record */
+function badgeOf(plan, record) {
+  const node = plan.nodes.get(record)?.node;
+  const first = dataOf(record).find(({ text }) => text !== 'true' && text !== 'false');
+  const text = (node && edgeLabel(node)) || (first ? textOf(plan, first) : '');
+  return cut(text.replace(/^→ ?/, ''), LONGEST_BADGE);
+}
+
 /** A target in a word or two. @param {Plan} plan @param {Entity} target */
 function targetWords(plan, target) {
   if (isGhost(target)) return target.state;
-  if (isObject(target) && target.shape === 'record') {
-    const [first] = dataOf(target);
-    return `${target.type} ${first ? cut(textOf(plan, first), 12) : ''}`.trim();
-  }
-  return cut(nameOf(plan.model, target), LONGEST_TEXT);
+  if (!isObject(target)) return cut(nameOf(plan.model, target), LONGEST_TEXT);
+  if (target.text) return target.text;
+  return target.shape === 'record' ? `${target.type} ${badgeOf(plan, target)}`.trim() : target.type;
 }
 
 /** @param {Plan} plan @param {Entity} entity @returns {string} */
@@ -46,10 +53,9 @@ function pointerText(plan, entity) {
   if (pointer.state === 'dangling') return 'dangles';
   if (plan.startsArrow(entity)) return library?.note ?? '';
   if (pointer.pastEnd) return `past ${targetWords(plan, target)}`;
-  const isBrief =
-    entity.parent?.shape === 'sequence' && isObject(target) && target.shape === 'record';
-  const [first] = isBrief ? dataOf(target) : [];
-  return first ? `→${cut(textOf(plan, first), 12)}` : `→ ${targetWords(plan, target)}`;
+  const isBrief = entity.parent?.shape === 'sequence' && isObject(target);
+  const badge = isBrief && (target.shape === 'record' ? badgeOf(plan, target) : target.text);
+  return badge ? `→${badge}` : `→ ${targetWords(plan, target)}`;
 }
 
 /** @param {Plan} plan @param {Entity} entity */

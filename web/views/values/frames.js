@@ -1,12 +1,13 @@
 // The calls of a stack, and the globals, as cards.
 /** @import { Call, Entity, Stack } from '../../types/model.js' */
-/** @import { Choice } from '../../types/scene.js' */
-/** @import { Figure } from '../../types/values.js' */
+/** @import { Choice, Room } from '../../types/scene.js' */
+/** @import { Figure, Row } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { counted } from '../../ui/wording.js';
 import { card } from './card.js';
 import { textOf } from './cells.js';
-import { cut } from './measures.js';
+import { layOutRows } from './lines.js';
+import { cut, ROW } from './measures.js';
 import { caption } from './objects.js';
 import { rowsOf } from './rows.js';
 import { shrinkKey } from './shrinking.js';
@@ -38,8 +39,8 @@ function summaryOf(plan, { name, variables }) {
   return `${cut(`${name}(${texts.join(', ')}`, LONGEST_CALL)})`;
 }
 
-/** @param {Plan} plan @param {Call} call @param {boolean} isRunning @param {number} room */
-function callCard(plan, call, isRunning, room) {
+/** @param {Plan} plan @param {Call} call @param {boolean} isRunning @param {Room} room */
+function callCards(plan, call, isRunning, room) {
   const isShrunk = plan.shrunk.has(call);
   const text = isShrunk ? summaryOf(plan, call) : `${cut(call.name, LONGEST_CALL)}()`;
   /** @type {Choice} */
@@ -59,18 +60,32 @@ function callCard(plan, call, isRunning, room) {
     ],
     choices: () => [choice],
   };
-  return card(
-    {
-      id: call.id,
-      text,
-      fill: isRunning ? 'frame' : 'grey',
-      ink: isRunning ? 'frameInk' : 'ink',
-      isBold: !isShrunk,
-      item,
-    },
-    variableRows(plan, call.variables, room),
-    LEAST_WIDTH,
+  /** @type {import('./card.js').Heading} */
+  const heading = {
+    id: call.id,
+    text,
+    fill: isRunning ? 'frame' : 'grey',
+    ink: isRunning ? 'frameInk' : 'ink',
+    isBold: !isShrunk,
+    item,
+  };
+  return splitCard(heading, variableRows(plan, call.variables, room.width), room.height);
+}
+
+/** A card that is too tall goes on in another. @param {import('./card.js').Heading} heading @param {Row[]} rows @param {number} tallest @returns {Figure[]} */
+function splitCard(heading, rows, tallest) {
+  const whole = card(heading, rows, LEAST_WIDTH);
+  if (whole.height <= tallest) return [whole];
+  const { boxes } = layOutRows(rows, LEAST_WIDTH);
+  const at = rows.findLastIndex(
+    ({ depth }, i) => depth === 0 && boxes[i].x === 0 && ROW + boxes[i].y <= tallest,
   );
+  if (at < 1) return [whole];
+  const next = { ...heading, id: `${heading.id}+`, note: 'continued', item: undefined };
+  return [
+    card(heading, rows.slice(0, at), LEAST_WIDTH),
+    ...splitCard(next, rows.slice(at), tallest),
+  ];
 }
 
 /** @param {string} id @param {number} count @param {Choice['action']} action */
@@ -94,7 +109,7 @@ function uncountedCalls(plan, { calls, thread }) {
   return new Set(isFolded ? lines.slice(KEPT_LINES.outer, -KEPT_LINES.inner) : []);
 }
 
-/** @param {Plan} plan @param {Stack} stack @param {number} room @returns {Figure[]} from the outermost call, under a title */
+/** @param {Plan} plan @param {Stack} stack @param {Room} room for one card @returns {Figure[]} from the outermost call */
 export function stackFigures(plan, stack, room) {
   const { calls, thread, thrown } = stack;
   const folded = uncountedCalls(plan, stack);
@@ -111,13 +126,13 @@ export function stackFigures(plan, stack, room) {
         : { kind: 'view', view: { frames: { from, count: Math.min(count, MORE_CALLS) } } };
     if (skipped > 0) figures.push(countedCalls(`before:${call.id}`, skipped, action));
     skipped = 0;
-    figures.push(callCard(plan, call, stack.isCurrent && call === calls.at(-1), room));
+    figures.push(...callCards(plan, call, stack.isCurrent && call === calls.at(-1), room));
   }
   if (thrown.length > 0)
     figures.push(
       card(
         { id: `thrown:${thread}`, text: 'being thrown', fill: 'dangerWash', ink: 'danger' },
-        variableRows(plan, thrown, room),
+        variableRows(plan, thrown, room.width),
         LEAST_WIDTH,
       ),
     );

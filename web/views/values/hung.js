@@ -41,6 +41,13 @@ function gridRow(row, columns, { isFirst, isLast }) {
   };
 }
 
+/** A string is one piece of text until the program walks it. @param {Plan} plan @param {Entity} target */
+const isCells = (plan, target) =>
+  target.shape === 'sequence' &&
+  (!target.isString ||
+    plan.indices.indexed.has(target) ||
+    target.parts.some((part) => plan.pointedAt.has(part)));
+
 /** Gives rows what hangs from them. @param {Plan} plan @param {Row[]} rows @param {number} room @returns {Row[]} */
 export function hangFigures(plan, rows, room) {
   const targets = rows.map(({ cell, hung }) =>
@@ -50,7 +57,7 @@ export function hangFigures(plan, rows, room) {
   );
   const sequences = targets
     .filter((target) => target !== undefined)
-    .filter(({ shape }) => shape === 'sequence');
+    .filter((target) => isCells(plan, target));
   const columns = sharedColumns(plan, sequences);
   return rows.map((row, i) => {
     const target = targets[i];
@@ -58,8 +65,7 @@ export function hangFigures(plan, rows, room) {
     const { structure } = plan.nodes.get(target) ?? {};
     if (structure)
       return { ...row, hung: chain(plan, structure, room - COLUMN_ROOM, { isHung: true }) };
-    if (target.shape !== 'sequence')
-      return { ...row, hung: smallNode(plan, target, { isNamed: true }) };
+    if (!isCells(plan, target)) return { ...row, hung: smallNode(plan, target, { isNamed: true }) };
     const place = {
       isFirst: i === 0 || (target === sequences[0] && !targets[i - 1]),
       isLast: target === sequences.at(-1),

@@ -5,15 +5,20 @@ import { routeArrows } from './arrows.js';
 import { most, TEXT } from './measures.js';
 import { Plan } from './plan.js';
 import { Sheet } from './sheet.js';
+import { shrunkCalls } from './shrinking.js';
 import { placeTags } from './tags.js';
 
 // Arrows may run around the outside.
 const MARGIN = { across: 20, down: 10 };
 
-/** @param {Sight} sight @param {Room} room */
+/** From the plainest to the most squeezed. @param {Sight} sight @param {Room} room */
 function* candidates(sight, room) {
-  for (const isCrowded of [false, true]) {
-    const plan = new Plan(sight, { width: room.width, isCrowded });
+  const roomy = new Plan(sight, room.width, 'none');
+  const canShrink = shrunkCalls(sight, 'recursion').size > roomy.shrunk.size;
+  if (canShrink) yield { ...arrangements(roomy, room).next().value, plan: roomy };
+  for (const squeeze of /** @type {const} */ (['recursion', 'all'])) {
+    const plan =
+      squeeze === 'recursion' && !canShrink ? roomy : new Plan(sight, room.width, squeeze);
     for (const figure of arrangements(plan, room)) yield { ...figure, plan };
   }
 }
@@ -32,6 +37,7 @@ export function valuesScene(sight, room) {
     ),
     height: figure.height + 2 * MARGIN.down,
   };
+  size.width = Math.ceil(size.width);
   routeArrows(sheet, size);
   const { nodes, edges, items } = sheet;
   return { ...size, nodes, edges, items: [...items.values()], smallestText: TEXT };

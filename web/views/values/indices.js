@@ -9,15 +9,15 @@ import { currentStack } from '../../model/entities.js';
  * Each sequence has the cursors of the innermost call that indexes it, so that a loop's `i` stays
  * while it calls `swap`.
  * @param {Sight} sight
- * @param {Set<Call>} shrunk
+ * @param {Set<Call>} repeated the outer calls of a recursion
  */
-export function indicesIn({ model, sourceOf }, shrunk) {
+export function indicesIn({ model, sourceOf }, repeated) {
   /** @type {Map<Entity, Cursor[]>} */
   const cursors = new Map();
   /** @type {Set<Entity>} */
   const indexed = new Set();
   const calls = currentStack(model)?.calls ?? [];
-  for (const call of [...calls].reverse().filter((each) => !shrunk.has(each))) {
+  for (const call of [...calls].reverse().filter((each) => !repeated.has(each))) {
     const found = cursorsOf(model, call, sourceOf(call.file));
     for (const sequence of found.indexed) {
       if (indexed.has(sequence)) continue;

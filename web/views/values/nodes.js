@@ -145,7 +145,7 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
       sheet.begin(node.id, whole, node.formerId);
       sheet.spots.set(node, whole);
       sheet.anchor(node, portsOf(whole, ['left', 'top', 'bottom', 'right']));
-      sheet.rect(whole, { fill, stroke: 'rule', radius });
+      sheet.rect(whole, { fill, radius });
       sheet.text(title, x + start - titleWidth / 2, y + ROW / 2, 'ink', {
         align: 'center',
         bold: Boolean(label),
@@ -153,7 +153,11 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
       cells.forEach((cell, i) => {
         const box = part(start + sum(widths.slice(0, i)), widths[i]);
         if (names[i]) drawNamedCell(sheet, cell, names[i], box);
-        else sheet.centredCell(cell, box, { fill, radius: box.width === width ? radius : 0 });
+        else
+          sheet.centredCell(cell, box, {
+            fill: i === 0 && !label ? fill : 'paper',
+            radius: box.width === width ? radius : 0,
+          });
         for (const pointer of withParts(cell.entity))
           startArrow(sheet, pointer, { ...box, width: cell.text ? 8 : box.width }, [
             'bottom',
@@ -169,6 +173,7 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
       for (const link of hidden)
         if (link.pointer?.to && plan.mannerOf(link) === 'arrow')
           sheet.arrow(link, undefined, portsOf(whole, ['left', 'right', 'bottom', 'top']));
+      sheet.outline(whole, 'faint', { lineWidth: 0.75, radius });
       if (!isRecord) return;
       const drawn = new Set(
         [...cells.map(({ entity }) => entity), before, after].flatMap((each) =>

@@ -160,5 +160,9 @@ export function structureFigure(plan, structure, room, ghosts) {
     .filter(Boolean)
     .join('  ');
   const shape = isTree ? tree(plan, structure) : chain(plan, structure, room, { ghosts });
-  return stacked([caption(`${entity.id}/legend`, legend), shape], 4);
+  const first = plan.model.structures.find(
+    ({ root }) => root.entity.type === entity.type && !plan.inPlace.has(root.entity),
+  );
+  const hasLegend = first === structure || entity.state !== 'live';
+  return hasLegend ? stacked([caption(`${entity.id}/legend`, legend), shape], 4) : shape;
 }

@@ -3,11 +3,11 @@
 /** @import { Row } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { elementAt, fieldsOf, wholeTarget } from '../../model/entities.js';
-import { INDENT } from './card.js';
 import { cellOf, isOneCell, textOf } from './cells.js';
 import { grid, isGrid, isTable, isWords, table } from './grid.js';
 import { hangFigures } from './hung.js';
 import { marksOf } from './indices.js';
+import { INDENT } from './lines.js';
 import { cut, PAD, widthOf } from './measures.js';
 import { fieldLine } from './nodes.js';
 import { rangeOf, slotsOf } from './slots.js';
@@ -124,7 +124,11 @@ export function rowsOf(plan, entity, place, label = labelOf(entity)) {
   const room = Math.max(LEAST_ROOM, place.room - depth * INDENT - widthOf(label) - 5 * PAD);
   const string = indexedString(plan, entity);
   if (string) return [{ ...row, body: strip(plan, string, room), shows: [entity, string] }];
-  if (isOneCell(plan, entity)) return [{ ...row, cell: cellOf(plan, entity) }];
+  if (isOneCell(plan, entity)) {
+    const mayShare =
+      !entity.pointer && !entity.library && !plan.pointedAt.has(entity) && !place.isInline;
+    return [{ ...row, cell: cellOf(plan, entity), mayShare }];
+  }
   if (isDetached(plan, entity))
     return [{ ...row, cell: { entity, text: '', ink: 'ink', hasDot: true } }];
   const body =

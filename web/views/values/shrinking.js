@@ -1,6 +1,7 @@
 // Which calls are drawn as one line.
-/** @import { Call } from '../../types/model.js' */
+/** @import { Call, Model } from '../../types/model.js' */
 /** @import { Sight } from '../../types/scene.js' */
+/** @import { Squeeze } from '../../types/values.js' */
 
 // A short recursion is drawn whole, since seeing each call's own variables is its lesson.
 const MOST_WHOLE_CALLS = 5;
@@ -8,20 +9,25 @@ const MOST_WHOLE_CALLS = 5;
 /** @param {Call} call */
 export const shrinkKey = ({ id }) => `call:${id}`;
 
-/**
- * The outer calls of a deep recursion; in a crowded picture, all but the running call and the first.
- * @param {Sight} sight
- * @param {boolean} isCrowded
- * @returns {Set<Call>}
- */
-export function shrunkCalls({ model, toggled }, isCrowded) {
+/** The calls of a recursion but its innermost. @param {Model} model @returns {Set<Call>} */
+export const repeatedCalls = ({ stacks }) =>
+  new Set(
+    stacks.flatMap(({ calls }) =>
+      calls.filter((call, depth) => calls.findLastIndex(({ name }) => name === call.name) > depth),
+    ),
+  );
+
+/** @param {Sight} sight @param {Squeeze} squeeze @returns {Set<Call>} */
+export function shrunkCalls({ model, toggled }, squeeze) {
+  const repeated = repeatedCalls(model);
   const shrunk = model.stacks.flatMap(({ calls }) =>
     calls.filter((call, depth) => {
-      const inner = calls.slice(depth + 1);
-      const isRepeated = inner.some(({ name }) => name === call.name);
-      const isOuter = isCrowded
-        ? inner.length > 0 && (depth > 0 || isRepeated)
-        : inner.length > 1 && isRepeated && calls.length > MOST_WHOLE_CALLS;
+      const inner = calls.length - 1 - depth;
+      const isOuter = {
+        none: repeated.has(call) && inner > 1 && calls.length > MOST_WHOLE_CALLS,
+        recursion: repeated.has(call),
+        all: repeated.has(call) || (inner > 0 && depth > 0),
+      }[squeeze];
       return isOuter !== toggled.has(shrinkKey(call));
     }),
   );

@@ -3,7 +3,7 @@
 /** @import { Figure } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { hierarchy, tree as tidyTree } from 'd3-hierarchy';
-import { textOf } from './cells.js';
+import { edgeLabel, isInAlphabet } from '../../model/names.js';
 import { cut, most, ROW } from './measures.js';
 import { smallNode } from './nodes.js';
 
@@ -12,24 +12,8 @@ const GAP = 10;
 const MISSING_WIDTH = 14;
 // Names stand beside and under nodes.
 const MARGIN = { side: 16, under: 18 };
-const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
 
 /** @typedef {{node?: StructureNode, figure?: Figure}} Twig Empty for a binary node's missing child. */
-
-/** @param {StructureNode} node */
-const isInAlphabet = ({ via }) => via?.parent?.length === ALPHABET.length && !via.parent.library;
-
-/** What tells a child from its siblings, where their order does not. @param {Plan} plan @param {StructureNode} node */
-function labelOf(plan, node) {
-  const { via } = node;
-  if (via?.key) return cut(via.key.glyph ?? textOf(plan, via.key), 10);
-  if (via?.index === undefined) return '';
-  if (isInAlphabet(node)) return ALPHABET[via.index];
-  const hasHoles = via.parent?.parts.some(
-    ({ index = 0, pointer }) => index < (via.index ?? 0) && !pointer?.to,
-  );
-  return hasHoles ? `[${via.index}]` : '';
-}
 
 /** @param {Structure} structure */
 export function treeNote({ nodes }) {
@@ -41,7 +25,7 @@ export function tree(plan, { root, isBinary }) {
   /** @param {StructureNode} [node] @returns {Twig} */
   const twig = (node) => ({
     node,
-    figure: node && smallNode(plan, node.entity, { label: labelOf(plan, node), radius: 6 }),
+    figure: node && smallNode(plan, node.entity, { label: cut(edgeLabel(node), 10), radius: 4 }),
   });
   const childrenOf = (/** @type {Twig} */ { node }) => {
     if (!node?.children.length) return [];
