@@ -1,4 +1,6 @@
 // The variables of a frame: which are in scope, where they are, and how long their arrays are.
+#include <dwarf.h>
+
 #include "emulator/debug/expression.h"
 #include "emulator/debug/state.h"
 
@@ -10,6 +12,21 @@ static bool is_variable_length(const Type *type) {
         if (type->length_kind == LENGTH_RUN_TIME)
             return true;
     return false;
+}
+
+static bool is_from_frame_pointer(const DebugInfo *info, const LocationList *location) {
+    const Expression *place = location->count == 1 ? location->items : NULL;
+    uint8_t code = place && place->operations.count ? place->operations.items[0].code : 0;
+    return code >= DW_OP_breg0 && code <= DW_OP_breg31 &&
+           info_general_register(info, code - DW_OP_breg0) == RBP;
+}
+
+// A function that realigns its stack finds its locals from rbp, which is the caller's until the
+// prologue sets it and once the epilogue has restored it.
+static bool has_slot(const Frame *frame, const Variable *variable) {
+    return frame->host->is_optimised ||
+           !is_from_frame_pointer(frame->debugger->info, &variable->location) ||
+           (frame->general[RBP] >= frame->low && frame->general[RBP] < frame->cfa);
 }
 
 // Until its declaration has run, which an early return skips, a VLA's length and address are
@@ -34,7 +51,7 @@ static void add_scope(const Frame *frame, const Scope *scope, ScopedVariables *v
         for (size_t j = first; j < outer_end; j++)
             if (strcmp(variables->items[j].variable->name, variable->name) == 0)
                 variables->items[j].is_shadowed = true;
-        if (exists(frame, variable))
+        if (has_slot(frame, variable) && exists(frame, variable))
             VECTOR_PUSH(variables, (ScopedVariable){variable, false});
     }
 }

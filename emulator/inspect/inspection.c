@@ -47,6 +47,9 @@ Object inspection_variable(Inspection *inspection, const Frame *frame, const Var
     const Type *type = frame ? frame_resolve_type(debugger, frame, variable->type) : variable->type;
     Object object = object_in_place(inspection->engine, type, place);
     object.name = variable->name;
+    Findings *findings = inspection->subject.findings;
+    object.is_undeclared =
+        frame && findings && findings_awaits_initialiser(findings, frame, variable);
     object.role = variable->is_artificial ? OBJECT_MACHINE : OBJECT_OWN;
     return object;
 }
@@ -64,6 +67,8 @@ static size_t significant_size(const Object *object) {
 bool inspection_is_unset(const Inspection *inspection, const Object *object) {
     if (!inspection->subject.findings || object->place)
         return false;
+    if (object->is_undeclared)
+        return true;
     uint8_t bits[SCALAR_MAX_SIZE] = {0};
     tracker_read_unset(inspection->engine, object->address, bits, significant_size(object));
     if (object->bit_size)

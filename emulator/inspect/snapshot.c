@@ -130,8 +130,24 @@ static cJSON *value_with_region(Inspection *inspection, const Root *root) {
     return value;
 }
 
+// Whether the variable's name means another one at the frame's line.
+static bool is_hidden(const Frame *frame, const Variable *variable) {
+    if (variable->owner && variable->owner != frame->location.function)
+        return false;
+    for (const Scope *scope = frame->scope; scope;
+         scope = scope == frame->root ? NULL : scope->parent)
+        for (size_t i = 0; i < scope->variables.count; i++)
+            if (strcmp(scope->variables.items[i]->name, variable->name) == 0)
+                return scope->variables.items[i] != variable;
+    return false;
+}
+
 static void add_globals(Inspection *inspection, cJSON *json) {
     cJSON *globals = cJSON_AddArrayToObject(json, "globals");
+    Debugger *debugger = inspection->subject.debugger;
+    unsigned thread = debugger_thread(debugger);
+    Frame innermost =
+        debugger_frame_count(debugger, thread) ? debugger_frame(debugger, thread, 0) : (Frame){0};
     for (size_t i = 0; i < inspection->info->globals.count; i++) {
         const Variable *variable = inspection->info->globals.items[i];
         Place place;
@@ -139,6 +155,7 @@ static void add_globals(Inspection *inspection, cJSON *json) {
         cJSON *value = value_with_region(inspection, &root);
         if (variable->owner)
             cJSON_AddStringToObject(value, "owner", variable->owner->name);
+        json_add_flag(value, "shadowed", is_hidden(&innermost, variable));
         cJSON_AddItemToArray(globals, value);
     }
 }

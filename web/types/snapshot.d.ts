@@ -196,7 +196,7 @@ export interface Value {
   /** Stored to by the last step, even with an equal value. On scalars, strings and whatever has no listed parts. */
   written?: boolean;
   parameter?: boolean;
-  /** Hidden by a variable of the same name in an inner block. */
+  /** Hidden by a variable of the same name in an inner block; a global, by one of the innermost frame. */
   shadowed?: boolean;
   /** The function that a static local belongs to. */
   owner?: string;

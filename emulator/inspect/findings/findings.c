@@ -61,9 +61,10 @@ static bool attach_tracker(Findings *findings, Engine *engine) {
 static bool on_hook(void *context, Thread *thread, GuestAddress address) {
     Findings *findings = context;
     const SurveyedCall *site = ordered_map_get(&findings->survey.calls, address);
+    bool starts_block = variables_enter_block(findings, address);
     if (site)
         calls_on_site(findings, thread, site);
-    else
+    else if (!starts_block)
         exceptions_on_hook(findings, thread, address);
     return false;
 }
@@ -86,6 +87,8 @@ static void on_mapped(void *context, Process *process, const MappedFile *file) {
             tracker_mark_instruction(engine, source->instruction, i);
     }
     for (GuestAddress at = 0; ordered_map_at_or_above(&survey->calls, at, &at); at++)
+        process_add_hook(process, at, findings->tag);
+    for (GuestAddress at = 0; ordered_map_at_or_above(&survey->block_starts, at, &at); at++)
         process_add_hook(process, at, findings->tag);
 }
 

@@ -31,6 +31,11 @@ typedef struct {
 // Of the pointer stored at `address` in the process shown. False if that is not known.
 bool findings_pointer_origin(Findings *findings, GuestAddress address, PointerOrigin *origin);
 
+// Whether the frame has yet to run the declaration that sets this scalar. In a loop, its slot still
+// holds the last turn's value, which the tracker takes for set.
+bool findings_awaits_initialiser(const Findings *findings, const Frame *frame,
+                                 const Variable *variable);
+
 // Arrays of snapshot.d.ts's Finding, oldest first: those of debugger_shown_step, and all so far.
 cJSON *findings_of_step_json(const Findings *findings);
 cJSON *findings_json(const Findings *findings);

@@ -117,6 +117,8 @@ Moment findings_moment_of(const Findings *findings, unsigned thread);
 // variables.c
 Origin variables_origin_at(void *context, uint32_t mark, GuestAddress value);
 void variables_enter_frame(void *context, const FrameNotice *frame);
+// False if no block that needs it starts at the address.
+bool variables_enter_block(Findings *findings, GuestAddress address);
 void variables_leave_frame(void *context, const FrameNotice *frame);
 
 // heap.c

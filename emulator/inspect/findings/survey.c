@@ -61,11 +61,14 @@ static void survey_range(Surveyor *surveyor, Decoder *decoder, AddressRange rang
         if (surveyor->function->is_own && !surveyor->function->is_optimised) {
             survey_locals(surveyor);
             survey_globals(surveyor);
+            if (decoder_is(decoder, X86_GRP_JUMP))
+                survey_note_jump(surveyor, decoder_branch_target(decoder));
         }
         surveyor->previous = range.start + at;
         at += decoder->instruction->size;
     }
     survey_finish_locals(surveyor);
+    survey_finish_scopes(surveyor, range);
     free(code);
 }
 
@@ -100,7 +103,9 @@ static bool encloses_any(const DebugInfo *info, FunctionRange outer, const Funct
 Survey survey_program(Debugger *debugger, Process *process) {
     Engine *engine = process_engine(process);
     Subscripts subscripts = {.process = process};
-    Survey survey = {.calls.record_size = sizeof(SurveyedCall)};
+    Survey survey = {.calls.record_size = sizeof(SurveyedCall),
+                     .locals.record_size = sizeof(SurveyedLocal),
+                     .block_starts.record_size = sizeof(size_t)};
     const DebugInfo *info = debugger_info(debugger);
     survey_list_globals(&survey, debugger);
     Functions nested = find_nested(debugger);
@@ -122,4 +127,7 @@ void survey_free(Survey *survey) {
     VECTOR_FREE(&survey->sources);
     VECTOR_FREE(&survey->globals);
     ordered_map_clear(&survey->calls);
+    ordered_map_clear(&survey->locals);
+    ordered_map_clear(&survey->block_starts);
+    VECTOR_FREE(&survey->fresh_slots);
 }

@@ -44,10 +44,28 @@ typedef struct {
     Origin pushed;        // Of a global whose address has just been pushed, which no register held.
 } SurveyedCall;
 
+// A local that the code uses.
+typedef struct {
+    bool is_used;
+    int64_t offset; // From the frame pointer.
+    // The instruction of its declaration that stores it whole, or 0.
+    GuestAddress initialiser;
+} SurveyedLocal;
+
+// The slot of a local that becomes unset at the start of its block.
+typedef struct {
+    int64_t offset;
+    uint64_t size;
+    size_t next; // The index of another for the same instruction plus 1, or 0.
+} FreshSlot;
+
 typedef struct {
     VECTOR(PointerSource) sources;
     VECTOR(SurveyedGlobal) globals; // In address order.
     OrderedMap calls;
+    OrderedMap locals;       // Of SurveyedLocal, by the variable's id.
+    OrderedMap block_starts; // By address: the index of the first fresh slot, plus 1.
+    VECTOR(FreshSlot) fresh_slots;
 } Survey;
 
 Survey survey_program(Debugger *debugger, Process *process);
@@ -68,6 +86,12 @@ typedef struct {
 } GapAccess;
 
 typedef struct {
+    GuestAddress address;
+    GuestAddress next;
+    GuestAddress target;
+} Jump;
+
+typedef struct {
     Survey *survey;
     Debugger *debugger;
     const DebugInfo *info;
@@ -86,6 +110,8 @@ typedef struct {
     bool is_past_pushes;
     bool has_hidden_slots;
     VECTOR(GapAccess) gaps;
+    // survey_scopes.c
+    VECTOR(Jump) jumps;
     // survey_globals.c
     GuestAddress table;
     bool follows_thunk;
@@ -93,6 +119,11 @@ typedef struct {
 
 void survey_locals(Surveyor *surveyor);
 void survey_finish_locals(Surveyor *surveyor);
+// `offset` is that of the variable, which `operand` lies in. That is NULL for a computed address.
+void survey_note_use(Surveyor *surveyor, const Variable *variable, int64_t offset,
+                     const cs_x86_op *operand);
+void survey_note_jump(Surveyor *surveyor, GuestAddress target);
+void survey_finish_scopes(Surveyor *surveyor, AddressRange range);
 void survey_list_globals(Survey *survey, Debugger *debugger);
 void survey_globals(Surveyor *surveyor);
 // Those on the instruction's line.

@@ -83,8 +83,10 @@ static void add_source(Surveyor *surveyor, GuestAddress instruction, Slot slot) 
 
 static void add_if_covered(Surveyor *surveyor, int64_t offset) {
     Slot slot = slot_below(surveyor, offset);
-    if (covers(slot, offset))
-        add_source(surveyor, surveyor->instruction->address, slot);
+    if (!covers(slot, offset))
+        return;
+    add_source(surveyor, surveyor->instruction->address, slot);
+    survey_note_use(surveyor, slot.variable, slot.offset, NULL);
 }
 
 static void note_gap_access(Surveyor *surveyor, Slot slot, const cs_x86_op *operand) {
@@ -130,6 +132,8 @@ static void survey_frame_operand(Surveyor *surveyor, const cs_x86_op *operand) {
     Slot slot = slot_below(surveyor, offset);
     bool is_indexed = operand->mem.index != X86_REG_INVALID;
     bool is_fixed = !is_indexed && instruction->id != X86_INS_LEA;
+    if (covers(slot, offset))
+        survey_note_use(surveyor, slot.variable, slot.offset, operand);
     // A nested function reaches all the variables that it shares through the address of the first.
     if (surveyor->has_nested_functions && !is_indexed && !is_fixed)
         return;

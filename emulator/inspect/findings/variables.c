@@ -35,6 +35,7 @@ static Origin add_variable_length(const Watch *watch, const Variable *variable,
     Frame frame = debugger_frame(debugger, thread, 0);
     end_locals(watch, frame.id, place, place + 1);
     uint64_t size = frame_resolve_type(debugger, &frame, variable->type)->size;
+    tracker_mark_unset(watch->engine, start, size <= frame.cfa - start ? size : 0);
     return size ? add_local(watch, variable, start, size) : ORIGIN_NONE;
 }
 
@@ -85,6 +86,26 @@ void variables_enter_frame(void *context, const FrameNotice *frame) {
     // A frame that was entered some other way, as by swapcontext, is already in use.
     if (watch.objects && engine_registers(watch.engine)->general[RSP] == top && frame->low < top)
         tracker_mark_unset(watch.engine, frame->low, top - frame->low);
+}
+
+bool variables_enter_block(Findings *findings, GuestAddress address) {
+    const size_t *first = ordered_map_get(&findings->survey.block_starts, address);
+    if (!first)
+        return false;
+    Watch watch = findings_watch(findings);
+    GuestAddress frame_pointer = engine_registers(watch.engine)->general[RBP];
+    for (size_t next = *first; watch.objects && next;) {
+        FreshSlot slot = findings->survey.fresh_slots.items[next - 1];
+        tracker_mark_unset(watch.engine, frame_pointer + (uint64_t)slot.offset, slot.size);
+        next = slot.next;
+    }
+    return true;
+}
+
+bool findings_awaits_initialiser(const Findings *findings, const Frame *frame,
+                                 const Variable *variable) {
+    const SurveyedLocal *local = ordered_map_get(&findings->survey.locals, variable->id);
+    return local && !variable->is_parameter && frame->pc <= local->initialiser;
 }
 
 void variables_leave_frame(void *context, const FrameNotice *frame) {

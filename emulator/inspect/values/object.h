@@ -29,6 +29,7 @@ typedef struct {
     const char *name;  // NULL for an element.
     ObjectRole role;
     uint16_t depth;       // How many objects it lies in.
+    bool is_undeclared;   // A scalar local whose declaration has yet to run.
     bool is_library_word; // A member of a container, rather than something that it holds.
 } Object;
 
