@@ -1,5 +1,5 @@
 // Turns a snapshot's values into entities, in whatever way the languages have in common.
-/** @import { Edge, Entity, Pointer } from '../types/model.js' */
+/** @import { Edge, Entity, Library, Pointer } from '../types/model.js' */
 /** @import { Container, Target, Value } from '../types/snapshot.js' */
 import { glyphOf, untagged } from './scalars.js';
 
@@ -14,6 +14,15 @@ const CONTAINER_SHAPES = {
   pointer: 'scalar',
   iterator: 'scalar',
   opaque: 'scalar',
+};
+
+/** @type {Record<string, Library['ends']>} The containers that are used at one end. */
+const ENDS = {
+  stack: { last: 'top' },
+  Stack: { last: 'top' },
+  queue: { first: 'front' },
+  priority_queue: { first: 'top' },
+  PriorityQueue: { first: 'head' },
 };
 
 /** @typedef {{home: Entity['home'], parent?: Entity, isInner?: boolean}} Place */
@@ -78,7 +87,7 @@ export class Builder {
     entity.isLink = value.link;
     entity.isWritten = value.written;
     if (value.unset) entity.state = 'unset';
-    if (value.key) entity.key = this.add(value.key, place);
+    if (value.key) entity.key = Object.assign(this.add(value.key, place), { isKey: true });
     entity.isOpened = container && this.opened.has(id);
     if (container && !entity.isOpened) this.fillContainer(entity, container, value.children ?? []);
     else if (value.kind === 'pointer') this.#fillPointer(entity, value);
@@ -100,7 +109,13 @@ export class Builder {
     const isDetached = (shape === 'sequence' || shape === 'map') && !container.inline;
     entity.shape = shape;
     entity.state = container.state ?? 'live';
-    entity.library = { kind, name, isDetached, inner: this.partsOf(entity, fields, true) };
+    entity.library = {
+      kind,
+      name,
+      isDetached,
+      ends: ENDS[name],
+      inner: this.partsOf(entity, fields, true),
+    };
     entity.parts = this.partsOf(entity, container.elements ?? []);
     entity.length = container.size;
     entity.capacity = container.capacity;

@@ -70,6 +70,7 @@ export function nameOf(model, entity) {
   const { parent, role } = entity;
   if (!parent) return isObject(entity) ? objectName(model, entity) : entity.name;
   const holder = nameOf(model, parent);
+  if (entity.isKey) return `a key of ${holder}`;
   const selector = selectorOf(entity);
   if (role === 'base' || !selector) return holder;
   if (selector.startsWith('['))
@@ -97,3 +98,6 @@ export function edgeLabel(node) {
     index < (via.index ?? 0) && !pointer?.to;
   return via.parent?.parts.some(isEmptyBefore) ? `[${via.index}]` : '';
 }
+
+/** A type without the classes or namespaces around it: "Node" for "List<int>::Node". @param {Entity} entity */
+export const shortType = ({ type }) => /(?:^|::)(\w+(?:<[^:]*>)?)$/.exec(type)?.[1] ?? type;

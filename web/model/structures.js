@@ -5,7 +5,7 @@
 // Most of its edges decide, so that a half-done insertion or rotation does not change the shape.
 // Then each family is covered with spanning trees, and links outside those are ordinary arrows.
 /** @import { Entity, Model, Structure, StructureNode } from '../types/model.js' */
-import { isGhost, isObject, withParts } from './entities.js';
+import { fieldsOf, isGhost, isObject, withParts } from './entities.js';
 import { objectsByReach } from './reach.js';
 
 /**
@@ -120,6 +120,7 @@ function judge(family, byAge) {
 /** @param {Family} family @param {Model} model @param {Set<Entity>} placed @returns {Structure[]} */
 function span(family, { objects, edges }, placed) {
   const { back, kind, isBinary, isForward } = judge(family, objects);
+  markEmptyLinks(family);
   const inBuckets = new Set(
     edges.filter(({ from }) => from.parent?.shape === 'sequence').map(({ to }) => to.top),
   );
@@ -168,12 +169,24 @@ function span(family, { objects, edges }, placed) {
   return structures;
 }
 
+/** @param {Entity} object */
+const isOwn = ({ isInner, isInternal, library }) => !isInner && !isInternal && !library;
+
+/** An empty container of children is a node's links all the same. @param {Family} family */
+function markEmptyLinks(family) {
+  const holders = [...family.values()].flat().map(({ entity }) => entity.parent);
+  const names = new Set(holders.flatMap((holder) => (holder?.library ? [holder.name] : [])));
+  for (const node of family.keys())
+    for (const field of fieldsOf(node))
+      field.isLink ||= Boolean(field.library) && names.has(field.name);
+}
+
 /** Also gives the model's edges their roles. @param {Model} model @returns {Structure[]} */
 export function findStructures(model) {
   if (!model.objects.some(({ shape }) => shape === 'record')) return [];
   /** @type {Set<Entity>} */
   const placed = new Set();
-  const structures = familiesOf(objectsByReach(model)).flatMap((family) =>
+  const structures = familiesOf(objectsByReach(model).filter(isOwn)).flatMap((family) =>
     span(family, model, placed),
   );
   const edgeFrom = new Map(model.edges.map((edge) => [edge.from, edge]));

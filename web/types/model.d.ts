@@ -96,6 +96,7 @@ export interface Entity {
   capacity?: number;
   /** For a map's element. */
   key?: Entity;
+  isKey?: boolean;
   /** A sequence of characters, whose `text` is the string in it. */
   isString?: boolean;
   /** A character without its quotes, for a narrow cell. */
@@ -133,6 +134,8 @@ export interface Entity {
 export interface Library extends Pick<Container, 'kind' | 'name'> {
   /** Its elements lie outside its own bytes. */
   isDetached: boolean;
+  /** What its first or last element is called. */
+  ends?: { first?: string; last?: string };
   /** Such as "2 owners". */
   note?: string;
   /** The fields that it really has. */

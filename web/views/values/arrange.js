@@ -14,6 +14,7 @@ import { group, LABEL, most, stacked } from './measures.js';
 import { caption } from './objects.js';
 
 const FRAME_GAP = 6;
+const TITLE_GAP = 2;
 // Between the stack and the heap, where most arrows run.
 const GUTTER = 64;
 // A column for the heap that is narrower than this is no use.
@@ -67,7 +68,7 @@ export function bestOf(candidates, room) {
 }
 
 /** @param {Figure} title @param {Figure} figure */
-const titled = (title, figure) => stacked([title, figure], 2);
+const titled = (title, figure) => stacked([title, figure], TITLE_GAP);
 
 /** @param {Plan} plan @param {ReturnType<typeof clustersOf>} clusters @param {Room} room @returns {Figure[]} */
 function heapFigures(plan, clusters, room) {
@@ -86,7 +87,7 @@ function heapFigures(plan, clusters, room) {
   return parts.flatMap(([title, own, after]) => {
     if (own.length === 0) return [];
     const figures = [...own.map((cluster) => clusterFigure(plan, cluster, room.width)), ...after];
-    const inner = { ...room, height: room.height - LABEL };
+    const inner = { ...room, height: room.height - LABEL - TITLE_GAP };
     return [
       titled(
         caption(`title:${title}`, title, true),
@@ -98,7 +99,7 @@ function heapFigures(plan, clusters, room) {
 
 /** @param {Plan} plan @param {Room} room @param {boolean} isSpread frames may stand in several columns */
 function stacksFigure(plan, room, isSpread) {
-  const inner = { ...room, height: room.height - LABEL };
+  const inner = { ...room, height: room.height - LABEL - TITLE_GAP };
   const stacks = plan.model.stacks.map((stack) => {
     const frames = stackFigures(
       plan,

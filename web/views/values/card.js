@@ -57,6 +57,7 @@ function drawRow(sheet, row, box, { bodyLeft, column }) {
   const line = { ...box, y: y - ROW / 2, height: ROW };
   if (entity && !row.fold && !sheet.anchors.has(entity))
     sheet.anchor(entity, portsOf(line, ['left', 'right']));
+  if (entity?.key) sheet.anchor(entity.key, portsOf(line, ['left']));
   if (entity && !cell && !row.fold) {
     const isWholeRow = !body || entity.shape === 'scalar';
     sheet.entityItem(entity, isWholeRow ? box : { ...box, width: bodyLeft }, row.shows);

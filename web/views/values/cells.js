@@ -3,7 +3,7 @@
 /** @import { Cell } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { fieldsOf, isGhost, isObject, wholeTarget } from '../../model/entities.js';
-import { edgeLabel, nameOf } from '../../model/names.js';
+import { edgeLabel, nameOf, shortType } from '../../model/names.js';
 import { cut } from './measures.js';
 
 const LONGEST_TEXT = 32;
@@ -34,7 +34,9 @@ function targetWords(plan, target) {
   if (isGhost(target)) return target.state;
   if (!isObject(target)) return cut(nameOf(plan.model, target), LONGEST_TEXT);
   if (target.text) return target.text;
-  return target.shape === 'record' ? `${target.type} ${badgeOf(plan, target)}`.trim() : target.type;
+  return target.shape === 'record'
+    ? `${shortType(target)} ${badgeOf(plan, target)}`.trim()
+    : target.type;
 }
 
 /** @param {Plan} plan @param {Entity} entity @returns {string} */
@@ -49,7 +51,8 @@ function pointerText(plan, entity) {
       ? `→ ${pointer.words ?? '⋯'}`
       : pointer.words;
   const manner = plan.mannerOf(entity);
-  if (manner === 'absorbed') return `${target.object ? '' : '→'}${textOf(plan, target)}`;
+  if (manner === 'absorbed')
+    return `${target.object || pointer.isReference ? '' : '→'}${textOf(plan, target)}`;
   if (pointer.state === 'dangling') return 'dangles';
   if (plan.startsArrow(entity)) return library?.note ?? '';
   if (pointer.pastEnd) return `past ${targetWords(plan, target)}`;
@@ -95,6 +98,13 @@ function inkOf({ state, pointer }) {
 
 /** @param {Plan} plan @param {Entity} entity @returns {Cell} */
 export function cellOf(plan, entity) {
+  const cell = plan.cells.get(entity) ?? newCell(plan, entity);
+  plan.cells.set(entity, cell);
+  return cell;
+}
+
+/** @param {Plan} plan @param {Entity} entity @returns {Cell} */
+function newCell(plan, entity) {
   const manner = entity.pointer?.to && plan.mannerOf(entity);
   const isNamed = (manner === 'tag' || manner === 'words') && entity.pointer?.state === 'live';
   return {

@@ -29,16 +29,13 @@ export function valuesScene(sight, room) {
   const figure = bestOf(candidates(sight, inner), inner);
   const sheet = new Sheet(figure.plan);
   figure.draw(sheet, MARGIN.across, MARGIN.down);
-  placeTags(sheet);
   const size = {
-    width: Math.max(
-      figure.width + 2 * MARGIN.across,
-      most(sheet.nodes.map(({ x, width }) => x + width + 2)),
-    ),
+    width: Math.ceil(figure.width) + 2 * MARGIN.across,
     height: figure.height + 2 * MARGIN.down,
   };
-  size.width = Math.ceil(size.width);
   routeArrows(sheet, size);
+  placeTags(sheet);
+  size.width = Math.max(size.width, most(sheet.nodes.map(({ x, width }) => Math.ceil(x + width))));
   const { nodes, edges, items } = sheet;
   return { ...size, nodes, edges, items: [...items.values()], smallestText: TEXT };
 }

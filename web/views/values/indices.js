@@ -48,6 +48,9 @@ export function marksOf({ indices, tags }, sequences) {
     for (const { index, name } of indices.cursors.get(sequence) ?? [])
       if (index < length) add(index, name);
     if (sequences.length > 1) continue;
+    const { first, last } = (length > 0 && sequence.library?.ends) || {};
+    if (first) add(0, `(${first})`);
+    if (last) add(length - 1, `(${last})`);
     for (const { name, pointer } of tags.get(sequence) ?? [])
       if (pointer?.pastEnd) add(length, name);
     for (const element of sequence.parts) {

@@ -5,6 +5,7 @@
 /** @import { Plan } from './plan.js' */
 /** @import { Sheet } from './sheet.js' */
 import { fieldsOf, isGhost, withParts } from '../../model/entities.js';
+import { shortType } from '../../model/names.js';
 import { cellOf, dataOf, narrowCellOf } from './cells.js';
 import { cut, PAD, ROW, stepped, sum, widthOf } from './measures.js';
 import { portsOf } from './sheet.js';
@@ -65,7 +66,7 @@ export function legendOf(node) {
   const names = dataOf(node)
     .slice(0, MOST_FIELDS)
     .map(({ name }) => name);
-  return cut(names.length > 0 ? `${node.type}: ${names.join(', ')}` : node.type, 60);
+  return cut(names.length > 0 ? `${shortType(node)}: ${names.join(', ')}` : shortType(node), 60);
 }
 
 /** A link's narrow cell: a dot, a slash for NULL, or a question mark. @param {Sheet} sheet @param {Entity} link @param {Box} box */
@@ -115,7 +116,7 @@ function startArrow(sheet, pointer, box, sides) {
 export function smallNode(plan, node, { isNamed, label = '', before, after, radius }) {
   const cells = dataCells(plan, node);
   const isRecord = node.shape === 'record';
-  const title = isNamed && isRecord ? cut(node.type, 20) : label;
+  const title = isNamed && isRecord ? cut(shortType(node), 20) : label;
   const names = cells.map(({ entity }) => (isNamed && isRecord ? entity.name : ''));
   const widths = cells.map((cell, i) =>
     Math.max(

@@ -6,10 +6,10 @@
 // recursion only name theirs.
 /** @import { Entity, Structure, StructureNode } from '../../types/model.js' */
 /** @import { Sight } from '../../types/scene.js' */
-/** @import { Manner, Squeeze } from '../../types/values.js' */
+/** @import { Cell, Manner, Squeeze } from '../../types/values.js' */
 import { fieldsOf, isGhost, isObject, isVariable, wholeTarget } from '../../model/entities.js';
 import { indicesIn } from './indices.js';
-import { Reached, referencesIn } from './reached.js';
+import { Reached } from './reached.js';
 import { repeatedCalls, shrunkCalls } from './shrinking.js';
 
 // A longer list is drawn as small nodes. This many cards fit beside a stack on a laptop.
@@ -37,6 +37,8 @@ export class Plan {
   pointedAt = new Set();
   /** @type {Map<string, boolean>} By the type of the nodes. */
   #cards = new Map();
+  /** @type {Map<Entity, Cell>} Each arrangement that is tried asks for the same cells. */
+  cells = new Map();
   #arrows = 0;
   #width;
   #repeated;
@@ -64,9 +66,10 @@ export class Plan {
     this.#collectTags();
   }
 
-  /** Whether no arrow starts in it. @param {Entity} entity */
+  /** Whether no arrow starts in it. @param {Entity} entity @returns {boolean} */
   isFlat(entity) {
-    return referencesIn(entity).every(({ from }) => !this.startsArrow(from));
+    if (entity.parts.length === 0) return !this.startsArrow(entity);
+    return entity.parts.every((part) => part.role === 'machine' || this.isFlat(part));
   }
 
   /** @param {Entity} pointer */
@@ -103,6 +106,9 @@ export class Plan {
 
   /** @param {Entity} pointer @param {Entity} target */
   #isAbsorbed(pointer, target) {
+    // A reference to a temporary, such as a structured binding, is as good as its value.
+    const isTemporary = target.home === 'data' && target.top.value?.region === 'stack';
+    if (pointer.pointer?.isReference && isTemporary && target.shape === 'scalar') return true;
     if (!isObject(target) || isGhost(target) || this.sight.toggled.has(`apart:${target.id}`))
       return false;
     if (target.isAtom || target.library?.kind === 'opaque') return true;
@@ -203,7 +209,7 @@ export class Plan {
     this.#manners.set(pointer, 'arrow');
     const manner = this.#decide(pointer, target);
     this.#manners.set(pointer, manner);
-    if (manner === 'absorbed' || manner === 'hung') this.inPlace.add(target);
+    if (manner === 'absorbed' || manner === 'hung') this.inPlace.add(target.top);
     if (manner === 'absorbed') return manner;
     /** @type {Entity | undefined} */
     let holder = target;

@@ -14,7 +14,7 @@ const MOST_LINES = 220;
 const CLEARANCE = 3;
 const NEAR = 11;
 // In pixels of length.
-const COSTS = { bend: 24, crossing: 30, box: 2000 };
+const COSTS = { bend: 24, otherSide: 50, crossing: 30, box: 2000 };
 // As multiples of length.
 const RATES = { near: 1.6, shared: 0.5, alongside: 12 };
 // Above 1 the search heads for its goal, and gives up a little in the length of the way.
@@ -159,7 +159,7 @@ export class Router {
     const goals = entries.map((port, rank) => {
       const [point, nearest] = [LEAD, CLEARANCE].map((distance) => this.#outside(port, distance));
       const direction = (OUTWARDS[port.side] + 2) % 4;
-      const toll = (rank ? COSTS.bend : 0) + this.#costOf(nearest, direction, LEAD, target);
+      const toll = (rank ? COSTS.otherSide : 0) + this.#costOf(nearest, direction, LEAD, target);
       return { port, point, direction, toll, ...this.#place(point) };
     });
     const guess = (/** @type {number} */ x, /** @type {number} */ y) => {

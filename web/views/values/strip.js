@@ -37,7 +37,11 @@ export function boxAt(plan, sequence, slot) {
     slot,
     cell,
     text,
-    width: Math.max(least, stepped(widthOf(text) + PAD), stepped(widthOf(rangeOf(slot)) + 4)),
+    width: Math.max(
+      least,
+      stepped(widthOf(text) + (text.length > 4 ? 2 * PAD : PAD)),
+      stepped(widthOf(rangeOf(slot)) + 4),
+    ),
   };
 }
 
