@@ -39,6 +39,8 @@ bool class_same_package(const Class *class, const Class *other) {
 }
 
 uint32_t method_line(const Method *method, uint32_t pc) {
+    if (method->line_at && pc < method->code_length)
+        return method->line_at[pc];
     uint32_t low = 0, high = method->line_count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -48,6 +50,13 @@ uint32_t method_line(const Method *method, uint32_t pc) {
             high = middle;
     }
     return low ? method->lines[low - 1].line : 0;
+}
+
+void method_index_lines(Metaspace *metaspace, Method *method) {
+    uint16_t *lines = metaspace_allocate(metaspace, method->code_length, sizeof *lines);
+    for (uint32_t pc = 0; pc < method->code_length; pc++)
+        lines[pc] = (uint16_t)method_line(method, pc);
+    method->line_at = lines;
 }
 
 const LocalVariable *method_variable(const Method *method, uint32_t slot, uint32_t pc) {

@@ -98,7 +98,8 @@ struct Method {
     uint32_t code_length, handler_count, line_count, variable_count;
     const uint8_t *code;
     Handler *handlers;
-    LineEntry *lines; // In order of `start`.
+    LineEntry *lines;  // In order of `start`.
+    uint16_t *line_at; // By pc, for a method that a debugger follows bytecode by bytecode.
     LocalVariable *variables;
     uint16_t thrown_count;
     Symbol *thrown; // The classes of its `throws` clause.
@@ -191,6 +192,7 @@ static inline Symbol constant_owner_name(const Class *class, const Constant *con
 
 // 0 without line numbers.
 uint32_t method_line(const Method *method, uint32_t pc);
+void method_index_lines(Metaspace *metaspace, Method *method);
 const LocalVariable *method_variable(const Method *method, uint32_t slot, uint32_t pc);
 
 #endif

@@ -15,7 +15,7 @@ enum {
     MAX_NOTABLE = 128,
     // As a snapshot fills with values, first long sequences get less room, and then, once two grids
     // of 32 x 32 would have had theirs, short ones too. At last only what changed is listed.
-    BUSY_AT = 500,
+    BUSY_AT = 250,
     CROWDED_AT = 2300,
     FULL_AT = 4000,
     SMALL_ROOM = 12,
@@ -23,7 +23,7 @@ enum {
     // and two. Looking at an element at all counts as SCAN_LEAST.
     SCAN_SEQUENCE = 1 << 22,
     SCAN_SNAPSHOT = 1 << 24,
-    SCAN_LEAST = 64,
+    SCAN_LEAST = 512,
 };
 
 typedef struct {
@@ -113,10 +113,9 @@ static uint32_t run_in_array(Folder *folder, Element first, uint32_t most) {
 
 static uint32_t run_in_nodes(Folder *folder, uint32_t from, uint32_t most) {
     const Element *first = &folder->contents->elements.items[from];
-    bool written = element_is_written(folder->vm, *first);
     uint32_t count = 1;
     while (count < most && first[count].value == first->value && first[count].key == first->key &&
-           element_is_written(folder->vm, first[count]) == written)
+           element_is_written(folder->vm, first[count]) == element_is_written(folder->vm, *first))
         count++;
     return count;
 }
@@ -130,8 +129,8 @@ static bool leads_to_interest(const Folder *folder, Ref object) {
 // The budget that an entry would be paid from, or NULL if none has room.
 static uint64_t *budget_for(Folder *folder, Element element) {
     const Vm *vm = folder->vm;
-    Ref object = folder->contents->type == 'L' ? (Ref)element.value : 0;
-    bool points = object && !inspect_is_atom(vm, object);
+    Ref object = folder->contents->type == 'L' && folder->scan ? (Ref)element.value : 0;
+    bool points = object && !selection_is_atom(folder->inspector, object);
     if (folder->changed &&
         (element_is_written(vm, element) || (points && leads_to_interest(folder, object))))
         return &folder->changed;

@@ -110,6 +110,8 @@ bool element_is_written(const Vm *vm, Element element);
 
 void selection_begin(Inspector *inspector);
 void selection_end(Inspector *inspector);
+// As inspect_is_atom, but quick enough for every element of a long list.
+bool selection_is_atom(const Inspector *inspector, Ref object);
 // NULL if it is not listed. The pointer lasts until another object is listed.
 ListedObject *selection_find(const Inspector *inspector, Ref object);
 

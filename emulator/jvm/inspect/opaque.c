@@ -131,9 +131,9 @@ static const struct {
 
 void text_add_opaque(Text *text, const Vm *vm, Ref object) {
     const Class *own = object_class(vm, object);
-    for (const Class *class = own; class && !text->count; class = class->super)
+    for (uint32_t depth = own->depth; depth && !text->count; depth--)
         for (size_t i = 0; i < COUNT_OF(descriptions); i++)
-            if (text_is(class->name, descriptions[i].name))
+            if (text_is(own->ancestors[depth]->name, descriptions[i].name))
                 descriptions[i].add(text, vm, object, descriptions[i].field);
     if (!text->count && own->hidden)
         text_add(text, "lambda");

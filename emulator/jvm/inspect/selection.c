@@ -82,6 +82,11 @@ static bool is_own(const Inspector *inspector, Ref object) {
            !object_is_old_copy(vm, object);
 }
 
+bool selection_is_atom(const Inspector *inspector, Ref object) {
+    Sort sort = sort_of(inspector, object);
+    return sort == SORT_ATOM || (sort == SORT_PROGRAM && inspect_is_atom(inspector->vm, object));
+}
+
 static bool is_counted(const Inspector *inspector, Ref object) {
     return is_own(inspector, object) && sort_of(inspector, object) != SORT_ATOM;
 }
@@ -137,7 +142,7 @@ static bool take_one(uint32_t *count, uint64_t most) {
 
 static bool take_room(Inspector *inspector, uint32_t structure, Ref object) {
     uint32_t asked = inspector->asked;
-    if (inspect_is_atom(inspector->vm, object))
+    if (selection_is_atom(inspector, object))
         return take_one(&inspector->atoms, larger(MAX_ATOMS, asked));
     if (inspector->others < larger(MAX_OTHERS, asked) &&
         take_one(&inspector->structure_sizes.items[structure], larger(STRUCTURE_OBJECTS, asked)))
@@ -170,15 +175,14 @@ static void describe_listed(Inspector *inspector) {
 
 // A HashSet's iterator knows only the map inside it, so any container on the same base will do.
 static Ref container_shown(const Inspector *inspector, const Position *position) {
-    const ListedObject *exact = selection_find(inspector, position->container);
-    if (exact && !exact->is_internal)
-        return exact->ref;
+    Ref shown = 0;
     for (size_t i = 0; i < inspector->listed.count; i++) {
         const ListedObject *listed = &inspector->listed.items[i];
-        if (listed->base == position->base && !listed->is_internal)
-            return listed->ref;
+        if (!listed->is_internal &&
+            (listed->ref == position->container || (!shown && listed->base == position->base)))
+            shown = listed->ref;
     }
-    return position->container;
+    return shown ? shown : position->container;
 }
 
 static bool is_aimed(const ListedObject *listed) {

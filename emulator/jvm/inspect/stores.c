@@ -10,7 +10,7 @@ typedef struct {
     const Reading *reading;
     const char *value_name, *next_name;
     uint32_t most; // More elements than this mean that the links go round.
-    bool is_cut_short;
+    bool is_cut_short, has_weak_key;
     const Class *class;
     uint32_t key, value, next, left; // Offsets, or 0.
 } Walk;
@@ -63,6 +63,7 @@ static bool enter(Walk *walk, Ref node) {
     if (class == walk->class)
         return true;
     walk->class = class;
+    walk->has_weak_key = class->referent_offset;
     walk->key = offset_of(class, "key") ? offset_of(class, "key") : class->referent_offset;
     walk->value = offset_of(class, walk->value_name);
     walk->next = offset_of(class, walk->next_name);
@@ -100,7 +101,7 @@ static void end_walk(const Walk *walk) {
 static void add_chain(Walk *walk, Ref node) {
     for (; enter(walk, node); node = load_link(walk->reading->vm, node, walk->next)) {
         Element element = element_of(walk, node);
-        bool is_cleared = walk->class->referent_offset && !element.key;
+        bool is_cleared = walk->has_weak_key && !element.key;
         if (!is_cleared && (element.value || walk->most != UINT32_MAX))
             add(walk->reading, element);
     }
@@ -247,7 +248,7 @@ static uint64_t immutable_constant(const Reading *reading, const char *name) {
     Symbol host = object_class(vm, reading->object)->nest_host;
     const Class *outer = host ? *symbol_class(host) : NULL;
     const Field *field = class_field(outer, name);
-    Ref statics = field && outer->linked ? vm_class_state(vm, outer)->statics : 0;
+    Ref statics = field && field->owner->linked ? vm_class_state(vm, field->owner)->statics : 0;
     return statics ? load_typed(vm, statics + field->offset, field->type) : 0;
 }
 

@@ -227,6 +227,8 @@ char *loader_add_program_class(Vm *vm, const uint8_t *bytes, size_t size) {
         Method *method = &class->methods[i];
         bool generated = (class->flags | method->flags) & ACC_SYNTHETIC;
         method->steppable = method->code && (!generated || text_starts(method->name, "lambda$"));
+        if (method->steppable)
+            method_index_lines(&vm->metaspace, method);
     }
     *symbol_class(class->name) = class;
     VECTOR_PUSH(&vm->program, class);
