@@ -74,7 +74,11 @@ test('a lesson is completed by keyboard alone, with each step announced', async 
   };
   await tabTo('Step ›');
   await page.keyboard.press('Enter');
-  await see(page, '.workbench > [role=status]', /Step 1, line 6\. make\(1\) was called/);
+  await see(
+    page,
+    '.workbench > [role=status]',
+    /Step 1, line 6\. Line \d+ called make with value = 1/,
+  );
   await tabTo('Breakpoint at line 6');
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');

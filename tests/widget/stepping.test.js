@@ -89,6 +89,10 @@ test('a value can be watched, and traced to its last write', async (t) => {
     'int total;\nint main(void) {\n  int other = 1;\n  total = 4;\n  other = 2;\n  other = 3;\n}\n',
   );
   const { page } = await openWidget(t, { program });
+  const seeTheWrite = async () => {
+    await see(page, '.sentences', 'Line 4 changed total from 0 to 4.');
+    await see(page, '.listing .line.previous', 'total = 4;');
+  };
   const chooseForTotal = async (action) => {
     await page.locator('.memory .scroller').focus();
     for (
@@ -104,13 +108,14 @@ test('a value can be watched, and traced to its last write', async (t) => {
   };
   await chooseForTotal(/watch/i);
   await press(page, 'Run');
-  await see(page, '.sentences', 'the watched value total was written');
+  await seeTheWrite();
   const written = await snapshotOf(page);
   assert.equal(written.globals[0].value, '4');
   await press(page, 'Stop watching total');
   await call(page, (widget) => widget.seek(4));
   await chooseForTotal(/last/i);
   await atStep(page, written.step);
+  await seeTheWrite();
 });
 
 test('the API reports each step, and attributes choose the start', async (t) => {

@@ -1,8 +1,8 @@
 // A figure is something that the prose quotes, with an expression that reads it from the run.
 
-import { namedValues } from '../../web/explain/changes.js';
 import { describeLookAlike, foreignCharacters } from '../../web/runtime/look-alikes.js';
 import { hex } from '../../web/ui/wording.js';
+import { valueNamed } from './named-values.js';
 import { momentAt } from './recording.js';
 import { openSandbox } from './sandbox.js';
 
@@ -42,9 +42,7 @@ function fieldsOf({ snapshot, output, assembly }) {
 /** @param {Moment} moment @param {string} name */
 function variableIn({ snapshot }, name) {
   const tops = [...snapshot.frames.flatMap((frame) => frame.variables), ...snapshot.globals];
-  const found =
-    tops.find((each) => each.name === name) ??
-    [...namedValues(snapshot).values()].find((each) => each.name === name)?.value;
+  const found = tops.find((each) => each.name === name) ?? valueNamed(snapshot, name);
   if (!found) throw new Error(`there is no ${name} at step ${snapshot.step}`);
   return found;
 }

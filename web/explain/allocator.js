@@ -3,10 +3,13 @@
 import { grouped, shortAddress } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
 import { binName, bytes, explainDecision, REJECTIONS } from './allocator-decisions.js';
+import { withArticle } from './grammar.js';
 
-/** @param {string} value */
-const brief = (value) =>
-  value === '0x0' ? 'NULL' : value.startsWith('0x') ? shortAddress(value) : value;
+/** @typedef {(address: string) => string} Shortener */
+
+/** @param {string} value @param {Shortener} short */
+const brief = (value, short) =>
+  value === '0x0' ? 'NULL' : value.startsWith('0x') ? short(value) : value;
 
 /**
  * The last decision of a kind.
@@ -27,7 +30,7 @@ function source(decisions) {
     return `a mapping of its own, ${bytes(mapped.size)} long${why}`;
   }
   const cut = last(decisions, 'cut-top');
-  if (cut) return `a ${grouped(cut.size)}-byte chunk cut from the top chunk`;
+  if (cut) return withArticle(`${grouped(cut.size)}-byte chunk cut from the top chunk`);
   const taken = last(decisions, 'take');
   if (!taken) return undefined;
   const split = last(decisions, 'split');
@@ -88,14 +91,14 @@ function failure(decisions) {
   return end?.kind === 'endless' ? 'is caught in a cycle of free chunks' : undefined;
 }
 
-/** @param {AllocatorCall} call @param {Decision[]} decisions */
-function outcome(call, decisions) {
+/** @param {AllocatorCall} call @param {Decision[]} decisions @param {Shortener} short */
+function outcome(call, decisions, short) {
   const { function: name, result } = call;
   const frees = name === 'free' || last(decisions, 'delegate')?.to === 'free';
   if (last(decisions, 'null-pointer')) return 'did nothing';
   if (frees) return destination(decisions) ?? 'was called';
   if (result === undefined) return 'was called';
-  const returned = `returned ${brief(result)}`;
+  const returned = `returned ${brief(result, short)}`;
   const rejected = last(decisions, 'reject');
   if (rejected) return `${returned}: ${REJECTIONS[rejected.reason]}`;
   if (result === '0x0') {
@@ -111,16 +114,16 @@ function outcome(call, decisions) {
   return found ? `${returned}: ${found}${cleared}${aligned}` : returned;
 }
 
-/** One or two sentences. @param {AllocatorCall} call */
-export function explainCall(call) {
+/** One or two sentences. @param {AllocatorCall} call @param {Shortener} [short] */
+export function explainCall(call, short = shortAddress) {
   const { decisions, via } = call;
   // What comes before this made the tcache, and says nothing about the program's own block.
   const own = decisions.slice(decisions.findIndex(({ kind }) => kind === 'tcache-ready') + 1);
-  const spelled = `${call.function}(${call.arguments.map(brief).join(', ')})`;
+  const spelled = `${call.function}(${call.arguments.map((each) => brief(each, short)).join(', ')})`;
   const subject = call.libc ? `Inside ${via ?? 'a library'}, ${spelled}` : spelled;
   const failed = failure(decisions);
   if (failed) return `${subject} ${failed}.`;
-  return `${subject} ${outcome(call, own)}. ${sideEffect(decisions)}`.trim();
+  return `${subject} ${outcome(call, own, short)}. ${sideEffect(decisions)}`.trim();
 }
 
 /**

@@ -9,17 +9,21 @@ import {
   withParts,
 } from './entities.js';
 
-/** @type {WeakMap<Model, Map<Entity, Entity>>} */
-const pointersByModel = new WeakMap();
+/** @type {WeakMap<Model | Entity[], Map<Entity, Entity>>} */
+const pointersByStart = new WeakMap();
 
-/** For each object, the pointer on the shortest way to it from the innermost call's variables. @param {Model} model */
-function nearestPointers(model) {
-  const known = pointersByModel.get(model);
+/**
+ * For each object, the pointer on the shortest way to it from the innermost call's variables.
+ * @param {Model} model
+ * @param {Entity[]} [first] variables to try before those
+ */
+function nearestPointers(model, first) {
+  const known = pointersByStart.get(first ?? model);
   if (known) return known;
   /** @type {Map<Entity, Entity>} */
   const nearest = new Map();
   const own = currentCall(model)?.variables ?? [];
-  for (const starts of [[...own, ...model.globals], variablesOf(model).reverse()]) {
+  for (const starts of [first ?? [], [...own, ...model.globals], variablesOf(model).reverse()]) {
     const queue = starts.filter(({ role }) => role !== 'machine');
     for (const holder of queue) {
       for (const part of withParts(holder)) {
@@ -30,7 +34,7 @@ function nearestPointers(model) {
       }
     }
   }
-  pointersByModel.set(model, nearest);
+  pointersByStart.set(first ?? model, nearest);
   return nearest;
 }
 
@@ -51,11 +55,22 @@ function selectorOf({ key, index, name, parent }) {
   return parent?.shape === 'record' ? name : `[${index ?? 0}]`;
 }
 
-/** @param {Model} model @param {Entity} object */
-function objectName(model, object) {
-  const pointer = nearestPointers(model).get(object);
+/**
+ * The variable that `nameOf` begins with. An object that nothing leads to has none.
+ * @param {Model} model @param {Entity} entity @param {Entity[]} [first]
+ * @returns {Entity | undefined}
+ */
+export function rootOf(model, { top }, first) {
+  if (!isObject(top)) return top;
+  const pointer = nearestPointers(model, first).get(top);
+  return pointer && rootOf(model, pointer, first);
+}
+
+/** @param {Model} model @param {Entity} object @param {Entity[]} [first] */
+function objectName(model, object, first) {
+  const pointer = nearestPointers(model, first).get(object);
   if (!pointer) return `the ${object.type}`;
-  const name = nameOf(model, pointer);
+  const name = nameOf(model, pointer, first);
   const isDirect = model.language.through === '.' || pointer.pointer?.isReference;
   return isDirect || object.shape === 'sequence' ? name : `*${name}`;
 }
@@ -64,12 +79,13 @@ function objectName(model, object) {
  * A variable of another call has only its own name; `entity.top.call` says whose it is.
  * @param {Model} model
  * @param {Entity} entity
+ * @param {Entity[]} [first] the variables to name an object after, if they lead to it
  * @returns {string}
  */
-export function nameOf(model, entity) {
+export function nameOf(model, entity, first) {
   const { parent, role } = entity;
-  if (!parent) return isObject(entity) ? objectName(model, entity) : entity.name;
-  const holder = nameOf(model, parent);
+  if (!parent) return isObject(entity) ? objectName(model, entity, first) : entity.name;
+  const holder = nameOf(model, parent, first);
   if (entity.isKey) return `a key of ${holder}`;
   const selector = selectorOf(entity);
   if (role === 'base' || !selector) return holder;

@@ -258,8 +258,8 @@ export interface Target {
 
 export type StepEvent =
   | { kind: 'call'; function: string; plainFunction?: string }
-  /** `value` is missing for a void function. */
-  | { kind: 'return'; function: string; plainFunction?: string; value?: Value }
+  /** `value` is missing for a void function. An `abandoned` call was left by an exception or a longjmp. */
+  | { kind: 'return'; function: string; plainFunction?: string; value?: Value; abandoned?: boolean }
   | { kind: 'allocator'; call: AllocatorCall }
   /** Allocator calls beyond those listed. */
   | { kind: 'omitted'; count: number };

@@ -56,14 +56,21 @@ export function scroller(className, label) {
   });
 }
 
-/** Scrolls only this box: scrollIntoView would move the host page too. @param {Element} box @param {Element} row */
-export function reveal(box, row) {
+/**
+ * Scrolls only this box: scrollIntoView would move the host page too.
+ * @param {Element} box @param {Element} row @param {Element} [other] shown too, if both fit
+ */
+export function reveal(box, row, other = row) {
   const outer = box.getBoundingClientRect();
-  const inner = row.getBoundingClientRect();
+  const [inner, second] = [row, other].map((each) => each.getBoundingClientRect());
+  const both = {
+    top: Math.min(inner.top, second.top),
+    bottom: Math.max(inner.bottom, second.bottom),
+  };
+  const { top, bottom } = both.bottom - both.top <= outer.height ? both : inner;
   const margin = Math.min(inner.height * 2, outer.height / 4);
-  if (inner.top < outer.top + margin || inner.bottom > outer.bottom - margin) {
-    box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
-  }
+  if (top < outer.top + margin || bottom > outer.bottom - margin)
+    box.scrollTop += (top + bottom - outer.top - outer.bottom) / 2;
 }
 
 /** Leaves an unchanged text alone, so that a screen reader does not repeat it. @param {Element} target @param {string} text */

@@ -25,8 +25,8 @@ export function freshRun() {
     previous: /** @type {Snapshot | undefined} */ (undefined),
     /** Why the last move ended. */
     stop: /** @type {Progress['stop']} */ ('done'),
-    /** The names of the watched values that made the move stop. */
-    written: /** @type {string[]} */ ([]),
+    /** The values at whose write the move stopped: watched ones, or one whose last write was sought. */
+    written: /** @type {NamedRange[]} */ ([]),
     timeline: /** @type {DebugCommands['timeline']['reply']} */ ({
       steps: 0,
       past: 0,

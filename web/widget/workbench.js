@@ -14,7 +14,7 @@ import { AssemblyPanel } from './panels/assembly.js';
 import { BytesPanel } from './panels/bytes.js';
 import { CompilerPanel } from './panels/compiler.js';
 import { ConsolePanel } from './panels/console.js';
-import { describeStep, ExplanationPanel } from './panels/explanation.js';
+import { ExplanationPanel } from './panels/explanation.js';
 import { FilesPanel } from './panels/files.js';
 import { FindingsPanel } from './panels/findings.js';
 import { Notice } from './panels/notice.js';
@@ -28,6 +28,7 @@ import { Runner } from './run/runner.js';
 import { isLive, rangesOf, watchOn } from './run/watches.js';
 import { readSettings } from './settings.js';
 import { openShareDialog } from './sharing.js';
+import { describeStep } from './telling.js';
 
 /** @typedef {import('./run/runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
 
@@ -383,8 +384,7 @@ export class Workbench {
     if (action.kind === 'level') runner.update({ level: action.level });
     if (action.kind === 'view') runner.setView(action.view);
     if (action.kind === 'watch') this.#toggleWatch(action);
-    if (action.kind === 'last-write')
-      runner.move({ action: 'last-write', address: action.address, size: action.size });
+    if (action.kind === 'last-write') runner.goToLastWrite(action);
     if (action.kind === 'bytes') {
       this.#bytes.show(action);
       this.#code.select('bytes');

@@ -22,7 +22,7 @@ function variableIn(tokens) {
       text,
     );
   const names = found?.[1].split(/ (?:\.|->) /) ?? [];
-  return names.every((name) => isName({ text: name, line: 0 })) ? names : [];
+  return names.every((name) => isName({ text: name })) ? names : [];
 }
 
 /** Where the subscript that opens at `at` has its sequence's last token, or -1. @param {Token[]} tokens @param {number} at */

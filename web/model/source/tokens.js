@@ -1,6 +1,6 @@
 // Just enough reading of C, C++ and Java to see names, brackets and braces.
 
-/** @typedef {{text: string, line: number}} Token */
+/** @typedef {{text: string, line: number, start: number}} Token */
 
 const TOKEN =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|^[ \t]*#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\p{L}_$][\p{L}\p{N}_$]*|\d[\w.]*|->|\+\+|--|>>>?|<<|&&|\|\||[-+*/%=!<>]=|\S|\n/gmu;
@@ -9,14 +9,14 @@ const TOKEN =
 export function tokensOf(source) {
   const tokens = [];
   let line = 1;
-  for (const [text] of source.matchAll(TOKEN)) {
+  for (const { 0: text, index: start } of source.matchAll(TOKEN)) {
     if (/^(\n|\/[/*]|\s*#)/.test(text)) line += text.split('\n').length - 1;
-    else tokens.push({ text, line });
+    else tokens.push({ text, line, start });
   }
   return tokens;
 }
 
-/** @param {Token | undefined} token */
+/** @param {Pick<Token, 'text'> | undefined} token */
 export const isName = (token) => /^[\p{L}_$]/u.test(token?.text ?? '');
 
 /** @type {Record<string, string>} */

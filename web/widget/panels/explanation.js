@@ -2,37 +2,9 @@
 /** @import { State } from '../state.js' */
 
 import { explainDecisions } from '../../explain/allocator.js';
-import { explainStep } from '../../explain/explain.js';
 import { element } from '../../ui/dom.js';
 import { button, enable, scroller, setText } from '../controls.js';
-
-/** @type {Partial<Record<State['stop'], string>>} */
-const STOP_WORDS = {
-  breakpoint: 'Stopped at a breakpoint. ',
-  'never-written': 'The program has not written those bytes. ',
-};
-
-/** @param {State} state */
-function stopWords({ stop, written }) {
-  if (stop !== 'watchpoint') return STOP_WORDS[stop] ?? '';
-  return written.length > 1
-    ? `Stopped because the watched values ${new Intl.ListFormat('en-GB').format(written)} were written. `
-    : `Stopped because the watched value ${written[0]} was written. `;
-}
-
-/** @type {WeakMap<State, string>} The panel and the announcement both ask, at each step. */
-const descriptions = new WeakMap();
-
-/** @param {State} state */
-export function describeStep(state) {
-  const { snapshot, previous, activity } = state;
-  if (activity === 'waiting') return 'The program is waiting for input. Type it under Output.';
-  if (activity === 'running') return 'Running…';
-  if (!snapshot) return '';
-  const text = descriptions.get(state) ?? stopWords(state) + explainStep(snapshot, previous);
-  descriptions.set(state, text);
-  return text;
-}
+import { describeStep } from '../telling.js';
 
 export class ExplanationPanel {
   name = 'explanation';

@@ -7,6 +7,7 @@ import { isSameFile } from '../../runtime/sources.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
 import { reveal } from '../controls.js';
+import { actorOf } from '../telling.js';
 import { highlight } from './highlight.js';
 
 // Past these, laying the text out would hold up the page.
@@ -33,6 +34,8 @@ export class Listing {
   #tabStop;
   /** @type {State['snapshot']} */
   #snapshot;
+  /** @type {State['written']} */
+  #written = [];
 
   /** @param {(line: number) => void} onGutter */
   constructor(onGutter) {
@@ -48,7 +51,8 @@ export class Listing {
   }
 
   /** @param {import('../../types/program.js').ProgramFile} file @param {State} state */
-  show(file, { snapshot, breakpoints, diagnostics }) {
+  show(file, state) {
+    const { snapshot, breakpoints, diagnostics, written } = state;
     /** @param {({file: string, line: number} | undefined)[]} places */
     const linesHere = (places) =>
       places.flatMap((place) => (place && isSameFile(place.file, file.name) ? [place.line] : []));
@@ -58,17 +62,22 @@ export class Listing {
       snapshot?.status.state === 'exited' ? undefined : snapshot?.location,
     ]);
     this.#mark('current', current);
-    this.#mark('previous', linesHere([snapshot?.previous]));
+    // After a return, the caller's line has run too.
+    const ran = linesHere([actorOf(state), snapshot?.previous]);
+    this.#mark('previous', ran);
     this.#mark('finding', linesHere(snapshot?.findings ?? []));
     this.#mark('breakpoint', linesHere(breakpoints));
-    if (current.length > 0 && (isNew || snapshot?.instructions !== this.#snapshot?.instructions))
-      this.goTo(current[0]);
+    const [main, other] = written.length > 0 ? [ran[0], current[0]] : [current[0], ran[0]];
+    const hasMoved = snapshot?.instructions !== this.#snapshot?.instructions;
+    if ((main ?? other) && (isNew || hasMoved || (written !== this.#written && written.length > 0)))
+      this.goTo(main ?? other, other);
+    this.#written = written;
     this.#snapshot = snapshot;
   }
 
-  /** @param {number} line */
-  goTo(line) {
-    if (this.#moveTabStop(line)) reveal(this.element, this.#rows[line - 1]);
+  /** @param {number} line @param {number} [other] a line to show too, if there is room for both */
+  goTo(line, other = line) {
+    if (this.#moveTabStop(line)) reveal(this.element, this.#rows[line - 1], this.#rows[other - 1]);
   }
 
   /** @param {import('../../types/program.js').ProgramFile} file @param {State['diagnostics']} diagnostics */

@@ -4,6 +4,7 @@
 import { isSameFile } from '../../runtime/sources.js';
 import { element } from '../../ui/dom.js';
 import { button } from '../controls.js';
+import { actorOf } from '../telling.js';
 import { Listing } from './listing.js';
 
 export class SourcePanel {
@@ -46,7 +47,7 @@ export class SourcePanel {
   update(state) {
     const { snapshot, program } = state;
     if (snapshot?.location.file && snapshot.instructions !== this.#followed)
-      this.#shown = snapshot.location.file;
+      this.#shown = (state.written.length > 0 && actorOf(state)?.file) || snapshot.location.file;
     this.#followed = snapshot?.instructions;
     const file =
       program.files.find(({ name }) => name === this.#shown) ??

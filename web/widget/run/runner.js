@@ -97,15 +97,20 @@ export class Runner {
     });
   }
 
-  /** @param {Move} move */
-  move(move) {
+  /** @param {import('../state.js').NamedRange} range */
+  goToLastWrite({ name, address, size }) {
+    return this.move({ action: 'last-write', address, size }, [{ name, address, size }]);
+  }
+
+  /** @param {Move} move @param {State['written']} [sought] the values whose write it ends at */
+  move(move, sought = []) {
     // Going elsewhere is the one way out of a read that the reader does not want to answer.
     if (this.state.activity === 'waiting' && this.#unread.length === 0) this.stop();
     return this.#enqueue(async (signal) => {
       if (!this.#session) return;
       this.state = { ...this.state, failure: undefined };
       if (move.action === 'step') await this.#step(this.#session, move, signal);
-      else await this.#move(this.#session, move, signal);
+      else await this.#move(this.#session, move, signal, sought);
     });
   }
 
@@ -300,13 +305,14 @@ export class Runner {
     await this.#show(session, { ...stop, markedChunks: [] }, hasPaused ? undefined : seen);
   }
 
-  /** @param {Session} session @param {Move} move @param {AbortSignal} signal */
-  async #move(session, move, signal) {
+  /** @param {Session} session @param {Move} move @param {AbortSignal} signal @param {State['written']} [sought] */
+  async #move(session, move, signal, sought = []) {
     const travel = (/** @type {Move} */ part) => this.#travel(session, part, signal);
     if (move.action === 'continue')
       await this.#adoptWatched(session, await lookForWatched(session, this.state, travel));
     const progress = await travel(move);
     const stop = stopOf(progress, this.state.watched);
+    if (sought.length > 0 && stop.stop === 'done' && !signal.aborted) stop.written = sought;
     await this.#show(session, { ...stop, markedChunks: [] });
   }
 

@@ -27,7 +27,8 @@ export function sendWatchpoints(session, watched) {
 /** Why a move stopped. @param {Progress} progress @param {Watch[]} watched as they were sent */
 export function stopOf({ stop, written = [] }, watched) {
   const sent = watched.filter(({ address }) => address);
-  return { stop, written: written.flatMap((index) => sent[index]?.name ?? []) };
+  const ranges = written.flatMap((index) => sent[index] ?? []);
+  return { stop, written: ranges.map(({ name, address = '', size }) => ({ name, address, size })) };
 }
 
 /**
