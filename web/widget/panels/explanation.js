@@ -36,7 +36,8 @@ export class ExplanationPanel {
     setText(this.#sentences, describeStep(state));
     this.#sentences.classList.toggle(
       'error',
-      Boolean(snapshot?.findings.length) || snapshot?.status.state === 'killed',
+      Boolean(snapshot?.findings.length || snapshot?.status.cause) ||
+        snapshot?.status.state === 'killed',
     );
     if (snapshot !== this.#snapshot) {
       this.#snapshot = snapshot;
