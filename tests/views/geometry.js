@@ -29,12 +29,12 @@ const asBox = ({ left, right, top, bottom }) => ({
 const holds = ({ left, right, top, bottom }, { x, y }) =>
   left <= x && x <= right && top <= y && y <= bottom;
 
-// How far addresses and register markers keep from the arrows that cross their margins. A marker
+// How far register markers keep from the arrows that cross their margins. A marker
 // is never left out, so it may have to squeeze between two.
-const CLEARANCES = { '…': 4, '◂': 2 };
+const MARKER_CLEARANCE = 2;
 
 function withClearance(box) {
-  const clearance = (box.size === 10 && CLEARANCES[box.text[0]]) || 0;
+  const clearance = box.text[0] === '◂' ? MARKER_CLEARANCE : 0;
   return { ...box, top: box.top - clearance, bottom: box.bottom + clearance };
 }
 

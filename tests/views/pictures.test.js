@@ -137,10 +137,11 @@ test('long arrays, deep stacks and big heaps fold, and open on demand', async (t
   await session.request('breakpoints', { lines: [{ file: 'main.c', line: 3 }] });
   await session.move({ action: 'continue' });
   const { rows } = inspect({ snapshot: await session.snapshot() });
-  const folds = rows.filter(({ style }) => style === 'fold');
+  const folds = rows.filter(({ style, repeats }) => style === 'fold' || repeats);
   for (const kind of [/more frames/, /more chunks/, /\] to \[/]) {
-    const { view } = folds.find(({ label }) => kind.test(label)).choices()[0].action;
-    const opened = inspect({ snapshot: await session.snapshot(view), view });
+    const { view, key } = folds.find(({ label }) => kind.test(label)).choices()[0].action;
+    const toggled = new Set(key ? [key] : []);
+    const opened = inspect({ snapshot: await session.snapshot(view), view }, { toggled });
     const added = opened.rows.filter(({ key }) => !rows.some((row) => row.key === key));
     assert.ok(added.length > 20, `${kind}`);
     assertTidy(opened.scene, `${kind}`);

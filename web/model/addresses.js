@@ -11,7 +11,9 @@ const HEXADECIMAL = /^0x[0-9a-f]+$/;
 function leastDigits({ frames, heap, java }) {
   const regions = [
     frames.flatMap(({ base, size }) => [Number(base), Number(base) - size]),
-    heap.chunks.flatMap(({ address, state }) => (state === 'mmap' ? [] : Number(address))),
+    heap.chunks.flatMap(({ address, state, libc }) =>
+      state === 'mmap' || libc ? [] : Number(address),
+    ),
     ...(java?.spaces ?? []).map(({ objects }) => objects.map(({ address }) => Number(address))),
   ];
   const isWide = regions.some((each) => Math.abs(each[each.length - 1] - each[0]) >= WIDE.span);

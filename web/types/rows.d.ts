@@ -1,20 +1,24 @@
 // The rows from which the Addresses and Machine levels, the map and the tables are made. This is
 // internal.
-import type { Box, Choice, Point } from './scene.js';
-import type { Address } from './snapshot.js';
+import type { JavaObject, JavaPicture } from './java.js';
+import type { Box, Choice, Point, Sight } from './scene.js';
+import type { Address, Value } from './snapshot.js';
 
 /** One line of a block, or with `cells`, a line of several short values. */
 export interface Row {
-  /** Unique, and the same from step to step. */
+  /** Unique, and the same from step to step. Where it stands for an entity or a call, that one's id. */
   key: string;
+  /** The ids of other entities that are drawn in it. */
+  shows?: string[];
   label: string;
-  /** Replaces `label` where that does not fit. */
+  /** The name alone, which replaces `label` where that does not fit. */
   shortLabel?: string;
   value?: string;
   /** Replaces `value` where that does not fit. */
   shortValue?: string;
   /** A word or two on its state, such as "dangling". */
   note?: string;
+  shortNote?: string;
   style?: keyof typeof import('../views/memory/row-styles.js').ROW_STYLES;
   /** How far it is nested in a struct or array. */
   depth?: number;
@@ -27,22 +31,26 @@ export interface Row {
   summary?: boolean;
   /** Higher addresses lie above it, as in the stack. */
   descending?: boolean;
-  /** Replaces the short address in the margin. */
+  /** What stands in the strip at its left: usually its short address. */
   margin?: string;
   /** Registers that point here. */
   markers?: string[];
-  /** Compared between steps in place of the value and note, where those are abridged. */
-  state?: string;
-  /** Left out, it is worked out from the previous snapshot's row with the same key. */
+  /** From the diff; for what only the machine has, from the previous snapshot. */
   changed?: boolean;
+  /** The heading of the running call. */
+  isRunning?: boolean;
+  /** It stands for this many equal elements. */
+  repeats?: number;
   /** Outlined: chosen by `markedChunks`, or the bytes of a finding. */
   mark?: 'chosen' | 'finding';
   /** Other names by which arrows find it. Rows that share one are pointed at as a whole. */
   aliases?: string[];
   pointer?: Pointer;
   cells?: Row[];
-  /** How many cells a full line has, where this one may have fewer. */
-  across?: number;
+  /** How many characters each cell has room for, at least. */
+  characters?: number;
+  /** The cells' widths, once they are broken into lines. */
+  widths?: number[];
   /** Draws `cells` as a linked list. */
   chain?: boolean;
   /** Replaces the text with a bar, divided to scale. */
@@ -71,8 +79,9 @@ export interface Pointer {
 /** Rows that touch, such as a frame or a chunk. The first is usually its heading. */
 export interface Block {
   rows: Row[];
-  /** Among boxes, blocks of one type form lists and trees. It defaults to the heading's label. */
-  type?: string;
+  /** The id of its node in the scene. It defaults to the first row's key. */
+  id?: string;
+  formerId?: string;
 }
 
 export interface Section {
@@ -83,28 +92,69 @@ export interface Section {
   empty?: string;
 }
 
-/**
- * Sections, one below the other. Columns stand side by side while there is room. Among boxes, the
- * blocks of the last column are the objects, and the rest are the roots.
- */
+/** Sections, one below the other. Columns stand side by side while there is room. */
 export type Column = Section[];
+
+/** What all the rows of one picture share. `previous` is missing if it is another process's. */
+export interface Context extends Sight {
+  /** Machine, rather than Addresses. */
+  isMachine: boolean;
+  /** There is room for one column only. */
+  isNarrow: boolean;
+  word: number;
+  short(address: Address): string;
+  /** The ids of what the level's pointers mean, and of whatever holds that. */
+  pointedAt: Set<string>;
+  isPointedInto(start: number, size: number): boolean;
+  isOpen(key: string, byDefault: boolean): boolean;
+  /** Whether the reader asked for a container as the library built it. */
+  isOpened(id: string): boolean;
+}
+
+export interface JavaContext extends Context {
+  java: JavaPicture;
+  /** All that are listed, by id, and those of the previous snapshot. */
+  objects: Map<string, JavaObject>;
+  earlier?: Map<string, JavaObject>;
+}
+
+/** Where among others a row goes. */
+export type Place = { depth: number; descending?: boolean };
+
+/** An array's or container's elements with indices `from` up to `to`, of which some may be left out. */
+export interface Sequence {
+  id: string;
+  elements: Value[];
+  from?: number;
+  to: number;
+  /** Where element 0 is, and how far apart they are, if they lie side by side. */
+  address?: Address;
+  stride?: number;
+  /** An element on one line, and with its parts. */
+  rowOf(element: Value): Row;
+  rowsOf?(element: Value, place: Place): Row[];
+}
 
 /** A row or cell, and where it lies. */
 export interface Placed extends Box {
   row: Row;
-  /** The index of its column, or among boxes, of its block. */
+  /** The index of its column. */
   group: number;
+  /** The width of the strip at its left. */
+  strip: number;
   /** For a cell: the row that it is in. */
   parent?: Placed;
 }
 
-/** A pointer and what it means. `extent` has all the rows meant, `to` being the first. */
-export interface Arrow {
-  from: Placed;
-  to: Placed;
-  extent: Placed[];
+/** A pointer and what it means: the rows from `to` down to `last`. */
+export interface Link<End = Row> {
+  from: End;
+  to: End;
+  last: End;
   pointer: Pointer;
 }
+
+export type Arrow = Link<Placed>;
 
 /** A strip kept free of text, across which the lines that run along it are spread. */
 export interface Gutter {

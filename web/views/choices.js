@@ -1,5 +1,5 @@
 // What can be done with a value, at any level.
-/** @import { Choice, Picture, Range } from '../types/scene.js' */
+/** @import { Choice, Picture, Range, Sight } from '../types/scene.js' */
 
 const OPENING = 'open:';
 
@@ -9,6 +9,14 @@ export const openingKey = (id) => OPENING + id;
 /** @param {ReadonlySet<string>} toggled */
 export const openedIn = (toggled) =>
   [...toggled].filter((key) => key.startsWith(OPENING)).map((key) => key.slice(OPENING.length));
+
+/** Turns a container into what the library built, or back. @param {Sight} sight @param {string} id @returns {Choice} */
+export function openingChoice({ view, toggled }, id) {
+  const key = openingKey(id);
+  const open = { ...view.open, [id]: view.open?.[id] ?? { from: 0, count: 0 } };
+  const label = toggled.has(key) ? 'Show only what it holds' : 'Show what the library built';
+  return { label, action: { kind: 'toggle', key, view: { open } } };
+}
 
 /** What can be done with any bytes. @param {Picture} picture @param {string} name @param {Range} range @returns {Choice[]} */
 export function memoryChoices({ watched }, name, { address, size }) {

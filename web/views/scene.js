@@ -2,34 +2,44 @@
 /** @import { Column } from '../types/rows.js' */
 /** @import { Picture, Scene, SceneOptions } from '../types/scene.js' */
 
+import { makeContext } from './memory/context.js';
 import { javaColumns } from './memory/java/columns.js';
-import { memoryScene } from './memory/layout.js';
-import { cColumns } from './memory/native/columns.js';
-import { markChanges } from './memory/rows.js';
+import { BUILDS, memoryScene } from './memory/layout.js';
+import { markRows } from './memory/marks.js';
+import { namedColumns } from './memory/named.js';
+import { addressSpaceSection } from './memory/native/address-space.js';
+import { nativeColumns } from './memory/native/columns.js';
 import { sightOf } from './sight.js';
 import { valuesScene } from './values/index.js';
-
-/**
- * @param {Picture} picture
- * @param {SceneOptions} options
- * @returns {Column[]}
- */
-export function buildColumns(picture, options) {
-  const build = picture.snapshot.java ? javaColumns : cColumns;
-  const columns = build(picture, options);
-  if (picture.previous) markChanges(columns, build({ snapshot: picture.previous }, options));
-  return columns;
-}
 
 /** The room in which pictures are exported. */
 export const SLIDE_WIDTH = 860;
 export const SLIDE_HEIGHT = 480;
 
+/** @param {SceneOptions['mode']} mode */
+const buildOf = (mode) => BUILDS[mode === 'addresses' ? mode : 'memory'];
+
+/**
+ * The rows of a level or of the map, from which its tables are made too.
+ * @param {Picture} picture
+ * @param {Partial<SceneOptions>} options
+ * @returns {Column[]}
+ */
+export function buildColumns(picture, { mode, toggled, width = SLIDE_WIDTH }) {
+  if (mode === 'map') return [[addressSpaceSection(picture)]];
+  const sight = sightOf(picture, toggled);
+  if (mode === 'boxes') return markRows(namedColumns(sight), sight);
+  const isNarrow = width < 2 * buildOf(mode).narrowest;
+  const context = makeContext(sight, { isMachine: mode !== 'addresses', isNarrow });
+  const { java } = picture.snapshot;
+  return markRows(java ? javaColumns(context, java) : nativeColumns(context), sight);
+}
+
 /** @param {Picture} picture @param {SceneOptions} options @returns {Scene} */
 export function buildScene(picture, options) {
   const { mode, width, height = SLIDE_HEIGHT, toggled } = options;
   if (mode === 'boxes') return valuesScene(sightOf(picture, toggled), { width, height });
-  return memoryScene(buildColumns(picture, options), width);
+  return memoryScene(buildColumns(picture, options), width, buildOf(mode));
 }
 
 /** @type {Scene} */

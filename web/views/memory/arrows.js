@@ -1,50 +1,48 @@
 // Finds what each pointer means, and turns routes through gutters into lines.
-/** @import { Arrow, Gutter, Placed, Route } from '../../types/rows.js' */
+/** @import { Arrow, Gutter, Link, Placed, Route, Row } from '../../types/rows.js' */
 /** @import { Point, SceneEdge } from '../../types/scene.js' */
-import { CELL_GUTTER } from './draw-rows.js';
+import { CELL_GUTTER } from './measures.js';
 
 const LANE_WIDTH = 10;
 // Lines that come closer than this read as one.
 const CLEARANCE = 4;
 
-/** Returns a function that finds the smallest row holding an address. @param {Placed[]} placed */
-function rowFinder(placed) {
+/** Returns a function that finds the smallest row holding an address. @param {Row[]} rows */
+function rowFinder(rows) {
   /** @type {{start: number, size: number}[] | undefined} Parsed once, if any pointer needs them. */
   let ranges;
   return (/** @type {number} */ address) => {
-    ranges ??= placed.map(({ row }) => ({ start: Number(row.address), size: row.size ?? 0 }));
+    ranges ??= rows.map((row) => ({ start: Number(row.address), size: row.size ?? 0 }));
     let [best, least] = [-1, Infinity];
     for (let i = 0; i < ranges.length; i++) {
       const { start, size } = ranges[i];
       if (start <= address && address < start + size && size <= least) [best, least] = [i, size];
     }
-    return best < 0 ? undefined : placed[best];
+    return rows[best];
   };
 }
 
-/** A pointer whose target is not in the picture gets no arrow. @param {Placed[]} placed */
-export function findArrows(placed) {
-  /** @type {Map<string, Placed[]>} */
-  const named = new Map();
-  /** @param {string} name @param {Placed} row */
-  const addName = (name, row) => named.get(name)?.push(row) ?? named.set(name, [row]);
-  for (const each of placed) {
-    addName(each.row.key, each);
-    for (const alias of each.row.aliases ?? []) addName(alias, each);
-  }
-  const rowAt = rowFinder(placed);
-  /** @type {Arrow[]} */
-  const arrows = [];
-  for (const from of placed) {
-    const { pointer } = from.row;
+/** A pointer whose target is not in the picture gets no arrow. @param {Row[]} rows */
+export function findLinks(rows) {
+  const byKey = new Map(rows.map((row) => [row.key, [row]]));
+  /** @type {Map<string, Row[]>} */
+  const byAlias = new Map();
+  for (const row of rows)
+    for (const alias of row.aliases ?? [])
+      byAlias.get(alias)?.push(row) ?? byAlias.set(alias, [row]);
+  const rowAt = rowFinder(rows);
+  /** @type {Link[]} */
+  const links = [];
+  for (const from of rows) {
+    const { pointer } = from;
     if (!pointer) continue;
-    const extent = named.get(pointer.key ?? '') ?? [];
+    const extent = byAlias.get(pointer.key ?? '') ?? byKey.get(pointer.key ?? '') ?? [];
     const to = pointer.pastEnd
       ? (rowAt(Number(pointer.address) - 1) ?? extent.at(-1))
       : (extent[0] ?? rowAt(Number(pointer.address)));
-    if (to) arrows.push({ from, to, extent, pointer });
+    if (to) links.push({ from, to, last: extent.at(-1) ?? to, pointer });
   }
-  return arrows;
+  return links;
 }
 
 /** @param {Placed} placed @param {'left' | 'right'} side */
@@ -95,11 +93,11 @@ export function enter({ to, pointer }, side) {
 /** @param {number | Gutter} move */
 const roughly = (move) => (typeof move === 'number' ? move : (move.from + move.to) / 2);
 
-/** Arrows that end alike may share their lanes. @param {Route} route */
+/** @param {Route} route */
 const bundleOf = ({ arrow }) =>
   `${arrow.to.row.key} ${arrow.pointer.style} ${arrow.pointer.pastEnd}`;
 
-/** @typedef {{route: Route, index: number, low: number, high: number, bundle: string, lane: number}} Run */
+/** @typedef {{route: Route, index: number, low: number, high: number, bundle: string}} Run */
 
 /** The stretches that routes run along each gutter. @param {Route[]} routes */
 function runsByGutter(routes) {
@@ -111,32 +109,45 @@ function runsByGutter(routes) {
       const ends = [route.moves[index - 1] ?? route.start.y, route.moves[index + 1]].map(roughly);
       const runs = gutters.get(move) ?? [];
       const [low, high] = [Math.min(...ends) - CLEARANCE, Math.max(...ends) + CLEARANCE];
-      runs.push({ route, index, low, high, bundle: bundleOf(route), lane: 0 });
+      runs.push({ route, index, low, high, bundle: bundleOf(route) });
       gutters.set(move, runs);
     });
   }
   return gutters;
 }
 
+/** Arrows that end alike run along a gutter as one trunk. @param {Run[]} runs */
+function trunksOf(runs) {
+  /** @type {Map<string, {runs: Run[], low: number, high: number}>} */
+  const trunks = new Map();
+  for (const run of runs) {
+    const { runs: joined = [], low = run.low, high = run.high } = trunks.get(run.bundle) ?? {};
+    joined.push(run);
+    trunks.set(run.bundle, {
+      runs: joined,
+      low: Math.min(low, run.low),
+      high: Math.max(high, run.high),
+    });
+  }
+  return [...trunks.values()];
+}
+
 /** Replaces each gutter in the routes by a lane in it. @param {Route[]} routes */
 function assignLanes(routes) {
   for (const [{ from, to }, runs] of runsByGutter(routes)) {
-    /** @type {Run[][]} */
+    /** @type {ReturnType<typeof trunksOf>[]} */
     const lanes = [];
-    for (const run of runs) {
-      const isFree = (/** @type {Run[]} */ lane) =>
-        lane.every(
-          (other) => other.bundle === run.bundle || other.high < run.low || other.low > run.high,
-        );
-      const shared = lanes.findIndex(
-        (lane) => lane.some((other) => other.bundle === run.bundle) && isFree(lane),
+    for (const trunk of trunksOf(runs)) {
+      const lane = lanes.find((each) =>
+        each.every(({ low, high }) => high < trunk.low || low > trunk.high),
       );
-      run.lane = shared >= 0 ? shared : lanes.findIndex(isFree);
-      if (run.lane < 0) run.lane = lanes.push([]) - 1;
-      lanes[run.lane].push(run);
+      lane?.push(trunk) ?? lanes.push([trunk]);
     }
     const step = Math.sign(to - from) * Math.min(LANE_WIDTH, Math.abs(to - from) / lanes.length);
-    for (const run of runs) run.route.moves[run.index] = from + (run.lane + 0.5) * step;
+    lanes.forEach((lane, i) => {
+      for (const { route, index } of lane.flatMap((trunk) => trunk.runs))
+        route.moves[index] = from + (i + 0.5) * step;
+    });
   }
 }
 
@@ -157,7 +168,7 @@ function separateStarts(routes) {
         end.high > low &&
         (end.bundle !== bundleOf(route) || arrow.to === arrow.from),
     );
-    if (clash) start.y += 7;
+    if (clash) start.y += Math.min(7, arrow.from.height / 2 - 2);
   }
 }
 
@@ -185,9 +196,8 @@ function colourOf({ pointer, from }) {
  * @returns {SceneEdge[]}
  */
 function bracket(arrow, tip) {
-  const { extent, to, pointer } = arrow;
-  const last = extent.at(-1);
-  if (!last || last === to || last.parent || pointer.pastEnd || tip.y <= to.y) return [];
+  const { last, to, pointer } = arrow;
+  if (last === to || last.parent || pointer.pastEnd || tip.y <= to.y) return [];
   const x = tip.x + (tip.x > to.x ? 1 : -1);
   const points = [to.y + 2, last.y + last.height - 2].map((y) => ({ x, y }));
   const id = `${arrow.from.row.key}/bracket`;

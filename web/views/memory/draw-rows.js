@@ -1,36 +1,39 @@
-// Sizes and draws single rows. Both views are built from these.
+// Sizes and draws single rows. A row's address stands in a strip at its left, where arrows arrive.
 /** @import { Placed, Row } from '../../types/rows.js' */
 /** @import { Box, Shape, TextShape } from '../../types/scene.js' */
 
 import { fit, textWidth, wrap } from '../text.js';
+import { CELL_GUTTER, INSET, SMALL_TEXT } from './measures.js';
 import { styleOf } from './row-styles.js';
+import { fitRow } from './row-text.js';
 import { valueText } from './rows.js';
 
-const ROW_HEIGHT = 24;
-const SMALL_LINE = 13;
-const CELL_HEIGHT = 28;
+const ROW_HEIGHT = 22;
+const LINE = 14;
+const CELL_HEIGHT = 29;
+const CELL_INSET = 2;
 const PILL_LINE = 26;
 const PILL_GAP = 16;
-const INSET = 7;
-const INDENT = 9;
-const TEXT = 12;
-export const SMALL_TEXT = 10;
-/** Above a line of cells, where an arrow runs in to the cell that it means. */
-export const CELL_GUTTER = 12;
+const INDENT = 8;
 
-/** @param {Row} row */
-const indentOf = (row) => INSET + Math.min(row.depth ?? 0, 5) * INDENT;
-
-/** @param {Row} row @param {number} width */
-const smallLines = (row, width) =>
-  wrap([row.label, valueText(row)].join(' ').trim(), width - indentOf(row) - INSET, SMALL_TEXT);
-
-/** The width at which nothing of a row is cut. @param {Row} row */
-export function naturalWidth(row) {
-  if (row.cells) return row.cells.length * (row.cells.length > 5 ? 26 : 40) + 2 * INSET;
-  const size = styleOf(row).small ? SMALL_TEXT : TEXT;
-  return textWidth(`${row.label}  ${valueText(row)}`, size) + indentOf(row) + INSET;
+/** The strip's width in a row. Headings and captions with no address run across it. @param {Row} row @param {number} strip */
+function stripIn(row, strip) {
+  const { heading, stroke } = styleOf(row);
+  return !row.margin && (heading || !stroke || row.bar || row.chain) ? 0 : strip;
 }
+
+/** The width that cells can share. @param {number} width @param {number} strip */
+export const roomForCells = (width, strip) => width - strip - 2 * CELL_INSET;
+
+/** Where a row's text starts. @param {Row} row @param {number} strip */
+const indentOf = (row, strip) => strip + INSET + Math.min(row.depth ?? 0, 4) * INDENT;
+
+/** @param {{row: Row, width: number, strip: number}} placed */
+const roomIn = ({ row, width, strip }) => width - indentOf(row, strip) - INSET;
+
+/** @param {{row: Row, width: number, strip: number}} placed */
+const smallLines = (placed) =>
+  wrap([placed.row.label, valueText(placed.row)].join(' ').trim(), roomIn(placed), SMALL_TEXT);
 
 /** A list's links flow after its label, and wrap. @param {Row} row @param {number} width */
 function chainBoxes(row, width) {
@@ -44,43 +47,49 @@ function chainBoxes(row, width) {
   });
 }
 
-/** @param {Row} row @param {number} width @returns {Box[]} */
-function cellBoxes(row, width) {
+/** @param {{row: Row, width: number, strip: number}} placed @param {boolean} isEntered @returns {Box[]} */
+function cellBoxes({ row, width, strip }, isEntered) {
   if (row.chain) return chainBoxes(row, width);
-  const cells = row.cells ?? [];
-  const each = (width - 2 * INSET) / Math.max(cells.length, row.across ?? 0);
-  return cells.map((_, i) => ({
-    x: INSET + i * each,
-    y: CELL_GUTTER,
-    width: each,
-    height: CELL_HEIGHT,
-  }));
+  let x = strip + CELL_INSET;
+  return (row.widths ?? []).map((each) => {
+    x += each;
+    return {
+      x: x - each,
+      y: isEntered ? CELL_GUTTER : CELL_INSET,
+      width: each,
+      height: CELL_HEIGHT,
+    };
+  });
 }
 
-/** @param {Row} row @param {number} width @param {Box[]} cells */
-function heightOf(row, width, cells) {
+/** @param {{row: Row, width: number, strip: number}} placed @param {Box[]} cells */
+function heightOf(placed, cells) {
+  const { row } = placed;
   if (row.bar) return 12;
   if (row.chain) return (cells.at(-1)?.y ?? 3) + PILL_LINE - 3;
-  if (row.cells) return CELL_GUTTER + CELL_HEIGHT + 4;
-  return styleOf(row).small ? smallLines(row, width).length * SMALL_LINE + 3 : ROW_HEIGHT;
+  if (row.cells) return cells[0].y + CELL_HEIGHT + CELL_INSET;
+  if (styleOf(row).small) return smallLines(placed).length * LINE + 3;
+  return ROW_HEIGHT + (fitRow(row, roomIn(placed)).isStacked ? LINE : 0);
 }
 
 /**
  * Lays rows out downwards, each followed by its cells.
  * @param {Row[]} rows
- * @param {{x: number, y: number, width: number, group: number}} at
+ * @param {{x: number, y: number, width: number, strip: number, group: number}} at
+ * @param {Set<Row>} ends the rows and cells at which arrows start or end
  */
-export function placeRows(rows, { x, y, width, group }) {
+export function placeRows(rows, { x, y, width, strip, group }, ends) {
   /** @type {Placed[]} */
   const placed = [];
   let bottom = y;
   for (const row of rows) {
-    const boxes = cellBoxes(row, width);
-    const parent = { row, group, x, y: bottom, width, height: heightOf(row, width, boxes) };
+    const parent = { row, group, x, y: bottom, width, height: 0, strip: stripIn(row, strip) };
+    const boxes = cellBoxes(parent, Boolean(row.cells?.some((cell) => ends.has(cell))));
+    parent.height = heightOf(parent, boxes);
     placed.push(parent);
     row.cells?.forEach((cell, i) => {
       const box = boxes[i];
-      placed.push({ ...box, x: x + box.x, y: bottom + box.y, row: cell, group, parent });
+      placed.push({ ...box, x: x + box.x, y: bottom + box.y, row: cell, group, parent, strip: 0 });
     });
     bottom += parent.height;
   }
@@ -100,65 +109,65 @@ function background(placed) {
   return { kind: 'rect', ...boxOf(placed), fill: tint, stroke, pattern, dashed, radius };
 }
 
-/**
- * Shares a row's width between label and value. The note outlasts the value, and the name the type.
- * @param {Row} row
- * @param {number} room
- * @returns {{label: string, value: string, size: number}}
- */
-function share(row, room) {
-  const isTight = textWidth(`${row.label} ${valueText(row)}`, TEXT - 1) > room;
-  if (isTight && row.shortValue)
-    return share({ ...row, value: row.shortValue, shortValue: undefined }, room);
-  const whole = valueText(row);
-  for (const label of [row.label, row.shortLabel ?? row.label]) {
-    for (const size of [TEXT, TEXT - 1]) {
-      if (textWidth(`${label} ${whole}`, size) <= room) return { label, value: whole, size };
-    }
-  }
-  const size = TEXT - 1;
-  const note = row.note ? ` ${row.note}` : '';
-  const labelRoom = Math.max(room * 0.4, room - textWidth(` ${whole}`, size));
-  const label = fit(row.shortLabel ?? row.label, labelRoom, size);
-  const rest = room - textWidth(`${label} `, size);
-  const value = fit(row.value ?? '', rest - textWidth(note, size), size);
-  return { label, value: fit((value + note).trim(), rest, size), size };
+/** A line of cells has the address of the first, under the name of its row in a grid. @param {Placed} placed @returns {Shape[]} */
+function drawStrip({ row, x, y, height, strip }) {
+  if (strip === 0) return [];
+  const { heading, ink } = styleOf(row);
+  /** @param {string} text @param {number} middle @returns {TextShape} */
+  const line = (text, middle) => ({
+    kind: 'text',
+    x: x + strip - 3,
+    y: middle,
+    text: fit(text, strip - 4, SMALL_TEXT),
+    colour: heading ? ink : 'faint',
+    size: SMALL_TEXT,
+    align: 'right',
+  });
+  const cellTop = y + height - CELL_INSET - CELL_HEIGHT;
+  const texts = row.cells
+    ? [line(row.label, cellTop + 8), line(row.margin ?? '', cellTop + 21)]
+    : [line(row.margin ?? '', y + Math.min(height, ROW_HEIGHT) / 2)];
+  if (heading) return texts;
+  return [{ kind: 'rect', x, y, width: strip, height, fill: 'wash', stroke: 'rule' }, ...texts];
 }
 
 /** @param {Placed} placed @returns {TextShape[]} */
-function rowText({ row, x, y, width, height }) {
+function rowText(placed) {
+  const { row, x, y, width, strip } = placed;
   const { ink: colour, bold, italic, small, heading } = styleOf(row);
-  const left = x + indentOf(row);
+  const left = x + indentOf(row, strip);
   if (small) {
-    return smallLines(row, width).map((text, i) => {
-      const at = { x: left, y: y + 8 + i * SMALL_LINE };
+    return smallLines(placed).map((text, i) => {
+      const at = { x: left, y: y + 8.5 + i * LINE };
       return { kind: 'text', ...at, text, colour, size: SMALL_TEXT };
     });
   }
-  const { label, value, size } = share(row, width - indentOf(row) - INSET);
-  const common = { kind: /** @type {const} */ ('text'), y: y + height / 2, colour, size, italic };
+  const { label, value, size, isStacked } = fitRow(row, roomIn(placed));
+  const common = {
+    kind: /** @type {const} */ ('text'),
+    y: y + ROW_HEIGHT / 2,
+    colour,
+    size,
+    italic,
+  };
+  const right = { x: x + width - INSET, y: common.y + (isStacked ? LINE : 0) };
   return [
     { ...common, x: left, text: label, bold },
-    { ...common, x: x + width - INSET, text: value, align: 'right', bold: row.changed && !heading },
+    { ...common, ...right, text: value, align: 'right', bold: row.changed && !heading },
   ];
 }
 
 /** @param {Placed} placed @returns {TextShape[]} */
 function cellText({ row, x, y, width }) {
   const { ink: colour, italic } = styleOf(row);
-  const value = row.value ?? '';
-  const size = [11, 10].find((each) => textWidth(value, each) <= width - 2) ?? 9;
-  const common = /** @type {const} */ ({ kind: 'text', x: x + width / 2, align: 'center' });
-  const text = fit(value, width - 2, size);
+  const size = SMALL_TEXT;
+  const common = /** @type {const} */ ({ kind: 'text', x: x + width / 2, align: 'center', size });
+  const [index, text] = [row.shortLabel ?? row.label, row.value ?? ''].map((each) =>
+    fit(each, width - 2, size),
+  );
   return [
-    {
-      ...common,
-      y: y + 7,
-      text: fit(row.shortLabel ?? row.label, width, 8),
-      colour: 'faint',
-      size: 8,
-    },
-    { ...common, y: y + 19, text, colour, size, italic, bold: row.changed },
+    { ...common, y: y + 8, text: index, colour: 'faint' },
+    { ...common, y: y + 21, text, colour, italic, bold: row.changed },
   ];
 }
 
@@ -201,18 +210,19 @@ function drawRow(placed) {
     const text = fit(row.label, width, 11);
     return [{ kind: 'text', x, y: y + PILL_LINE / 2, text, colour: 'ink', size: 11 }];
   }
-  return [background(placed), ...(row.cells ? [] : rowText(placed))];
+  return [background(placed), ...drawStrip(placed), ...(row.cells ? [] : rowText(placed))];
 }
 
 /** What goes over the neighbours' borders. @param {Placed} placed @returns {Shape[]} */
 function drawEmphasis(placed) {
-  const { row, x, y, height } = placed;
+  const { row, x, y, height, strip } = placed;
   if (row.mark) {
     const stroke = row.mark === 'finding' ? 'danger' : 'chosen';
     return [{ kind: 'rect', ...boxOf(placed), stroke, lineWidth: 2.5, radius: 2 }];
   }
   if (!row.changed || row.chain || placed.parent?.row.chain) return [];
-  return [{ kind: 'rect', x, y, width: 3, height, fill: 'accent' }];
+  const left = styleOf(row).heading ? x : x + strip;
+  return [{ kind: 'rect', x: left, y, width: 3, height, fill: 'accent' }];
 }
 
 /** @param {Placed[]} placed @returns {Shape[]} */
@@ -229,7 +239,9 @@ export function drawRows(placed) {
 export function drawTitle({ title, subtitle = '' }, { x, y, width }) {
   const text = fit(title.toUpperCase(), width, 11);
   const taken = textWidth(`${text}  `, 11);
-  const rest = fit(subtitle, width - taken, 11);
+  const said =
+    textWidth(subtitle, 11) <= width - taken ? subtitle : subtitle.replace(' addresses', '');
+  const rest = fit(said, width - taken, 11);
   return [
     { kind: 'text', x, y, text, colour: 'ink', size: 11, bold: true },
     { kind: 'text', x: x + taken, y, text: rest, colour: 'faint', size: 11 },

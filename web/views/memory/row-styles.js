@@ -12,7 +12,6 @@
  * @property {boolean} [italic]
  * @property {boolean} [dashed]
  * @property {boolean} [small] Small print, which wraps.
- * @property {boolean} [quiet] Never shown as changed.
  */
 
 /** @param {RowStyle} style */
@@ -35,15 +34,15 @@ export const ROW_STYLES = {
   group: define({ fill: 'wash', stroke: 'rule', ink: 'ink' }),
   muted: define({ fill: 'wash', stroke: 'rule', ink: 'faint' }),
   unset: define({ fill: 'paper', stroke: 'rule', ink: 'faint', italic: true, pattern: 'dots' }),
-  dead: define({ fill: 'wash', stroke: 'rule', ink: 'faint', pattern: 'hatch', quiet: true }),
+  dead: define({ fill: 'wash', stroke: 'rule', ink: 'faint', pattern: 'hatch' }),
   free: define({ fill: 'freeWash', stroke: 'rule', ink: 'ink', pattern: 'bars' }),
   leaked: define({ fill: 'paper', stroke: 'rule', ink: 'ink', pattern: 'cross' }),
   dangling: define({ fill: 'paper', stroke: 'rule', ink: 'danger' }),
   damage: define({ fill: 'dangerWash', stroke: 'danger', ink: 'danger', small: true }),
   open: define({ fill: 'wash', stroke: 'rule', ink: 'faint', dashed: true }),
-  fold: define({ fill: 'wash', stroke: 'rule', ink: 'accent', quiet: true }),
-  padding: define({ fill: 'wash', stroke: 'rule', ink: 'faint', small: true, quiet: true }),
-  caption: define({ ink: 'faint', small: true, quiet: true }),
+  fold: define({ fill: 'wash', stroke: 'rule', ink: 'accent' }),
+  padding: define({ fill: 'wash', stroke: 'rule', ink: 'faint', small: true }),
+  caption: define({ ink: 'faint', small: true }),
 };
 
 /** @param {Pick<Row, 'style'>} row */

@@ -1,7 +1,6 @@
 // Walks over the rows of columns, and what is worked out for rows of any language.
 /** @import { Column, Placed, Row } from '../../types/rows.js' */
 /** @import { Box, Item } from '../../types/scene.js' */
-import { styleOf } from './row-styles.js';
 
 /** Every row, each followed by its cells. @param {Column[]} columns @returns {Row[]} */
 export function allRows(columns) {
@@ -17,27 +16,9 @@ export function allRows(columns) {
   return rows;
 }
 
-/** A row's value with its note. @param {Row} row */
+/** A row's value with its note. @param {Pick<Row, 'value' | 'note'>} row */
 export const valueText = ({ value, note }) =>
   value && note ? `${value}  ${note}` : value || note || '';
-
-/** @param {Row} row @param {Row | undefined} before */
-function hasChanged(row, before) {
-  const style = styleOf(row);
-  if (style.quiet) return false;
-  if (style.heading) return row.style !== before?.style || row.state !== before?.state;
-  if (before) return (row.state ?? valueText(row)) !== (before.state ?? valueText(before));
-  // A nested row that is new has more likely been unfolded than written.
-  return !row.depth && row.style !== 'unset' && row.style !== 'muted';
-}
-
-/** @param {Column[]} columns @param {Column[]} previous */
-export function markChanges(columns, previous) {
-  /** @type {Map<string, Row>} */
-  const before = new Map();
-  for (const row of allRows(previous)) before.set(row.key, row);
-  for (const row of allRows(columns)) row.changed ??= hasChanged(row, before.get(row.key));
-}
 
 /** @param {Row} row */
 export const detailsOfRow = (row) => row.details?.() ?? [];
@@ -55,6 +36,8 @@ function describeRow(row) {
 export function toItem({ row, x, y, width, height }) {
   return {
     key: row.key,
+    shows: [row.key, ...(row.shows ?? [])],
+    isRunning: row.isRunning,
     x,
     y,
     width,

@@ -1,8 +1,9 @@
 // A thread's stack, with the first call on top, as in the picture of C.
-/** @import { Block, Row, Section } from '../../../types/rows.js' */
+/** @import { Block, JavaContext, Row, Section } from '../../../types/rows.js' */
 /** @import { JavaFrame, JavaObject, JavaThread } from '../../../types/java.js' */
-/** @import { Context } from './values.js' */
+import { currentCall } from '../../../model/entities.js';
 import { counted } from '../../../ui/wording.js';
+import { foldRow } from '../context.js';
 import { sizeWords } from './heap.js';
 import { fieldRows } from './objects.js';
 import { declaration, objectName, valueRow } from './values.js';
@@ -10,46 +11,54 @@ import { declaration, objectName, valueRow } from './values.js';
 const SMALLEST_REAL_STACK = 144 * 1024;
 const MORE_FRAMES = 40;
 
-/** @param {JavaObject} object @param {Context} context @returns {Row[]} */
+/** @param {JavaObject} object @param {JavaContext} context @returns {Row[]} */
 function scalarRows(object, context) {
   const label = objectName(object.class, object.id);
   const fields = fieldRows(object, context).map((row) => ({ ...row, margin: undefined, depth: 1 }));
   return [{ key: object.id, label, note: 'not allocated', style: 'group' }, ...fields];
 }
 
-/** @param {JavaFrame} frame @param {string} key @param {boolean} isTop @param {Context} context @returns {Row[]} */
+/** @param {JavaFrame} frame @param {string} key @param {boolean} isTop @param {JavaContext} context @returns {Row[]} */
 function operandRows({ operands, maxStack }, key, isTop, context) {
   const used = operands.reduce((sum, { size }) => sum + size / 8, 0);
-  if (used === 0 && (context.boxes || !isTop)) return [];
+  if (!context.isMachine || (used === 0 && !isTop)) return [];
   const label = `operand stack: ${used} of ${maxStack}`;
   const rows = operands.map((value) => ({
     ...valueRow(value, value.kind === 'pointer' ? 'reference' : value.type, context),
     depth: 1,
   }));
-  return [{ key: `${key}/operands`, label, style: context.boxes ? 'muted' : 'padding' }, ...rows];
+  return [{ key: `${key}/operands`, label, style: 'padding' }, ...rows];
 }
 
-/** @param {JavaFrame} frame @param {JavaThread} thread @param {Context} context @returns {Block} */
+/** @param {JavaFrame} frame @param {JavaThread} thread @param {JavaContext} context @returns {Block} */
 function frameBlock(frame, thread, context) {
-  const key = `frame/${thread.thread}/${frame.depth}/${frame.function}`;
+  const call = context.model.stacks
+    .flatMap(({ calls }) => calls)
+    .find((each) => each.frame === frame);
+  const key = call?.id ?? '';
+  const at = frame.line ? `line ${frame.line}` : '';
   const details = () => [
     `${counted(frame.size, 'byte')}: 8 for each slot in use, and 88 of the JVM's own`,
     `max_locals ${frame.maxLocals}, max_stack ${frame.maxStack}, at bytecode ${frame.pc}`,
   ];
   const locals = frame.locals
-    .filter(({ name }) => name || !context.boxes)
+    .filter(({ name }) => name || context.isMachine)
     .map((local) => ({
       ...valueRow(local, local.name ? declaration(local) : 'no variable', context),
       ...(local.name || local.unset ? {} : { style: /** @type {const} */ ('muted') }),
-      ...(local.unset && { label: '' }),
-      margin: `slot ${local.slot}`,
+      ...(local.unset && { label: '', shortLabel: undefined }),
+      ...(context.isMachine && { margin: `slot ${local.slot}` }),
     }));
   return {
     rows: [
       {
         key,
         label: frame.function,
-        note: frame.line ? `line ${frame.line}` : undefined,
+        value: context.isMachine
+          ? at
+          : [at, counted(frame.size, 'byte')].filter(Boolean).join(', '),
+        shortValue: at,
+        isRunning: call === currentCall(context.model),
         style: 'frame',
         details,
       },
@@ -63,12 +72,7 @@ function frameBlock(frame, thread, context) {
 /** @param {JavaThread} thread @param {{index: number, count: number}} gap @returns {Block} */
 function gapBlock({ thread }, { index, count }) {
   const view = { frames: { from: 0, count: index + MORE_FRAMES } };
-  /** @type {Row['choices']} */
-  const choices = () => [{ label: 'Show more', action: { kind: 'view', view } }];
-  const label = `… ${counted(count, 'more frame')}`;
-  return {
-    rows: [{ key: `frames/${thread}/${index}`, label, style: 'fold', choices, direct: true }],
-  };
+  return { rows: [foldRow(`frames/${thread}/${index}`, counted(count, 'more frame'), view)] };
 }
 
 /** Shown for a stack that is scaled down or nearly full. @param {JavaThread} thread @returns {Block[]} */
@@ -103,7 +107,7 @@ function guardBlocks({ thread, stack: { size, used, yellow, red } }) {
   ];
 }
 
-/** @param {JavaThread} thread @param {Context} context @returns {Section} */
+/** @param {JavaThread} thread @param {JavaContext} context @returns {Section} */
 export function stackSection(thread, context) {
   const { frames, omittedFrames = [], thrown, name, waitsFor, current, stack } = thread;
   const blocks = frames.flatMap((frame, index) => [
@@ -116,7 +120,7 @@ export function stackSection(thread, context) {
   return {
     title: several ? `Stack of ${name}` : 'Stack',
     subtitle: state || `${sizeWords(stack.used)} of ${sizeWords(stack.size)}`,
-    blocks: [...blocks.reverse(), ...flying, ...(context.boxes ? [] : guardBlocks(thread))],
+    blocks: [...blocks.reverse(), ...flying, ...(context.isMachine ? guardBlocks(thread) : [])],
     empty: "none of the program's frames",
   };
 }

@@ -1,18 +1,7 @@
 // Rows for Java's values.
-/** @import { Row } from '../../../types/rows.js' */
-/** @import { SceneOptions } from '../../../types/scene.js' */
-/** @import { View } from '../../../types/inspect-commands.js' */
+/** @import { JavaContext, Row } from '../../../types/rows.js' */
 /** @import { JavaObject, JavaPicture, JavaValue } from '../../../types/java.js' */
-
-/**
- * @typedef {object} Context
- * @property {JavaPicture} java
- * @property {View} view
- * @property {boolean} boxes Without addresses, headers or spaces.
- * @property {ReadonlySet<string>} toggled
- * @property {Map<string, JavaObject>} objects All that are listed, by id.
- * @property {Set<string>} parts The ids of objects that only the library's objects use.
- */
+import { briefOf } from '../../../model/names.js';
 
 /** @param {JavaPicture} java */
 export function listedObjects({ spaces, library, threads }) {
@@ -21,33 +10,11 @@ export function listedObjects({ spaces, library, threads }) {
   return new Map(objects.map((object) => [object.id, object]));
 }
 
-/**
- * A String's bytes, a list's array and their like, unless the reader has opened what holds them.
- * @param {JavaPicture} java @param {JavaValue[]} statics @param {ReadonlySet<string>} toggled
- */
-export function libraryParts(java, statics, toggled) {
-  const objects = [...listedObjects(java).values()];
-  const isOwn = (/** @type {JavaObject} */ object) =>
-    !object.library && object.length === undefined;
-  /** @type {Set<string | undefined>} */
-  const wanted = new Set(objects.filter((each) => isOwn(each) || each.text).map(({ id }) => id));
-  const frames = java.threads.flatMap((thread) => thread.frames);
-  const roots = [...frames.flatMap((frame) => [...frame.locals, ...frame.operands]), ...statics];
-  for (const { target } of [...roots, ...java.threads.flatMap(({ thrown }) => thrown)])
-    wanted.add(target?.id);
-  wanted.add(java.collection?.object);
-  const byId = new Map(objects.map((object) => [object.id, object]));
-  for (const id of wanted) {
-    const { fields = [], contents = [], library } = byId.get(id ?? '') ?? {};
-    const shown = library && !toggled.has(id ?? '') ? contents : [...fields, ...contents];
-    for (const { target } of shown) wanted.add(target?.id);
-  }
-  // An array that has become garbage is the program's, unless a library object holds it.
-  const held = new Set(objects.flatMap(({ fields }) => fields.map(({ target }) => target?.id)));
-  const isPart = (/** @type {JavaObject} */ { id, filler, reachable, forwardedTo }) =>
-    !wanted.has(id) && !filler && !forwardedTo && (reachable || held.has(id));
-  return new Set(objects.filter(isPart).map(({ id }) => id));
-}
+/** Such as an enum's constant among the statics, or a slot that no variable owns. @param {JavaValue} value @param {JavaContext} context */
+export const isMachineOnly = ({ id }, { model }) => model.entities.get(id)?.role === 'machine';
+
+/** @param {JavaObject} object */
+export const typeOf = (object) => object.container?.name ?? object.class;
 
 /** Such as "Point #3". The library's objects have no number. @param {string} type @param {string} id */
 export const objectName = (type, id) => (id.startsWith('#') ? `${type} ${id}` : type);
@@ -60,17 +27,48 @@ export function valueWords({ target, text, value }) {
   return target.name === 'String' ? text : `${target.name} ${text}`;
 }
 
-/** @param {JavaValue} value @param {string} label @param {Context} context @returns {Row} */
-export function valueRow(value, label, { objects }) {
-  const { id, target, type, unset } = value;
-  if (unset) return { key: id, label, value: 'not set', style: 'unset' };
-  return {
+/** @param {JavaValue} value @param {JavaContext} context @returns {Partial<Row>} */
+function referenceParts(value, { isMachine, objects, short }) {
+  const { target, text } = value;
+  if (!target) return { value: value.value };
+  const pointer = { key: target.id };
+  const address = short(target.address);
+  if (isMachine) return { value: valueWords(value), shortValue: text, pointer };
+  if (text === undefined || objects.get(target.id ?? '')?.container)
+    return { value: address, pointer };
+  return { value: `${text} ${address}`, shortValue: text, pointer };
+}
+
+/** @param {JavaValue} value @param {string} label @param {JavaContext} context @returns {Row} */
+export function valueRow(value, label, context) {
+  const { id, name, target, type, unset, address, key } = value;
+  const margin = context.isMachine ? undefined : address && context.short(address);
+  const row = {
     key: id,
     label,
-    value: valueWords(value),
-    pointer: target && objects.has(target.id ?? '') ? { key: target.id } : undefined,
-    details: () => [target ? `${type}: a reference to ${target.address}` : type],
+    shortLabel: name && label.endsWith(name) ? name : undefined,
+    address,
+    margin,
   };
+  if (unset) return { ...row, note: 'not set', shortNote: '?', style: 'unset' };
+  const to = target && context.objects.get(target.id ?? '');
+  const leadsTo =
+    target && `refers to ${to ? objectName(typeOf(to), to.id) : 'an object'} at ${target.address}`;
+  return {
+    ...row,
+    ...referenceParts(value, context),
+    shows: key && [key.id],
+    leadsTo,
+    details: () => [leadsTo ? `${type}: ${leadsTo}` : type],
+  };
+}
+
+/** A map's entry is named by its key. @param {JavaValue} element @param {JavaContext} context */
+export function elementName({ key, name }, { model, objects }) {
+  if (!key) return name;
+  const [entity, object] = [model.entities.get(key.id), objects.get(key.target?.id ?? '')];
+  if (object && !object.atom) return `[${objectName(typeOf(object), object.id)}]`;
+  return `[${key.text ?? (key.target && entity ? briefOf(entity) : key.value)}]`;
 }
 
 /** @param {JavaValue} value */

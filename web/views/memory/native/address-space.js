@@ -1,5 +1,6 @@
 // The map of a process's whole address space, with high addresses on top.
 /** @import { Block, Row, Section } from '../../../types/rows.js' */
+/** @import { Picture } from '../../../types/scene.js' */
 /** @import { Mapping, Snapshot } from '../../../types/snapshot.js' */
 import { counted } from '../../../ui/wording.js';
 
@@ -20,8 +21,10 @@ function roughSize(bytes) {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${'KMGT'[power - 1]}iB`;
 }
 
-/** @param {Mapping} mapping @param {Snapshot['registers']} registers @returns {Row} */
-function mappingRow({ start, end, protection, kind }, registers) {
+/** @param {Mapping} mapping @param {Snapshot['registers']} registers @param {Mapping[]} [earlier] @returns {Row} */
+function mappingRow({ start, end, protection, kind }, registers, earlier) {
+  const isSame = (/** @type {Mapping} */ other) =>
+    other.start === start && other.end === end && other.protection === protection;
   const size = Number(end) - Number(start);
   const holds = (/** @type {string} */ name) => {
     const offset = Number(registers[name]) - Number(start);
@@ -32,6 +35,7 @@ function mappingRow({ start, end, protection, kind }, registers) {
     label: `${start} ${protection === '---' ? 'guard' : (KINDS[kind] ?? '')}`,
     shortLabel: start,
     value: `${roughSize(size)} ${protection}`,
+    changed: earlier && !earlier.some(isSame),
     markers: ['rip', 'eip', 'rsp', 'esp'].filter(holds),
     details: () => [`${counted(size, 'byte')}, from ${start} up to ${end}`],
     choices: () => [
@@ -46,11 +50,12 @@ const headingRow = ({ name, end, kind }) => ({
   label: name.slice(name.lastIndexOf('/') + 1) || 'anonymous memory',
   style: HEADINGS[kind] ?? 'muted-heading',
   details: () => (name ? [name] : []),
-  changed: false,
 });
 
-/** @param {Snapshot} snapshot @returns {Section} */
-export function addressSpaceSection({ mappings = [], registers }) {
+/** The previous snapshot has no mappings if the map was opened since. @param {Picture} picture @returns {Section} */
+export function addressSpaceSection({ snapshot, previous }) {
+  const { mappings = [], registers, process } = snapshot;
+  const earlier = previous?.process === process ? previous.mappings : undefined;
   /** @type {Block[]} */
   const blocks = [];
   [...mappings].reverse().forEach((mapping, index, all) => {
@@ -64,7 +69,7 @@ export function addressSpaceSection({ mappings = [], registers }) {
       });
     }
     if (gap > 0 || above?.name !== mapping.name) blocks.push({ rows: [headingRow(mapping)] });
-    blocks[blocks.length - 1].rows.push(mappingRow(mapping, registers));
+    blocks[blocks.length - 1].rows.push(mappingRow(mapping, registers, earlier));
   });
   return {
     title: 'Address space',

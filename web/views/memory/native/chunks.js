@@ -1,19 +1,29 @@
-// One heap chunk as a block of rows.
-/** @import { Block, Row } from '../../../types/rows.js' */
+// One heap chunk at Machine: its size field, its contents or links, and its small print.
+/** @import { Block, Context, Row } from '../../../types/rows.js' */
 /** @import { Choice } from '../../../types/scene.js' */
 /** @import { Chunk, Link } from '../../../types/heap.js' */
-/** @import { Context } from './context.js' */
 import { counted, grouped, hex } from '../../../ui/wording.js';
 import { memoryChoices } from '../../choices.js';
-import { toggleChoice } from './context.js';
-import { shortType } from './scalars.js';
-import { childRows, hasParts, isDrawnAsCells, startsOpen, valueRows } from './values.js';
+import { toggleChoice } from '../context.js';
+import { typeOf } from './scalars.js';
+import { contentRows } from './values.js';
 
-/** @param {string} address */
+/** By this name the allocator's links find a chunk. @param {string} address */
 const chunkKey = (address) => `chunk:${address}`;
 
 /** @param {Chunk} chunk */
 export const isInUse = ({ state }) => state === 'used' || state === 'mmap';
+
+/** The chunk that lay at its address before the step. @param {Chunk} chunk @param {Context} context */
+const earlierChunk = ({ address }, { previous }) =>
+  previous?.heap.chunks.find((each) => each.address === address);
+
+/** Whether the step made it, or gave it another size, flag or state. @param {Chunk} chunk @param {Context} context */
+function hasChanged(chunk, context) {
+  const earlier = earlierChunk(chunk, context);
+  if (!earlier) return context.previous && !context.previous.heap.omitted?.length;
+  return earlier.state !== chunk.state || earlier.sizeField !== chunk.sizeField;
+}
 
 /** @param {Chunk} chunk */
 function titleOf(chunk) {
@@ -21,48 +31,49 @@ function titleOf(chunk) {
   if (!isInUse(chunk)) return `free: ${state}`;
   if (libc) return `${libc} (libc)`;
   return contents?.type && contents.kind !== 'bytes'
-    ? shortType(contents.type)
+    ? typeOf(contents)
     : counted(requested ?? size, 'byte');
 }
 
 /** @param {Chunk} chunk @returns {Row['style']} */
-function headingStyle(chunk) {
+export function headingStyle(chunk) {
   if (!isInUse(chunk)) return 'free-heading';
   if (chunk.libc) return 'muted-heading';
   return chunk.leak ? 'leaked-heading' : 'used-heading';
 }
 
 /** @param {Chunk} chunk */
-function detailsOf({
-  address,
-  data,
-  size,
-  sizeField,
-  flags,
-  requested,
-  usable,
-  allocated,
-  freed,
-  leak,
-  via,
-  arena,
-}) {
+export const leakNote = ({ leak }) => leak && (leak === 'possibly' ? 'leaked?' : 'leaked');
+
+/** @param {Chunk} chunk */
+export const historyOf = ({ allocated, freed, leak, via }) =>
+  [
+    allocated &&
+      `Allocated in ${allocated.plainFunction ?? allocated.function}(), line ${allocated.line}${via ? `, by ${via}` : ''}`,
+    freed && `Freed in ${freed.plainFunction ?? freed.function}(), line ${freed.line}`,
+    leak && `Leaked: ${leak} lost`,
+  ].filter((line) => typeof line === 'string');
+
+/** @param {Chunk} chunk */
+function detailsOf(chunk) {
+  const { address, data, size, sizeField, flags, requested, usable, arena } = chunk;
   return [
     `A chunk of ${counted(size, 'byte')} at ${address}; its data starts at ${data}`,
     `Size field ${sizeField} = ${[hex(size), ...flags].join(' + ')}`,
     requested !== undefined &&
       usable !== undefined &&
       `${grouped(requested)} bytes asked for, ${grouped(usable)} usable`,
-    allocated &&
-      `Allocated in ${allocated.function}(), line ${allocated.line}${via ? `, by ${via}` : ''}`,
     arena !== undefined && `In arena ${arena}, which threads other than the first use`,
-    freed && `Freed in ${freed.function}(), line ${freed.line}`,
-    leak && `Leaked: ${leak} lost`,
+    ...historyOf(chunk),
   ].filter((line) => typeof line === 'string');
 }
 
+/** A block's heading has its id, unless one of its rows does. @param {Chunk} chunk @param {Row[]} body @param {string} [id] */
+export const headingKey = ({ address }, body, id) =>
+  id && !body.some(({ key }) => key === id) ? id : chunkKey(address);
+
 /** @param {Chunk} chunk @param {Context} context @returns {Choice[]} */
-function choicesOf({ allocated, freed, address, size }, context) {
+export function choicesOf({ allocated, freed, address, size }, context) {
   const sites = /** @type {const} */ ([
     ['Go to its malloc', allocated],
     ['Go to its free', freed],
@@ -80,24 +91,26 @@ function choicesOf({ allocated, freed, address, size }, context) {
 /** @param {Chunk} chunk @param {Context} context @returns {Row} */
 function headingOf(chunk, context) {
   const site = isInUse(chunk) ? chunk.allocated : chunk.freed;
-  const title = context.boxes && !isInUse(chunk) ? 'freed' : titleOf(chunk);
   return {
     key: chunkKey(chunk.address),
-    label: context.boxes ? title : `${chunk.sizeField} ${title}`,
-    value: site && !context.boxes && !chunk.libc ? `line ${site.line}` : '',
-    note: chunk.leak && (chunk.leak === 'possibly' ? 'leaked?' : 'leaked'),
+    aliases: [chunkKey(chunk.address)],
+    label: `${chunk.sizeField} ${titleOf(chunk)}`,
+    value: site && !chunk.libc ? `line ${site.line}` : '',
+    shortValue: '',
+    note: leakNote(chunk),
     style: headingStyle(chunk),
     address: hex(Number(chunk.data) - context.word),
     origin: chunk.address,
-    state: chunk.sizeField,
+    changed: hasChanged(chunk, context),
     size: context.word,
     margin: context.short(chunk.address),
     details: () => detailsOf(chunk),
   };
 }
 
-/** @param {Link} link @param {Context} context @returns {Row[]} */
-function linkRows({ name, address, stored, decoded, mask, chunk, note }, context) {
+/** @param {Link} link @param {Chunk} holder @param {Context} context @returns {Row[]} */
+function linkRows({ name, address, stored, decoded, mask, chunk, note }, holder, context) {
+  const earlier = earlierChunk(holder, context)?.links?.find((link) => link.address === address);
   const meant = decoded ?? stored;
   const sum = `stored ${stored} ^ ${mask}`;
   const isForward = name === 'next' || name === 'fd';
@@ -112,7 +125,8 @@ function linkRows({ name, address, stored, decoded, mask, chunk, note }, context
           ? `${stored.slice(0, 6)}…${stored.slice(-4)}`
           : (note ?? context.short(meant)),
     note: decoded && 'decoded',
-    state: stored,
+    shortNote: '',
+    changed: earlier ? earlier.stored !== stored : hasChanged(holder, context),
     style: 'free',
     address,
     size: context.word,
@@ -131,29 +145,10 @@ function linkRows({ name, address, stored, decoded, mask, chunk, note }, context
   return decoded ? [row, { key: `sum:${address}`, label: sum, style: 'padding' }] : [row];
 }
 
-/** @param {Chunk} chunk @param {Context} context @returns {Row[]} */
-function contentRows({ contents, requested, data, leak }, context) {
-  if (!contents) return [];
-  const place = { depth: 0 };
-  const spread = hasParts(contents) && startsOpen(contents) && !isDrawnAsCells(contents);
-  const rows = spread ? childRows(contents, context, place) : valueRows(contents, context, place);
-  // The heading has the type already.
-  if (!spread && hasParts(contents))
-    rows[0].label = `${rows[0].shortLabel} ${contents.text === undefined ? 'contents' : 'text'}`;
-  const end = Number(data) + (requested ?? Number.POSITIVE_INFINITY);
-  for (const row of rows) {
-    if (spread) row.aliases = [contents.id];
-    if (leak) row.style ??= 'leaked';
-    if (!row.summary && row.style !== 'padding' && Number(row.address) + (row.size ?? 0) > end) {
-      row.note = 'past the request';
-    }
-  }
-  return rows;
-}
-
-/** The small print, which also stands for the bytes that no other row does. @param {Chunk} chunk @param {Context} context @returns {Row} */
+/** The small print, which also stands for the bytes after the contents. @param {Chunk} chunk @param {Context} context @returns {Row} */
 function footerOf(chunk, context) {
-  const { requested, usable, allocated, previousSize, flags, size } = chunk;
+  const { requested, usable, allocated, previousSize, flags, size, contents, links = [] } = chunk;
+  const taken = contents?.size ?? links.length * context.word;
   const sizes =
     requested === undefined
       ? `usable ${grouped(usable ?? 0)}`
@@ -168,9 +163,8 @@ function footerOf(chunk, context) {
     key: `rest:${chunk.address}`,
     label: parts.filter(Boolean).join(', '),
     style: 'padding',
-    address: chunk.data,
-    size: usable ?? size - context.word,
-    margin: '',
+    address: hex(Number(chunk.data) + taken),
+    size: Math.max(0, (usable ?? size - context.word) - taken),
     details: () => detailsOf(chunk),
   };
 }
@@ -181,6 +175,7 @@ const topRow = (chunk, context) => ({
   label: 'top chunk',
   value: counted(chunk.size, 'byte'),
   style: 'open',
+  changed: hasChanged(chunk, context),
   address: chunk.address,
   size: chunk.size,
   margin: context.short(chunk.address),
@@ -191,16 +186,23 @@ const topRow = (chunk, context) => ({
 function rowsOf(chunk, context) {
   if (chunk.state === 'top') return [topRow(chunk, context)];
   const heading = headingOf(chunk, context);
-  const isOpen = context.isOpen(heading.key, !chunk.libc);
-  heading.choices = () => [...choicesOf(chunk, context), toggleChoice(heading.key, isOpen)];
-  if (!isOpen || (context.boxes && !isInUse(chunk))) {
-    return [{ ...heading, label: `${heading.label}${isOpen ? '' : ' ▸'}`, size: chunk.size }];
+  const fold = heading.key;
+  const isPointedInto = context.isPointedInto(Number(chunk.data), chunk.size - context.word);
+  const isOpen = context.isOpen(fold, !chunk.libc || (isPointedInto && Boolean(chunk.contents)));
+  heading.choices = () => [...choicesOf(chunk, context), toggleChoice(fold, isOpen)];
+  if (!isOpen) {
+    const key = headingKey(chunk, [], chunk.id);
+    return [{ ...heading, key, label: `${heading.label} ▸`, size: chunk.size }];
   }
-  const links = (chunk.links ?? []).flatMap((link) => linkRows(link, context));
-  const body = [...contentRows(chunk, context), ...links];
-  // Boxes have no small print, so there the heading stands for the remaining bytes.
-  if (context.boxes) return [{ ...heading, size: chunk.size }, ...body];
-  return [heading, ...body, footerOf(chunk, context)];
+  const body = [
+    ...(chunk.contents ? contentRows(chunk.contents, chunk, context) : []),
+    ...(chunk.links ?? []).flatMap((link) => linkRows(link, chunk, context)),
+  ];
+  return [
+    { ...heading, key: headingKey(chunk, body, chunk.id) },
+    ...body,
+    footerOf(chunk, context),
+  ];
 }
 
 /** @param {Chunk} chunk @param {Context} context @returns {Block} */
@@ -213,5 +215,5 @@ export function chunkBlock(chunk, context) {
       label: `Damaged. ${chunk.damage}`,
       style: 'damage',
     });
-  return { rows, type: chunk.contents?.type };
+  return { rows, id: chunk.id, formerId: chunk.formerId };
 }

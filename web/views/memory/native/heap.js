@@ -1,26 +1,28 @@
-// The heap's sections: its chunks, the mappings and the bins.
-/** @import { Block, Row, Section } from '../../../types/rows.js' */
+// The heap's sections at Machine: its chunks, the mappings and the bins.
+/** @import { Block, Context, Row, Section } from '../../../types/rows.js' */
 /** @import { Bin, Chunk, Heap } from '../../../types/heap.js' */
-/** @import { Context } from './context.js' */
 import { counted, grouped, hex } from '../../../ui/wording.js';
+import { foldRow } from '../context.js';
 import { chunkBlock } from './chunks.js';
-import { foldRow } from './context.js';
 
 const UNFOLD_CHUNKS = 48;
 
+/** @param {NonNullable<Heap['omitted']>[number]} gap @param {string} noun @returns {Block} */
+export function omittedBlock({ from, count, bytes }, noun) {
+  const view = { chunks: { from, count: UNFOLD_CHUNKS } };
+  const row = foldRow(`chunks:${from}`, counted(count, noun), view);
+  return { rows: [{ ...row, details: () => [counted(bytes, 'byte')] }] };
+}
+
 /** The chunks that `keep` accepts, with folds for those left out. @param {Context} context @param {(chunk: Chunk) => boolean} keep */
-export function chunkBlocks(context, keep) {
+function chunkBlocks(context, keep) {
   const { chunks, omitted = [] } = context.snapshot.heap;
   /** @type {Block[]} */
   const blocks = [];
   for (let index = 0; index <= chunks.length; index++) {
     const neighbour = chunks[index] ?? chunks[index - 1];
-    for (const { from, count, bytes } of omitted.filter((gap) => gap.index === index)) {
-      if (!context.boxes && !keep(neighbour)) continue;
-      const view = { chunks: { from, count: UNFOLD_CHUNKS } };
-      const row = foldRow(`chunks:${from}`, counted(count, 'more chunk'), view);
-      blocks.push({ rows: [{ ...row, details: () => [counted(bytes, 'byte')] }] });
-    }
+    for (const gap of omitted)
+      if (gap.index === index && keep(neighbour)) blocks.push(omittedBlock(gap, 'more chunk'));
     if (index < chunks.length && keep(chunks[index]))
       blocks.push(chunkBlock(chunks[index], context));
   }
@@ -44,7 +46,7 @@ function stripBlock({ strip }) {
   const legend = `to scale: ${grouped(totals.used)} in use, ${grouped(totals.free)} free`;
   return {
     rows: [
-      { key: 'strip', label: 'The whole heap', value, bar, changed: false },
+      { key: 'strip', label: 'The whole heap', value, bar },
       { key: 'strip-legend', label: legend, style: 'caption', details: () => [value] },
     ],
   };
@@ -70,7 +72,6 @@ function binRows(bin, context) {
       key: `${key}:${position}`,
       label: context.short(linked),
       style: 'free-heading',
-      changed: false,
       mark: context.markedChunks?.includes(address) ? 'chosen' : undefined,
       details: () => [`Number ${position + 1} in ${binName(bin)}: the chunk at ${address}`],
     };

@@ -1,7 +1,9 @@
 // The one row that stands for a value: its declaration, its text and its state.
-/** @import { Row } from '../../../types/rows.js' */
-/** @import { Target, Value } from '../../../types/snapshot.js' */
-/** @import { Context } from './context.js' */
+/** @import { Context, Row } from '../../../types/rows.js' */
+/** @import { Container, Target, Value } from '../../../types/snapshot.js' */
+import { currentCall } from '../../../model/entities.js';
+import { briefOf } from '../../../model/names.js';
+import { nativeText, untagged } from '../../../model/scalars.js';
 import { counted } from '../../../ui/wording.js';
 import { memoryChoices } from '../../choices.js';
 
@@ -16,106 +18,169 @@ const REGIONS = {
   unmapped: 'where nothing is mapped',
 };
 
-/** @param {string} type */
-export const shortType = (type) => type.replace(/\b(struct|union|enum) (?=\w)/g, '');
+/** @param {Value} value */
+export const typeOf = ({ plainType, type }) => untagged(plainType ?? type);
 
 /** Puts a name where C has it: `int (*)[3]` and `p` give `int (*p)[3]`. @param {string} type @param {string} name */
-export function declaration(type, name) {
-  const [, before, after] = /^([^[(]*(?:\(\*[^[()]*)*)(.*)$/s.exec(type) ?? ['', type, ''];
+function declaration(type, name) {
+  const [, before, after] = /^((?:.*>)?[^[(]*(?:\(\*[^[()]*)*)(.*)$/s.exec(type) ?? ['', type, ''];
   return `${before}${/[\w}>]$/.test(before) ? ' ' : ''}${name}${after}`;
 }
 
+/** The container that a value is drawn as, unless its real words are. @param {Value} value @param {Context} context */
+export const containerOf = ({ container, id }, { isMachine, isOpened }) =>
+  isMachine || isOpened(id) ? undefined : container;
+
+/** A global is hidden by a variable of the running call. @param {Value} value @param {Context} context */
+function isHidden({ id, name, shadowed, owner }, { model }) {
+  const entity = model.entities.get(id);
+  if (shadowed || owner || entity?.home !== 'global' || entity.parent) return Boolean(shadowed);
+  return Boolean(currentCall(model)?.variables.some((variable) => variable.name === name));
+}
+
 /** @param {Target} target */
-function describeTarget({ address, region, name, pastEnd, dangling }) {
+function describeTarget({ address, region, plainName, pastEnd, dangling, ...target }) {
+  const name = plainName ?? target.name;
   const what = name ? `${name} (${address})` : address;
   if (dangling) {
-    const why = dangling === 'freed' ? 'its block was freed' : 'its function has returned';
+    const why = dangling === 'freed' ? 'its target is gone' : 'its function has returned';
     return `Points at ${what}, and dangles: ${why}`;
   }
   return `Points ${pastEnd ? 'just past' : 'at'} ${what}, ${REGIONS[region] ?? region}`;
 }
 
-/** @param {Value} value @param {Context} context @returns {Partial<Row>} */
-function pointerParts({ value, target, unset }, context) {
-  if (unset) return { value: context.boxes ? '?' : context.short(value) };
-  if (!target)
-    return {
-      value: Number(value) === 0 ? 'NULL' : /^0x/.test(value) ? context.short(value) : value,
-    };
-  const { id, address, region, name, pastEnd, dangling } = target;
-  const short = context.boxes ? '' : context.short(address);
-  if (region === 'code') return { value: name ? `${name}()` : short, note: 'code' };
-  const pointer = { key: id, address, pastEnd };
+/** @param {Target} target @param {Context} context @returns {Partial<Row>} */
+function targetParts(target, context) {
+  const { id, element, address, region, pastEnd, dangling } = target;
+  const name = target.plainName ?? target.name;
+  const value = context.short(address);
+  if (region === 'code') return { value: name ? `${name}()` : value, note: 'code', shortNote: '' };
+  const pointer = { key: context.isMachine ? id : (element ?? id), address, pastEnd };
   if (dangling) {
-    return {
-      value: short,
-      note: 'dangling',
-      style: 'dangling',
-      pointer: { ...pointer, style: 'dangling' },
-    };
+    const style = 'dangling';
+    return { value, shortValue: '', note: 'dangling', style, pointer: { ...pointer, style } };
   }
-  if (region === 'unmapped') return { value, note: 'invalid', style: 'dangling' };
-  if (!id && name) return { value: short, note: name, pointer };
-  return { value: short, note: pastEnd ? 'past the end' : undefined, pointer };
+  if (region === 'unmapped')
+    return { value: address, shortValue: value, note: 'invalid', style: 'dangling' };
+  return {
+    value,
+    note: pastEnd ? 'past the end' : id ? undefined : name,
+    shortNote: pastEnd ? 'end' : '',
+    pointer,
+  };
+}
+
+/** @param {Value} value @param {Context} context @returns {Partial<Row>} */
+function pointerParts({ value, target, unset, role }, context) {
+  const text = /^0x/.test(value) ? context.short(value) : value;
+  if (unset || (role === 'machine' && target?.region === 'read-only')) return { value: text };
+  if (target) return targetParts(target, context);
+  return { value: Number(value) === 0 ? context.model.language.nothing : text };
+}
+
+/** What a container holds, in brief. @param {Value} value @param {Container} container @param {Context} context @returns {Partial<Row>} */
+function containerParts({ value }, { kind, state, size, text, target }, context) {
+  if (state === 'unbuilt')
+    return { value: '', note: 'not constructed', shortNote: '?', style: 'unset' };
+  if (state === 'damaged') return { value: '', note: 'damaged', style: 'dangling' };
+  if (target)
+    return {
+      ...targetParts(target, context),
+      ...(text && !target.dangling && { note: text, shortNote: '' }),
+    };
+  if (kind === 'pointer' || kind === 'iterator')
+    return { value: text ?? context.model.language.nothing };
+  if (kind === 'string' || kind === 'opaque') return { value: text ?? '' };
+  if (size === 0) return { value: 'empty' };
+  return { value, shortValue: size === undefined || kind === 'tuple' ? undefined : `size ${size}` };
 }
 
 /** @param {Value} value @param {Context} context */
-function detailsOf({ address, register, size, bits, target, unset, ...value }, context) {
+function detailsOf(value, context) {
+  const { address, register, size, bits, unset, container, target = container?.target } = value;
   const place = address ? `at ${address}` : register && `in register ${register}`;
   const isWatched = context.watched?.some(
     (range) => range.address === address && range.size === size,
   );
   return [
-    [value.type, counted(size, 'byte'), place].filter(Boolean).join(', '),
+    [value.plainType ?? value.type, counted(size, 'byte'), place].filter(Boolean).join(', '),
     bits && `Bits ${bits.offset} to ${bits.offset + bits.size - 1}`,
     target && !unset && describeTarget(target),
+    container?.size !== undefined &&
+      `Size ${container.size}${container.capacity === undefined ? '' : `, capacity ${container.capacity}`}`,
     value.text && !unset && `Text: ${value.text}`,
     unset && 'Never written: this is whatever the bytes held before',
     value.parameter && 'A parameter',
-    value.shadowed && 'Hidden by an inner variable of the same name',
+    isHidden(value, context) && 'Hidden by an inner variable of the same name',
     value.owner && `A static variable of ${value.owner}()`,
     isWatched && 'Watched: running stops when it changes',
   ].filter((line) => typeof line === 'string');
 }
 
 /** @param {Value} value @param {Context} context */
-function labelOf({ name, type, bits, index, owner }, context) {
-  if (index !== undefined || context.boxes) return name || shortType(type);
-  const declared = declaration(shortType(type), name);
+function nameOf({ name, key, role }, { model }) {
+  const entity = key && model.entities.get(key.id);
+  if (key) return `[${entity ? briefOf(entity) : key.value}]`;
+  if (role === 'base') return `${name} part`;
+  return name.startsWith('_vptr') ? 'vtable' : name;
+}
+
+/** @param {Value} value @param {string} name */
+function labelOf(value, name) {
+  const { bits, index, owner, role } = value;
+  if (index !== undefined || role) return name;
+  const declared = declaration(typeOf(value), name);
   if (bits) return `${declared}:${bits.size}`;
   return owner ? `${declared} in ${owner}()` : declared;
 }
 
+/** @param {Value} value @param {Context} context */
+function textOf(value, { isMachine }) {
+  const { kind, text, size } = value;
+  if (kind === 'array' && text && (text !== '""' || size < 256)) return text;
+  return isMachine ? value.value : nativeText(value);
+}
+
 /** @param {Value} value @param {Context} context @returns {Row} */
 export function valueRow(value, context) {
-  const { id, name, address, size, bits, unset, kind } = value;
+  const { id, address, size, bits, unset, kind, key } = value;
+  const [name, container] = [nameOf(value, context), containerOf(value, context)];
+  const target = container ? container.target : value.target;
   /** @type {Row} */
   const row = {
     key: id,
-    label: labelOf(value, context),
+    shows: key && [key.id],
+    label: labelOf(value, name),
     shortLabel: name || undefined,
-    value:
-      kind === 'array' && value.text && (value.text !== '""' || size < 256)
-        ? value.text
-        : value.value,
-    state: `${value.value} ${value.text && kind === 'array' ? value.text : ''} ${unset} ${value.target?.dangling}`,
+    value: textOf(value, context),
     address,
     size,
     margin: address ? context.short(address) : value.register,
     details: () => detailsOf(value, context),
     choices: () => (address ? memoryChoices(context, name, { address, size }) : []),
-    leadsTo: value.target && !unset ? describeTarget(value.target) : undefined,
+    leadsTo: target && !unset ? describeTarget(target) : undefined,
   };
-  if (kind === 'pointer') Object.assign(row, pointerParts(value, context));
-  if (bits)
+  if (container) Object.assign(row, containerParts(value, container, context));
+  else if (kind === 'pointer') Object.assign(row, pointerParts(value, context));
+  if (bits && context.isMachine)
     row.margin =
       bits.size > 1 ? `${bits.offset}–${bits.offset + bits.size - 1}` : `bit ${bits.offset}`;
-  if (value.shadowed)
-    Object.assign(row, { note: row.note ?? 'hidden', style: row.style ?? 'muted' });
-  if (unset) Object.assign(row, { note: 'not set yet', style: 'unset' });
-  if (unset && (value.children || kind === 'bytes')) row.value = '';
-  if (unset && context.boxes) Object.assign(row, { value: '?', note: undefined });
-  return row;
+  if (isHidden(value, context))
+    Object.assign(row, {
+      note: row.note ?? 'hidden',
+      shortNote: undefined,
+      style: row.style ?? 'muted',
+    });
+  if (!unset || container) return row;
+  const garbage = context.isMachine && !value.children && kind !== 'bytes' ? row.value : '';
+  return {
+    ...row,
+    value: garbage,
+    shortValue: '',
+    note: 'not set yet',
+    shortNote: '?',
+    style: 'unset',
+  };
 }
 
 /** @param {string} key @param {{address?: string, size: number}} range @param {Context} context @returns {Row} */
@@ -125,7 +190,6 @@ export const paddingRow = (key, { address, size }, context) => ({
   style: 'padding',
   address,
   size,
-  margin: '',
   details: () => [`Unused bytes at ${address}, which keep other things aligned`],
   choices: () => (address ? memoryChoices(context, 'padding', { address, size }) : []),
 });

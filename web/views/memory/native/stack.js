@@ -1,18 +1,19 @@
-/** @import { Block, Row, Section } from '../../../types/rows.js' */
+/** @import { Block, Context, Row, Section } from '../../../types/rows.js' */
 /** @import { Frame, Slot, ThreadStack } from '../../../types/snapshot.js' */
-/** @import { Context } from './context.js' */
+/** @import { Call } from '../../../types/model.js' */
 
+import { currentCall } from '../../../model/entities.js';
 import { counted } from '../../../ui/wording.js';
 import { memoryChoices } from '../../choices.js';
+import { foldRow, toggleChoice } from '../context.js';
 import { allRows } from '../rows.js';
-import { foldRow, toggleChoice } from './context.js';
 import { paddingRow } from './scalars.js';
 import { valueRows } from './values.js';
 
 const UNFOLD_FRAMES = 32;
 
-/** @param {Slot} slot @param {Context} context @returns {Row} */
-function slotRow(slot, context) {
+/** @param {Slot} slot @param {Context} context @param {(slot: Slot) => boolean} hasChanged @returns {Row} */
+function slotRow(slot, context, hasChanged) {
   const { name, address, size, value, note } = slot;
   const key = `slot:${address}`;
   if (slot.kind === 'padding') return paddingRow(key, slot, context);
@@ -22,7 +23,7 @@ function slotRow(slot, context) {
     label: name,
     shortLabel: slot.kind === 'return-address' ? 'return' : undefined,
     value: note ?? (value && isAddress ? context.short(value) : (value ?? counted(size, 'byte'))),
-    state: value,
+    changed: hasChanged(slot),
     style: 'muted',
     address,
     size,
@@ -39,58 +40,91 @@ function deaden(row, reused) {
     ...row,
     key: `dead:${row.key}`,
     style: row.style === 'padding' || row.style === 'fold' ? row.style : 'dead',
+    shows: [row.key],
     pointer: undefined,
+    changed: false,
+    value: row.style === 'unset' ? row.value || '?' : row.value,
+    shortValue: reused ? '' : undefined,
     note: reused ? 'reused' : undefined,
+    shortNote: undefined,
     cells: row.cells?.map((cell) => deaden(cell, reused)),
   };
 }
 
-/** @param {Frame} frame @param {Context} context @param {boolean} isDead */
-function bodyOf({ variables, slots }, context, isDead) {
-  const place = { depth: 0, descending: !context.boxes };
+/** Tells whether the step wrote one of a call's saved words. @param {Call | undefined} call @param {Context} context */
+function slotComparer(call, { previous, diff }) {
+  if (!call || !previous) return () => false;
+  if (diff.called.includes(call)) return () => true;
+  const frames = [previous, ...(previous.threads ?? [])].flatMap((stack) => stack.frames);
+  const earlier = frames.find(({ base, inlined }) => base === call.frame.base && !inlined);
+  return (/** @type {Slot} */ { address, value }) =>
+    Boolean(earlier) && earlier?.slots.find((slot) => slot.address === address)?.value !== value;
+}
+
+/** A frame with no call is dead. @param {Frame} frame @param {Call | undefined} call @param {Context} context */
+function bodyOf({ variables, slots }, call, context) {
+  const place = { depth: 0, descending: true };
+  const hasChanged = context.isMachine ? slotComparer(call, context) : undefined;
+  /** @param {Slot} slot */
+  const rowsOf = (slot) => {
+    if (slot.contents) return valueRows(slot.contents, context, place);
+    return hasChanged ? [slotRow(slot, context, hasChanged)] : [];
+  };
   const parts = [
     ...variables.map((part) => ({ part, rows: valueRows(part, context, place) })),
-    ...slots
-      .filter((slot) => slot.contents || !context.boxes)
-      .map((part) => ({
-        part,
-        rows: part.contents ? valueRows(part.contents, context, place) : [slotRow(part, context)],
-      })),
+    ...slots.map((part) => ({ part, rows: rowsOf(part) })),
   ];
-  if (!context.boxes)
-    parts.sort((a, b) => Number(b.part.address ?? 0) - Number(a.part.address ?? 0));
+  parts.sort((a, b) => Number(b.part.address ?? 0) - Number(a.part.address ?? 0));
   return parts.flatMap(({ part, rows }) =>
-    isDead ? rows.map((row) => deaden(row, part.reused)) : rows,
+    call ? rows : rows.map((row) => deaden(row, part.reused)),
   );
 }
 
-/** In a single column they would push the heap out of sight. @param {Context} context */
-const deadFramesStartOpen = ({ narrow, snapshot: { heap, frames } }) =>
-  !narrow ||
-  heap.chunks.length === 0 ||
-  frames.some(({ variables }) => variables.some(({ target }) => target?.dangling === 'returned'));
+/** In a single column they would push the heap out of sight. @param {Frame} frame @param {Context} context */
+const deadFrameStartsOpen = ({ base, size }, { isNarrow, snapshot, isPointedInto }) =>
+  !isNarrow || snapshot.heap.chunks.length === 0 || isPointedInto(Number(base) - size, size);
 
-/** @param {Frame} frame @param {Context} context @param {boolean} isDead @returns {Block} */
-function frameBlock(frame, context, isDead) {
-  const key = `${isDead ? 'dead' : 'frame'}:${frame.base}:${frame.function}`;
-  const isOpen = context.isOpen(key, !isDead || deadFramesStartOpen(context));
-  const returned =
-    frame.returned === undefined ? 'returned' : `returned ${shortResult(frame.returned, context)}`;
+/** @param {Frame} frame @param {Context} context @returns {Partial<Row>} */
+function deadHeading({ id, returned }, context) {
+  const result = returned === undefined ? '' : shortResult(returned, context);
+  return {
+    value: result && `returned ${result}`,
+    shortValue: '',
+    note: 'dead',
+    style: 'dead-heading',
+    changed: context.diff.returned.some((call) => call.id === id),
+  };
+}
+
+/** @param {Frame} frame @param {Call} call @param {Context} context @returns {Partial<Row>} */
+function liveHeading({ line, size, inlined }, call, { isMachine, model }) {
+  const at = line > 0 ? `line ${line}` : '';
+  return {
+    value: isMachine || inlined ? at : [at, counted(size, 'byte')].filter(Boolean).join(', '),
+    shortValue: at,
+    note: inlined ? 'inlined' : undefined,
+    style: 'frame',
+    isRunning: call === currentCall(model),
+  };
+}
+
+/** @param {Frame} frame @param {Call | undefined} call @param {Context} context @returns {Block} */
+function frameBlock(frame, call, context) {
+  const key = call?.id ?? `dead:${frame.id ?? `${frame.base}:${frame.function}`}`;
+  const isOpen = context.isOpen(key, Boolean(call) || deadFrameStartsOpen(frame, context));
   /** @type {Row} */
   const heading = {
     key,
-    label: `${isOpen ? '' : '▸ '}${frame.function}()`,
-    value: isDead ? returned : frame.line > 0 ? `line ${frame.line}` : '',
-    shortValue: isDead ? returned.replace('returned', '→').replace(/^→$/, ' ') : undefined,
-    note: isDead ? 'dead' : frame.inlined ? 'inlined' : undefined,
-    style: isDead ? 'dead-heading' : 'frame',
+    label: `${isOpen ? '' : '▸ '}${frame.plainFunction ?? frame.function}()`,
+    ...(call ? liveHeading(frame, call, context) : deadHeading(frame, context)),
+    shows: isOpen ? undefined : call?.variables.map(({ id }) => id),
     details: () => [
       `A frame of ${counted(frame.size, 'byte')} below ${frame.base}`,
-      ...(isDead ? ['Its bytes stay as they were until another call uses them'] : []),
+      ...(call ? [] : ['Its bytes stay as they were until another call uses them']),
     ],
     choices: () => [toggleChoice(key, isOpen)],
   };
-  return { rows: [heading, ...(isOpen ? bodyOf(frame, context, isDead) : [])] };
+  return { id: frame.id, rows: [heading, ...(isOpen ? bodyOf(frame, call, context) : [])] };
 }
 
 /** @param {string} result @param {Context} context */
@@ -98,8 +132,11 @@ const shortResult = (result, context) =>
   /^0x[0-9a-f]+$/.test(result) ? context.short(result) : result;
 
 /** Innermost first, with folds where frames are left out. @param {ThreadStack} stack @param {Context} context */
-function liveBlocks({ thread, frames, omittedFrames = [] }, context) {
-  const blocks = frames.map((frame) => frameBlock(frame, context, false));
+function liveBlocks({ thread, omittedFrames = [] }, context) {
+  const { calls = [] } = context.model.stacks.find((stack) => stack.thread === thread) ?? {};
+  const blocks = calls
+    .map((call) => frameBlock(/** @type {Frame} */ (call.frame), call, context))
+    .reverse();
   let skipped = 0;
   omittedFrames.forEach(({ index, count }, foldsBefore) => {
     const view = { frames: { from: index + skipped, count: UNFOLD_FRAMES } };
@@ -112,12 +149,11 @@ function liveBlocks({ thread, frames, omittedFrames = [] }, context) {
 
 /** Returns whether a row holds the address. @param {Section} section @param {string} name @param {number} address */
 function markRegister(section, name, address) {
-  const row = allRows([[section]]).find(
-    (each) =>
-      !each.summary &&
-      address >= Number(each.address) &&
-      address < Number(each.address) + (each.size ?? 0),
-  );
+  const holds = (/** @type {Row} */ row) =>
+    !row.summary &&
+    address >= Number(row.address) &&
+    address < Number(row.address) + (row.size ?? 0);
+  const row = allRows([[section]]).find(holds);
   if (row) row.markers = [...(row.markers ?? []), name];
   return Boolean(row);
 }
@@ -145,7 +181,7 @@ function markRegisters(section, live, { snapshot, short }) {
   }
   if (!markRegister(section, sp, Number(top))) {
     innermost.push({ key: 'stack-top', label: `${sp} is ${top}`, style: 'caption' });
-  } else if (innermost.some((row) => Number(row.address) < Number(top))) {
+  } else if (innermost.some((row) => Number((row.cells?.[0] ?? row).address) < Number(top))) {
     innermost.push({ key: 'red-zone', label: `below ${sp}: the red zone`, style: 'caption' });
   }
 }
@@ -153,13 +189,11 @@ function markRegisters(section, live, { snapshot, short }) {
 /** @param {ThreadStack} stack @param {Context} context @param {string} title @param {string} subtitle @returns {Section} */
 function stackSection(stack, context, title, subtitle) {
   const live = liveBlocks(stack, context).reverse();
-  const dead = context.boxes
-    ? []
-    : stack.deadFrames.map((frame) => frameBlock(frame, context, true));
+  const dead = stack.deadFrames.map((frame) => frameBlock(frame, undefined, context));
   const isRunning = context.snapshot.status.state === 'running';
   const empty = isRunning ? 'none of the program’s own frames' : 'the program has ended';
   const section = { title, subtitle, blocks: [...live, ...dead], empty };
-  if (stack.current && !context.boxes) markRegisters(section, live, context);
+  if (stack.current && context.isMachine) markRegisters(section, live, context);
   return section;
 }
 

@@ -1,118 +1,32 @@
-// Any C value as rows: a struct's fields, an array's elements, and folds for what is left out.
-/** @import { Row } from '../../../types/rows.js' */
-/** @import { Value } from '../../../types/snapshot.js' */
-/** @import { Context } from './context.js' */
+// Any C or C++ value as rows: a struct's fields, an array's elements, or what a container holds.
+/** @import { Chunk } from '../../../types/heap.js' */
+/** @import { Context, Place, Row, Sequence } from '../../../types/rows.js' */
+/** @import { Container, Value } from '../../../types/snapshot.js' */
+import { charactersOf } from '../../../model/scalars.js';
+import { openingChoice } from '../../choices.js';
+import { toggleChoice } from '../context.js';
+import { areCells, elementRows } from '../elements.js';
+import { containerOf, paddingRow, valueRow } from './scalars.js';
+import { chunkOf, storageOf } from './storage.js';
 
-import { grouped, hex } from '../../../ui/wording.js';
-import { detailsOfRow } from '../rows.js';
-import { foldRow, toggleChoice } from './context.js';
-import { paddingRow, valueRow } from './scalars.js';
+/** @param {Value} holder @param {Value[]} elements @param {number} to @param {Context} context @returns {Sequence} */
+export const sequenceOf = ({ id }, elements, to, context) => ({
+  id,
+  elements,
+  to,
+  rowOf: (element) => valueRow(element, context),
+  rowsOf: (element, place) => valueRows(element, context, place),
+});
 
-// Anything bigger is more likely a buffer than something to read, so it starts folded.
-const LARGEST_OPEN = 1024;
-const UNFOLD_STEP = 64;
-const LARGEST_WINDOW = 512;
-
-/** @typedef {{depth: number, descending?: boolean}} Place */
-
-/** How many elements go on a line; 1 gives each a row of its own. @param {Value} array */
-function elementsAcross({ children = [], length = children.length, index }) {
-  const [first] = children;
-  if (!first || !['integer', 'float', 'bytes'].includes(first.kind)) return 1;
-  if (first.size === 1) return length > 1 ? 8 : 1;
-  const isGridRow = index !== undefined;
-  if (isGridRow && length <= 6) return Math.max(2, length);
-  if (length <= (first.size > 4 ? 8 : 4)) return 1;
-  return first.size > 4 ? 3 : 4;
-}
-
-/** @param {Value} value */
-export const isDrawnAsCells = (value) => value.length !== undefined && elementsAcross(value) > 1;
-
-/** gdb's `109 'm'` is too long for a cell. @param {Value} element */
-function cellValue({ value, type }) {
-  const [, number, character] = /^(-?\d+) ('.*')$/.exec(value) ?? [];
-  if (!character) return value;
-  if (number === '0' && !/unsigned|int8/.test(type)) return '\\0';
-  if (character.length === 3) return character;
-  return character.length === 4 ? character.slice(1, -1) : number;
-}
-
-/** @param {Value[]} elements @param {number} across @param {Context} context @param {Place} place @returns {Row} */
-function cellRow(elements, across, context, { depth, descending }) {
-  const cells = elements.map((element) => {
-    const row = valueRow(element, context);
-    const value = element.unset && context.boxes ? '?' : cellValue(element);
-    const details = () =>
-      [element.value, ...detailsOfRow(row)].slice(value === element.value ? 1 : 0);
-    return { ...row, value, details, shortLabel: String(element.index), depth: depth + 1 };
-  });
-  const { address, margin, key } = cells[0];
-  const size = elements.length * elements[0].size;
-  const line = {
-    key: `line:${key}`,
-    label: '',
-    changed: false,
-    style: /** @type {const} */ ('group'),
+/** @param {Value} array @param {Context} context @param {Place} place */
+function arrayRows(array, context, place) {
+  const { children = [], length = children.length, address, size } = array;
+  const sequence = {
+    ...sequenceOf(array, children, length, context),
+    address,
+    stride: size / length,
   };
-  return { ...line, cells, across, address, size, margin, depth, descending };
-}
-
-/**
- * The fold for elements `from` up to `to`. Opening it keeps the run just before it in view.
- * @param {Value} array
- * @param {{from: number, to: number, runStart: number}} gap
- * @param {Context} context
- * @returns {Row}
- */
-function elementFold(array, { from, to, runStart }, context) {
-  const end = Math.min(to, from + UNFOLD_STEP);
-  const start = end - runStart <= LARGEST_WINDOW ? runStart : from;
-  const open = { ...context.view?.open, [array.id]: { from: start, count: end - start } };
-  const range = to - from > 1 ? `[${from}] to [${to - 1}]` : `[${from}]`;
-  const each = array.size / (array.length ?? 1);
-  return {
-    ...foldRow(`fold:${array.id}:${from}`, range, { open }),
-    details: () => [`${grouped(to - from)} more elements`],
-    address: array.address && hex(Number(array.address) + from * each),
-    size: (to - from) * each,
-    margin: '',
-  };
-}
-
-/** Elements with consecutive indices. @param {Value[]} elements */
-function runsOf(elements) {
-  /** @type {{from: number, elements: Value[]}[]} */
-  const runs = [];
-  elements.forEach((element, position) => {
-    const index = element.index ?? position;
-    const last = runs.at(-1);
-    if (last && last.from + last.elements.length === index) last.elements.push(element);
-    else runs.push({ from: index, elements: [element] });
-  });
-  return runs;
-}
-
-/** @param {Value} array @param {Context} context @param {Place} place @returns {Row[][]} */
-function elementGroups(array, context, place) {
-  const across = elementsAcross(array);
-  /** @type {Row[][]} */
-  const groups = [];
-  let [next, runStart] = [0, 0];
-  const foldUpTo = (/** @type {number} */ to) => {
-    if (to > next)
-      groups.push([{ ...elementFold(array, { from: next, to, runStart }, context), ...place }]);
-  };
-  for (const { from, elements } of runsOf(array.children ?? [])) {
-    foldUpTo(from);
-    for (let i = 0; i < elements.length; i += across) {
-      if (across === 1) groups.push(valueRows(elements[i], context, place));
-      else groups.push([cellRow(elements.slice(i, i + across), across, context, place)]);
-    }
-    [runStart, next] = [from, from + elements.length];
-  }
-  foldUpTo(array.length ?? next);
-  return groups;
+  return elementRows(sequence, context, place);
 }
 
 /** Counts a bit-field's bits from the start of its struct. @param {Value} parent @param {Value} field @returns {Value} */
@@ -122,72 +36,143 @@ function withBitsFrom(parent, field) {
   return { ...field, bits: { ...field.bits, offset } };
 }
 
-/** The rows inside a struct, union or array. @param {Value} value @param {Context} context @param {Place} place */
-export function childRows(value, context, place) {
-  const groups =
-    value.length === undefined && value.kind !== 'array'
-      ? (value.children ?? []).map((field) => valueRows(withBitsFrom(value, field), context, place))
-      : elementGroups(value, context, place);
+/** @param {Value} value */
+const isArray = ({ kind, length }) => kind === 'array' || length !== undefined;
+
+/** The elements that are not drawn in its storage. @param {Value} value @param {Container} container @param {Context} context @param {Place} place */
+function heldRows(value, { elements = [], size = elements.length, kind }, context, place) {
+  const storage = storageOf(value, context);
+  if (elements.some((element) => chunkOf(element, storage))) {
+    const rest = elements.filter((element) => !chunkOf(element, storage));
+    return rest.flatMap((element) => valueRows(element, context, place));
+  }
+  if (kind !== 'tuple' && kind !== 'optional')
+    return elementRows(
+      sequenceOf(value, elements, kind === 'string' ? 0 : size, context),
+      context,
+      place,
+    );
+  const groups = elements.map((element) => valueRows(element, context, place));
+  return (place.descending ? groups.reverse() : groups).flat();
+}
+
+/** The rows inside a struct, union, array or container. @param {Value} value @param {Context} context @param {Place} place @returns {Row[]} */
+function childRows(value, context, place) {
+  const container = containerOf(value, context);
+  if (container) return heldRows(value, container, context, place);
+  if (isArray(value)) return arrayRows(value, context, place);
+  const groups = (value.children ?? []).map((field) =>
+    valueRows(withBitsFrom(value, field), context, place),
+  );
   return (place.descending && value.kind !== 'union' ? groups.reverse() : groups).flat();
 }
 
-/** @param {Value} value */
-export const hasParts = (value) => Boolean(value.children?.length || value.length);
-
-/** @param {Value} value */
-export const startsOpen = (value) => value.size <= LARGEST_OPEN || holdsPointers(value);
-
-/** @param {Value} value @returns {boolean} */
-const holdsPointers = (value) =>
-  value.kind === 'pointer' || (value.children ?? []).some(holdsPointers);
-
-/**
- * A literal, or a block of bytes that were never written, reads best on one line, until a local
- * points into it.
- * @param {Value} value
- * @param {Context} context
- */
-function isPlainString({ name, text, address, size, region, length, unset }, { boxes, snapshot }) {
-  const isBlank = unset && size === length;
-  if (name || !(isBlank || (text !== undefined && (boxes || region)))) return false;
-  return !snapshot.frames[0]?.variables.some(({ target, unset }) => {
-    const offset = Number(target?.address) - Number(address);
-    return !unset && offset > 0 && offset < size;
-  });
+/** Whether one line would hide something: a pointer into it, or a write past its text. @param {Value} array @param {Context} context */
+function needsCells({ address, size, text = '""', children = [] }, context) {
+  const length = charactersOf(text).length;
+  const isNotable = (/** @type {Value} */ { id, index = 0, value }) =>
+    context.findings.has(id) ||
+    (index > length && context.diff.changed.has(id) && Number.parseInt(value, 10) !== 0);
+  return context.isPointedInto(Number(address) + 1, size - 1) || children.some(isNotable);
 }
 
-/** A short row of a grid needs no heading of its own. @param {Value} value @param {Context} context @param {Place} place */
+/**
+ * A literal, and a block that was never written, read best on one line. At Addresses so does any
+ * string but a variable.
+ * @param {Value} value
+ * @param {Context} context
+ * @param {Place} place
+ */
+function startsOpen(value, context, { depth }) {
+  const { name, text, size, region, length, unset } = value;
+  const isBlank = unset && (size === length ? !name : false);
+  const isPart = depth > 0 || !name || context.model.entities.get(value.id)?.parent;
+  const isLiteral = !name && region;
+  const isString =
+    isArray(value) && text !== undefined && (isLiteral || (isPart && !context.isMachine));
+  return !(isBlank || isString) || needsCells(value, context);
+}
+
+/** A row of a grid needs no heading of its own. @param {Value} value @param {Context} context @param {Place} place */
 function asGridLine(value, context, place) {
-  const { children = [], index, length, id, name } = value;
-  if (index === undefined || children.length !== length || value.text !== undefined)
-    return undefined;
-  if (elementsAcross(value) < Math.max(2, length)) return undefined;
-  const line = cellRow(children, length, context, place);
-  for (const cell of line.cells ?? []) {
-    Object.assign(cell, { label: name + cell.label, shortLabel: `${index},${cell.shortLabel}` });
-  }
-  return { ...line, key: id };
+  const { children = [], index, id, name, text } = value;
+  if (index === undefined || !isArray(value) || text !== undefined || !areCells(children)) return;
+  const [line, ...rest] = arrayRows(value, context, place);
+  if (!line.cells || rest.length > 0) return;
+  for (const cell of line.cells) cell.label = name + cell.label;
+  return { ...line, key: id, label: name };
+}
+
+/** A container's arrow leads to the block with its first element. @param {Row} row @param {Value} value @param {Context} context */
+function linkToStorage(row, value, context) {
+  const { elements = [], kind, state } = value.container ?? {};
+  if (state || kind === 'pointer' || kind === 'opaque') return;
+  const storage = storageOf(value, context);
+  const chunk = (elements[0] && chunkOf(elements[0], storage)) ?? storage[0];
+  if (chunk) row.pointer = { key: chunk.id };
+}
+
+/** @param {Row} row @param {ReturnType<NonNullable<Row['choices']>>} first */
+function offer(row, first) {
+  const { choices } = row;
+  row.choices = () => [...first, ...(choices?.() ?? [])];
 }
 
 /** @param {Value} value @param {Context} context @param {Place} place @returns {Row[]} */
 export function valueRows(value, context, place) {
-  if (value.kind === 'padding') return [{ ...paddingRow(value.id, value, context), ...place }];
-  const row = Object.assign(valueRow(value, context), place);
-  if (!hasParts(value)) return [row];
+  const { id, kind, role, unset, text, children, container } = value;
+  if (!context.isMachine && (kind === 'padding' || role === 'machine')) return [];
+  if (kind === 'padding') return [{ ...paddingRow(id, value, context), ...place }];
   const gridLine = asGridLine(value, context, place);
   if (gridLine) return [gridLine];
-  const isOpen = context.isOpen(value.id, startsOpen(value) && !isPlainString(value, context));
+  const row = Object.assign(valueRow(value, context), place);
+  if (container && !context.isMachine) offer(row, [openingChoice(context, id)]);
+  if (containerOf(value, context)) linkToStorage(row, value, context);
+  const parts = childRows(value, context, { ...place, depth: place.depth + 1 });
+  if (parts.length === 0) return role === 'base' && !context.isMachine ? [] : [row];
+  const isOpen = context.isOpen(id, startsOpen(value, context, place));
   const arrow = isOpen ? '▾' : '▸';
   row.label = `${arrow} ${row.label}`;
-  row.shortLabel = `${arrow} ${value.name}`.trim();
+  row.shortLabel = `${arrow} ${row.shortLabel ?? ''}`.trim();
   row.style ??= 'group';
-  const isPartlySet = value.text === undefined && value.children?.some(({ unset }) => unset);
-  if (isDrawnAsCells(value) && isPartlySet) row.note ??= 'partly set';
-  const { choices } = row;
-  row.choices = () => [toggleChoice(value.id, isOpen), ...(choices?.() ?? [])];
+  const isPartlySet =
+    !unset && text === undefined && isArray(value) && children?.some((each) => each.unset);
+  if (isPartlySet && !row.note) Object.assign(row, { note: 'partly set', shortNote: '' });
+  offer(row, [toggleChoice(id, isOpen)]);
   if (!isOpen) return [row];
   // An open value's parts say the rest.
-  Object.assign(row, { changed: false, margin: '', summary: true });
-  if (value.text === undefined && !value.unset) row.value = value.kind === 'union' ? 'union' : '';
-  return [row, ...childRows(value, context, { ...place, depth: place.depth + 1 })];
+  Object.assign(row, { margin: undefined, summary: true });
+  if (text === undefined && !unset && !container)
+    Object.assign(row, { value: kind === 'union' ? 'union' : '', shortValue: undefined });
+  return [row, ...parts];
+}
+
+/** What a block holds. Its heading has the type, so its parts need no other. @param {Value} contents @param {Chunk} chunk @param {Context} context */
+export function contentRows(contents, { requested = Infinity, data, leak }, context) {
+  const place = { depth: 0 };
+  const isSpread =
+    !containerOf(contents, context) &&
+    startsOpen({ ...contents, name: '' }, context, place) &&
+    !context.toggled.has(contents.id);
+  const parts = isSpread ? childRows(contents, context, place) : [];
+  const rows = parts.length > 0 ? parts : valueRows({ ...contents, name: '' }, context, place);
+  if (parts.length === 0 && rows[0]) {
+    const what = contents.text === undefined || contents.unset ? 'contents' : 'text';
+    const isAggregate = contents.children || contents.container;
+    if (isAggregate) rows[0].label = `${rows[0].shortLabel ?? ''} ${what}`.trim();
+  }
+  const end = Number(data) + requested;
+  for (const row of rows) {
+    if (parts.length > 0) row.aliases = [contents.id];
+    for (const each of row.cells ?? [row]) {
+      if (leak) each.style ??= 'leaked';
+      if (
+        !each.summary &&
+        each.style !== 'padding' &&
+        Number(each.address) + (each.size ?? 0) > end
+      )
+        Object.assign(each, { note: 'past the request', shortNote: undefined });
+    }
+  }
+  return rows;
 }
