@@ -15,10 +15,6 @@ ${themes.join('\n')}
 }
 button { font: inherit; color: inherit; background: none; border: 0; cursor: pointer; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
-.modes { display: flex; gap: 2px; padding: 6px 8px 0; }
-.modes button { padding: 4px 8px; border-radius: 6px; color: var(--faint); font-size: 12px; white-space: nowrap; }
-.modes button:hover { background: var(--wash); }
-.modes [aria-pressed='true'] { background: var(--grey); color: var(--ink); font-weight: 600; }
 .stage { position: relative; flex: 1; min-height: 0; }
 .stage > canvas { position: absolute; }
 .scroller, .tables { position: absolute; inset: 0; overflow: auto; scrollbar-width: thin; }

@@ -21,7 +21,9 @@ export interface Range {
 export type Action =
   | ({ kind: 'last-write' | 'watch' | 'bytes'; name: string } & Range)
   | { kind: 'seek'; step: number }
-  | { kind: 'level'; level: Level }
+  | { kind: 'select'; key?: string }
+  /** Add this key to the folds or take it out, and merge any `view`. */
+  | { kind: 'toggle'; key: string; view?: View }
   /** Merge these fields into the view of later snapshots, and take a new one. */
   | { kind: 'view'; view: View };
 
@@ -37,6 +39,19 @@ export interface Picture {
   watched?: Range[];
   /** A file's text, by the name that snapshots give it. It tells which variables are indices. */
   sourceOf?: (file: string) => string;
+}
+
+/** All that the stage is told. Parts are compared by identity, so replace them and never change them. */
+export interface Showing {
+  picture?: Picture;
+  mode: Mode;
+  /** The level last chosen, which the tables follow. */
+  level: Level;
+  /** The keys of what the reader opened or closed, against its default. */
+  folds: ReadonlySet<string>;
+  /** An item's key. It is kept through levels and steps that do not draw it. */
+  selection?: string;
+  theme: Theme;
 }
 
 /** What a view draws: a picture once it is understood. */
@@ -123,7 +138,7 @@ export type Shape = RectShape | TextShape | LineShape;
 
 export interface Choice {
   label: string;
-  action: Action | { kind: 'toggle'; key: string; view?: View };
+  action: Action;
 }
 
 /** Something that the reader can point at or select. */

@@ -152,7 +152,7 @@ export class MemWalk extends HTMLElement {
   }
 
   toSVG() {
-    return this.#bench?.diagram.toSvg() ?? '';
+    return this.#bench?.picture.stage.toSvg() ?? '';
   }
 
   /** @returns {Promise<void>} */
@@ -237,7 +237,7 @@ export class MemWalk extends HTMLElement {
   #paint(theme) {
     if (!this.#bench) return;
     this.#bench.element.dataset.theme = theme;
-    this.#bench.diagram.theme = theme;
+    this.#bench.picture.change({ theme });
   }
 
   /** @param {AbortSignal} signal */

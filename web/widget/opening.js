@@ -20,6 +20,8 @@ export async function openProgram(bench, host) {
     found = await downloadProgram(bench.downloads, new URL(attributes.src, document.baseURI));
     if (inline.length > 0) found = { ...found, files: mergeFiles(found.files, inline) };
   } else if (inline.length > 0) found = openFiles(inline);
+  // Without a program, the element is for the reader's own code.
+  if (!found && !attributes.view) bench.picture.suggest('boxes');
 
   const program = withAttributes(found ?? starterProgram(), attributes);
   if (viewpoint.options) program.options = viewpoint.options;

@@ -80,7 +80,7 @@ function currentAttributes(bench, program) {
   const { panels, theme, mode, readonly } = bench.attributes;
   if (bench.settings.isPlayground) return { panels, theme, mode };
   const { breakpoints, watched } = authoring.currentStops();
-  const { code, syntax, viewpoint } = bench.describeView();
+  const { mode: view, code, syntax, viewpoint } = bench.describeView();
   const isWaiting = activity === 'waiting';
   const thread = choices.length > 0 ? snapshot?.thread : undefined;
   const { options = {} } = program;
@@ -98,7 +98,7 @@ function currentAttributes(bench, program) {
     breakpoints: unlessEmpty(
       breakpoints.map(({ file, line }) => (file ? `${file}:${line}` : line)).join(','),
     ),
-    view: unlessEmpty(bench.diagram.mode !== 'memory' && bench.diagram.mode),
+    view: unlessEmpty(view !== 'memory' && view),
     unit: unlessEmpty(bench.unit !== 'line' && bench.unit),
     flags: program.flags,
     args: unlessEmpty(joinWords(program.arguments ?? [])),

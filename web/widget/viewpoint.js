@@ -15,6 +15,7 @@
  * @property {string} [file] the source file shown
  * @property {NamedRange} [bytes]
  * @property {View} [view]
+ * @property {import('../types/scene.js').Level} [level] that of the tables, or behind the map
  * @property {string[]} [folds] opened or closed in the picture
  * @property {Watch[]} [watched]
  * @property {Program['options']} [options] in place of a hosted program's own
@@ -69,6 +70,7 @@ const CHECKS = {
   file: isText,
   bytes: (range) => isWatch(range) && isAddress(range.address),
   view: isView,
+  level: (value) => value === 'boxes' || value === 'addresses',
   folds: listOf(isText),
   watched: listOf(isWatch, MOST_WATCHED),
   options: isObject,

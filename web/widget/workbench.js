@@ -4,8 +4,7 @@
 /** @import { Line, NamedRange, State, Watch } from './state.js' */
 /** @import { Viewpoint } from './viewpoint.js' */
 
-import { isSameFile, sourceReader } from '../runtime/sources.js';
-import { Diagram } from '../stage/diagram.js';
+import { isSameFile } from '../runtime/sources.js';
 import { element } from '../ui/dom.js';
 import { Authoring } from './authoring/index.js';
 import { COMMANDS, commandFor, keyName } from './commands.js';
@@ -19,13 +18,14 @@ import { FilesPanel } from './panels/files.js';
 import { FindingsPanel } from './panels/findings.js';
 import { Notice } from './panels/notice.js';
 import { OptionsBar } from './panels/options.js';
+import { PicturePanel } from './panels/picture.js';
 import { RegistersPanel } from './panels/registers.js';
 import { SourcePanel } from './panels/source.js';
 import { Tabs } from './panels/tabs.js';
 import { Toolbar } from './panels/toolbar.js';
 import { followEdits } from './run/follow-edits.js';
 import { Runner } from './run/runner.js';
-import { isLive, rangesOf, watchOn } from './run/watches.js';
+import { isLive, watchOn } from './run/watches.js';
 import { readSettings } from './settings.js';
 import { openShareDialog } from './sharing.js';
 import { describeStep } from './telling.js';
@@ -43,11 +43,10 @@ export class Workbench {
   followers = [];
   #lifetime = new AbortController();
   #announcer = element('p', { class: 'unseen', role: 'status' });
-  #picture = element('div', { class: 'picture', hidden: '' });
   #hint = element('p', { class: 'hint' }, [
     'The stack and the heap appear here once the program starts.',
   ]);
-  #memory = element('div', { class: 'memory' }, [this.#picture, this.#hint]);
+  #memory = element('div', { class: 'memory' }, [this.#hint]);
   #toolbar;
   #options;
   #assembly;
@@ -82,7 +81,8 @@ export class Workbench {
     this.notice = new Notice(this);
     this.authoring = new Authoring(this, signal);
     this.source = new SourcePanel(runner, (lines) => this.#setBreakpoints(lines));
-    this.diagram = new Diagram(this.#picture, (action) => this.#act(action));
+    this.picture = new PicturePanel(runner, downloads, (action) => this.#act(action));
+    this.#memory.prepend(this.picture.element);
     this.#onState = onState;
     this.#drawn = runner.state;
     this.#toolbar = new Toolbar(this);
@@ -120,7 +120,7 @@ export class Workbench {
       this.#announcer,
     ]);
     this.#listen(signal);
-    this.diagram.mode = settings.view;
+    this.picture.suggest(settings.view, settings.viewpoint.level);
     this.draw();
   }
 
@@ -196,9 +196,11 @@ export class Workbench {
     const { view, snapshot, program } = this.runner.state;
     const file = this.isEditing ? this.authoring.panel.shownFile : this.source.shownFile;
     const usualFile = (!this.isEditing && snapshot?.location.file) || program.files[0]?.name;
+    const { mode, level, folds } = this.picture.showing;
     const isUsual = (/** @type {string | undefined} */ tab) =>
       tab === 'explanation' || tab === 'output';
     return {
+      mode,
       code: this.#code.selected,
       syntax: this.#assembly.syntax,
       viewpoint: {
@@ -206,7 +208,8 @@ export class Workbench {
         file: usualFile && file && !isSameFile(file, usualFile) ? file : undefined,
         bytes: this.#bytes.chosen,
         view,
-        folds: this.diagram.folds,
+        level: level === mode || level === 'memory' ? undefined : level,
+        folds: [...folds],
       },
     };
   }
@@ -216,7 +219,7 @@ export class Workbench {
     for (const name of tabs) for (const pane of [this.#details, this.#io]) pane.select(name);
     if (file) this.source.showFile(file);
     if (bytes) this.#bytes.show(bytes);
-    if (folds) this.diagram.folds = folds;
+    if (folds) this.picture.change({ folds: new Set(folds) });
     this.draw();
   }
 
@@ -229,8 +232,8 @@ export class Workbench {
     return this.attempt(async () => {
       const picture =
         format === 'svg'
-          ? new Blob([this.diagram.toSvg()], { type: 'image/svg+xml' })
-          : await this.diagram.toPng();
+          ? new Blob([this.picture.stage.toSvg()], { type: 'image/svg+xml' })
+          : await this.picture.stage.toPng();
       saveFile(`memwalk-step-${this.runner.state.snapshot?.step}.${format}`, picture);
     });
   }
@@ -247,6 +250,8 @@ export class Workbench {
       .map(({ keys, help }) => [keys.map(keyName).join(' or '), help]);
     rows.push(
       ['↑ ↓', 'In the picture, pick a value; in the gutter, a line'],
+      ['+ − 0', 'In the picture, zoom in, zoom out, or fit'],
+      ['Shift with an arrow', 'In the picture, move it'],
       ['Escape, then Tab', 'Leave the editor'],
     );
     const list = rows.flatMap(([keys, help]) => [
@@ -296,7 +301,7 @@ export class Workbench {
       this.settings.panels.has('files') ||
       isNeeded
     );
-    this.#picture.hidden = !state.snapshot;
+    this.picture.element.hidden = !state.snapshot;
     this.#hint.hidden = Boolean(state.snapshot);
     for (const part of [
       this.#toolbar,
@@ -310,7 +315,7 @@ export class Workbench {
     // Last come those that measure the page, so that the browser lays it out only once.
     this.#io.update(state);
     this.#code.update(state);
-    this.#drawPicture(state, before);
+    this.picture.update(state, before);
     if (hadFocus && beginsWaiting) this.#console.focus();
     else if (
       hadFocus &&
@@ -325,24 +330,8 @@ export class Workbench {
   destroy() {
     this.#lifetime.abort();
     this.runner.destroy();
-    this.diagram.destroy();
+    this.picture.stage.destroy();
     this.element.remove();
-  }
-
-  /** @param {State} state @param {State} before */
-  #drawPicture(state, before) {
-    const { snapshot, previous, view, markedChunks, watched } = state;
-    if (
-      snapshot === before.snapshot &&
-      markedChunks === before.markedChunks &&
-      watched === before.watched
-    )
-      return;
-    const ranges = rangesOf(watched.filter((watch) => snapshot && isLive(snapshot, watch)));
-    const sourceOf = sourceReader(state.program);
-    if (snapshot)
-      this.diagram.show({ snapshot, previous, view, markedChunks, watched: ranges, sourceOf });
-    else this.diagram.clear();
   }
 
   /** Only for the element that the reader is using. @param {State} state @param {State} before */
@@ -381,7 +370,6 @@ export class Workbench {
   #act(action) {
     const { runner } = this;
     if (action.kind === 'seek') runner.move({ action: 'seek', step: action.step });
-    if (action.kind === 'level') runner.update({ level: action.level });
     if (action.kind === 'view') runner.setView(action.view);
     if (action.kind === 'watch') this.#toggleWatch(action);
     if (action.kind === 'last-write') runner.goToLastWrite(action);

@@ -4,7 +4,7 @@
 
 import { languageOf } from '../../runtime/languages/index.js';
 import { NEEDS_JAVAC } from '../../runtime/languages/java.js';
-import { isBuilt } from '../../runtime/program.js';
+import { isBuilt, isSource } from '../../runtime/program.js';
 import { isSameFile } from '../../runtime/sources.js';
 import { element } from '../../ui/dom.js';
 import { EditPanel } from '../panels/edit.js';
@@ -29,6 +29,8 @@ export class Authoring {
   #bench;
   /** @type {Program} */
   #original = starterProgram();
+  /** @type {import('../../types/scene.js').Mode} The view that the original opened in. */
+  #originalMode = 'memory';
   #keeper = new Keeper();
   /** @type {ReturnType<typeof setTimeout> | undefined} Set while there are edits to save. */
   #saveTimer;
@@ -72,6 +74,7 @@ export class Authoring {
   begin(original, place, isShared = false) {
     const { runner, notice, isEditable } = this.#bench;
     this.#original = original;
+    this.#originalMode = this.#bench.picture.showing.mode;
     this.#keeper = new Keeper(place);
     const found = isEditable ? this.#keeper.findDraft() : undefined;
     const draft = isShared && !found?.isThisTabs ? undefined : found?.draft;
@@ -175,6 +178,7 @@ export class Authoring {
     this.hasEdits = false;
     this.#closeEditor();
     await this.#bench.runner.unload({ program: this.#original, ...this.#originalStops() });
+    this.#bench.picture.suggest(this.#originalMode);
     await this.#bench.load(this.#original, { isFresh: true });
   }
 
@@ -224,6 +228,8 @@ export class Authoring {
     this.hasEdits = true;
     await this.#bench.runner.unload({ program, ...NO_STOPS });
     if (isCompilable(program)) this.#keep(program);
+    const hasSource = program.files.some(isSource) || languageOf(program).name === 'java';
+    this.#bench.picture.suggest(hasSource ? 'boxes' : 'memory');
     await this.#bench.load(program, { isFresh: true });
   }
 
