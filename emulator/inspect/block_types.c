@@ -1,9 +1,8 @@
 #include "emulator/inspect/block_types.h"
 
-#include "emulator/debug/cpp_name.h"
+#include "emulator/inspect/containers/block_classes.h"
 #include "emulator/inspect/containers/storage.h"
 #include "emulator/inspect/pointer_walk.h"
-#include "emulator/support/basics.h"
 
 enum {
     // The latest blocks wait this many steps for a typed pointer: enough to get through a wrapper.
@@ -49,6 +48,10 @@ static const Type raw_byte = {.kind = TYPE_BASE,
                               .encoding = ENCODING_UNSIGNED,
                               .spelling = "byte"};
 
+const Type *block_types_raw(Inspection *inspection, uint64_t size) {
+    return inspection_array_type(inspection, &raw_byte, size);
+}
+
 bool block_types_is_raw(const Type *array) {
     return array->target == &raw_byte;
 }
@@ -57,125 +60,8 @@ static const Type *recorded_type(const Block *block) {
     return (const Type *)(uintptr_t)block->note;
 }
 
-static uint64_t word_at(const Inspection *inspection, GuestAddress address) {
-    uint64_t word = 0;
-    engine_read(inspection->engine, address, &word, inspection->info->word_size);
-    return word;
-}
-
-// The demangler and gcc spell a template's arguments differently, as in "unsigned long".
-static const Type *class_named(const DebugInfo *info, const char *name) {
-    const Type *found = info_type_named(info, name);
-    if (found || !strpbrk(name, "<("))
-        return found;
-    char *plain = cpp_name_plain(name);
-    char *arguments = cpp_name_plain(name + strcspn(name, "<"));
-    for (size_t i = 0; i < info->types.count && !found; i++) {
-        const Type *type = info->types.items[i];
-        if (type->kind != TYPE_STRUCT || !type->name || strcmp(type_plain_name(type), plain) != 0)
-            continue;
-        char *own = cpp_name_plain(type->name + strcspn(type->name, "<"));
-        found = !strchr(type->name, '<') || strcmp(own, arguments) == 0 ? type : NULL;
-        free(own);
-    }
-    free(arguments);
-    free(plain);
-    return found;
-}
-
-// The name of the class whose vtable the object at `address` has, or NULL.
-static const char *vtable_class(const Inspection *inspection, GuestAddress address) {
-    static const char prefix[] = "vtable for ";
-    AddressSymbol symbol;
-    bool has_vtable =
-        debugger_symbol_at(inspection->subject.debugger, word_at(inspection, address), &symbol) &&
-        symbol.name && starts_with(symbol.readable, prefix);
-    return has_vtable ? symbol.readable + strlen(prefix) : NULL;
-}
-
-// The C++ class that the object's vtable names, which may derive from `type`.
-static const Type *dynamic_type(Inspection *inspection, const Type *type, GuestAddress address) {
-    bool is_class = type_strip(type)->is_cpp && type_strip(type)->kind == TYPE_STRUCT;
-    const char *name = is_class ? vtable_class(inspection, address) : NULL;
-    const Type *named = name ? class_named(inspection->info, name) : NULL;
-    return named && named->size >= type->size ? named : type;
-}
-
-// C++ puts something of its own before the program's object in two kinds of block.
-enum { EXCEPTION_HEADER_SIZE = 128 };
-
-static bool is_exception(const Block *block) {
-    return block->via && starts_with(block->via, "__cxa_allocate_exception") &&
-           block->requested > EXCEPTION_HEADER_SIZE;
-}
-
-// For a class with a destructor, new[] notes the number of elements before them. Gives the room
-// that takes, or 0.
-static uint64_t count_size(const Inspection *inspection, const Block *block, const Type *element) {
-    if (!block->via || !starts_with(block->via, "_Zna") || !element->size ||
-        !shape_has_destructor(element))
-        return 0;
-    uint64_t word = inspection->info->word_size;
-    uint64_t room = larger(word, shape_alignment(element));
-    if (block->requested <= room || (block->requested - room) % element->size)
-        return 0;
-    uint64_t count = word_at(inspection, block->data + room - word);
-    return count == (block->requested - room) / element->size ? room : 0;
-}
-
-static const Type *with_header(Inspection *inspection, Form form, Member header, Member object) {
-    Type *whole = inspection_new_type(
-        inspection, (Type){.kind = TYPE_STRUCT,
-                           .name = form == FORM_EXCEPTION ? "exception" : "counted array",
-                           .size = object.offset + object.type->size,
-                           .is_cpp = true});
-    header.is_artificial = true;
-    VECTOR_PUSH(&whole->members, header);
-    VECTOR_PUSH(&whole->members, object);
-    shape_adopt(whole, form);
-    return whole;
-}
-
-static const Type *exception_type(Inspection *inspection, const Block *block, const Type *type) {
-    const Type *header = inspection_array_type(inspection, &raw_byte, EXCEPTION_HEADER_SIZE);
-    const char *name = vtable_class(inspection, block->data + EXCEPTION_HEADER_SIZE);
-    type = dynamic_type(inspection, type, block->data + EXCEPTION_HEADER_SIZE);
-    // The library throws classes that the program never mentions.
-    if (name && cpp_name_is_library(name))
-        type =
-            inspection_new_type(inspection, (Type){.kind = TYPE_STRUCT,
-                                                   .name = name,
-                                                   .size = block->requested - EXCEPTION_HEADER_SIZE,
-                                                   .is_incomplete = true,
-                                                   .is_cpp = true});
-    return with_header(inspection, FORM_EXCEPTION, (Member){.name = "header", .type = header},
-                       (Member){.name = "object", .type = type, .offset = EXCEPTION_HEADER_SIZE});
-}
-
-static const Type *counted_array_type(Inspection *inspection, const Block *block, const Type *type,
-                                      uint64_t room) {
-    uint64_t word = inspection->info->word_size;
-    const Type *number = inspection_new_type(
-        inspection,
-        (Type){.kind = TYPE_BASE, .name = "size_t", .size = word, .encoding = ENCODING_UNSIGNED});
-    const Type *array =
-        inspection_array_type(inspection, type, (block->requested - room) / type->size);
-    return with_header(inspection, FORM_COUNTED_ARRAY,
-                       (Member){.name = "count", .type = number, .offset = room - word},
-                       (Member){.name = "elements", .type = array, .offset = room});
-}
-
-static const Type *whole_type(Inspection *inspection, const Block *block, const Type *type) {
-    if (is_exception(block) && type != &raw_byte)
-        return exception_type(inspection, block, type);
-    uint64_t room = count_size(inspection, block, type);
-    if (room)
-        return counted_array_type(inspection, block, type, room);
-    return dynamic_type(inspection, type, block->data);
-}
-
 static Object typed_object(Inspection *inspection, const Block *block, const Type *type) {
-    type = whole_type(inspection, block, type);
+    type = type == &raw_byte ? type : block_classes_whole(inspection, block, type);
     Object one = object_with_limit(object_at(inspection->engine, type, block->data),
                                    block->data + block->requested);
     uint64_t count = block->requested / type->size;
@@ -202,24 +88,6 @@ static bool is_stale(Inspection *inspection, const Object *pointer) {
            origin.stale != STALE_NO;
 }
 
-// Whether the pointer leads to the whole object: to the block's start, past a header, or to a base
-// class further in, whose vtable tells how far.
-static bool leads_to_whole(Inspection *inspection, const Block *block, GuestAddress address,
-                           const Type *pointee) {
-    uint64_t offset = address - block->data;
-    // The end of a list looks like a node, and may begin the block that holds the list.
-    if (shape_form(pointee) == FORM_NODE)
-        return !offset && block->requested == pointee->size;
-    if (is_exception(block))
-        return offset == EXCEPTION_HEADER_SIZE;
-    if (!offset || offset == count_size(inspection, block, pointee))
-        return true;
-    uint64_t word = inspection->info->word_size;
-    return dynamic_type(inspection, pointee, address) != pointee &&
-           (uint32_t)word_at(inspection, word_at(inspection, address) - 2 * word) ==
-               (uint32_t)-offset;
-}
-
 // What the block is, counting what `pointer` says of it. NULL if that is still unknown.
 static const Type *type_through(Inspection *inspection, const Block *block, const Object *pointer) {
     if (block->note)
@@ -227,7 +95,8 @@ static const Type *type_through(Inspection *inspection, const Block *block, cons
     const Type *pointee = object_pointee(pointer);
     TypeKind kind = type_strip(pointee)->kind;
     bool is_object = pointee->size && kind != TYPE_VOID && kind != TYPE_FUNCTION;
-    bool tells = is_object && leads_to_whole(inspection, block, object_word(pointer), pointee) &&
+    bool tells = is_object &&
+                 block_classes_leads_to_whole(inspection, block, object_word(pointer), pointee) &&
                  !is_stale(inspection, pointer);
     return tells ? pointee : NULL;
 }
@@ -265,14 +134,17 @@ static void visit_for_picture(PointerWalk *walk, const Object *pointer) {
         follow(walk, block, type);
 }
 
-// NULL if no pointer tells.
+// NULL if nothing tells.
 static const Type *reached_type(Inspection *inspection, const Block *block) {
     if (!inspection->has_searched_types && !ordered_map_get(&inspection->reached, block->id)) {
         inspection->has_searched_types = true;
         pointer_walk_run(&(PointerWalk){inspection, visit_for_picture, .budget = PICTURE_BUDGET});
     }
     const ReachedBlock *reached = ordered_map_get(&inspection->reached, block->id);
-    return reached ? reached->type : NULL;
+    if (reached)
+        return reached->type;
+    const Type *guessed = block_classes_guess(inspection, block);
+    return guessed ? reach(inspection, block, guessed)->type : NULL;
 }
 
 bool block_types_may_own_storage(Inspection *inspection, const Block *block) {

@@ -20,6 +20,8 @@ void block_types_learn(Inspection *inspection, const Object *pointer);
 Object block_types_object(Inspection *inspection, const Block *block);
 // False if the block is known to hold no container, or its type is not known yet.
 bool block_types_may_own_storage(Inspection *inspection, const Block *block);
+// The type of so many bytes that nothing describes.
+const Type *block_types_raw(Inspection *inspection, uint64_t size);
 // Whether `array` is the type of a block that no typed pointer has reached.
 bool block_types_is_raw(const Type *array);
 

@@ -110,7 +110,10 @@ static void pin(Folder *folder, uint64_t from, uint64_t count) {
 static void pin_address(Folder *folder, GuestAddress address) {
     const Sequence *sequence = folder->sequence;
     const Object *first = &sequence->first;
-    if (!sequence->scattered && first->size && address >= first->address)
+    // An iterator over bits points at a word, and may mean any bit of it.
+    if (first->bit_size && address - first->address <= sequence->length / 8)
+        pin(folder, 8 * (address - first->address), 64);
+    else if (!sequence->scattered && !first->bit_size && first->size && address >= first->address)
         pin(folder, (address - first->address) / first->size, 1);
     for (uint64_t i = 0; sequence->scattered && i < sequence->length; i++)
         if (object_contains(&sequence->scattered[i], address))

@@ -28,6 +28,14 @@ typedef struct {
     GuestAddress address;
 } UnnamedObject;
 
+typedef VECTOR(GuestAddress) Addresses;
+
+// An object that a member function is running for.
+typedef struct {
+    UnnamedObject object;
+    bool is_half_built; // The function is a constructor or a destructor.
+} ObjectInUse;
+
 // What one look has found out about a heap block.
 typedef struct {
     const Type *type; // For one whose type the run has not recorded. Once set, it stays.
@@ -39,14 +47,17 @@ typedef struct {
     Engine *engine;
     Process *process;
     const DebugInfo *info;
-    const cJSON *view;          // May be NULL.
-    VECTOR(GuestAddress) focus; // What the innermost frames point at; it never folds away.
-    const Stores *stores;       // Of the last step. NULL if they are not known.
+    const cJSON *view;       // May be NULL.
+    Addresses focus;         // What the innermost frames point at; it never folds away.
+    Addresses library_focus; // What their containers point at.
+    const Stores *stores;    // Of the last step. NULL if they are not known.
     VECTOR(UnnamedObject) data;
     VECTOR(Type *) made_types;
     OrderedMap reached; // Of ReachedBlock, by block id.
     bool has_searched_types;
     size_t values_made;
+    VECTOR(ObjectInUse) objects_in_use; // Innermost first.
+    bool has_objects_in_use;
     struct Walks *walks; // These two are NULL until containers need them.
     struct Storage *storage;
     // For folding: the values of the innermost frame's integers, and what its search has cost.

@@ -2,6 +2,7 @@
 
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/containers/container_json.h"
+#include "emulator/inspect/containers/meanings.h"
 #include "emulator/inspect/events_json.h"
 #include "emulator/inspect/frames_json.h"
 #include "emulator/inspect/heap/heap_json.h"
@@ -19,11 +20,14 @@ enum {
 
 static void visit_for_focus(PointerWalk *walk, const Object *pointer) {
     Inspection *inspection = walk->inspection;
-    GuestAddress address = object_word(pointer);
-    for (size_t i = 0; i < inspection->focus.count; i++)
-        if (inspection->focus.items[i] == address)
+    GuestAddress address =
+        pointer->is_reversed ? meaning_of_reversed(inspection, pointer) : object_word(pointer);
+    // A container's own links would crowd out the program's pointers, so they are kept apart.
+    Addresses *list = pointer->is_library_word ? &inspection->library_focus : &inspection->focus;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == address)
             return;
-    VECTOR_PUSH(&inspection->focus, address);
+    VECTOR_PUSH(list, address);
     walk->is_done = inspection->focus.count == FOCUS_MAX;
     block_types_learn(inspection, pointer);
     const Block *block = blocks_find(inspection->subject.blocks, address);
@@ -180,16 +184,22 @@ static void add_block_contents(void *context, cJSON *chunk, const Block *block) 
 
 static void add_heap(Inspection *inspection, cJSON *json) {
     const cJSON *asked = cJSON_GetObjectItemCaseSensitive(inspection->view, "chunks");
+    Addresses opened = container_json_opened_storage(inspection);
     HeapView view = {
         .from = json_unsigned(asked, "from", 0),
         .count = json_unsigned(asked, "count", 0),
         .focus = inspection->focus.items,
         .focus_count = inspection->focus.count,
+        .library_focus = inspection->library_focus.items,
+        .library_focus_count = inspection->library_focus.count,
+        .opened = opened.items,
+        .opened_count = opened.count,
         .checks_leaks = json_boolean(inspection->view, "leaks", false),
         .add_contents = add_block_contents,
         .context = inspection,
     };
     heap_json_add(json, inspection->subject.blocks, &view);
+    VECTOR_FREE(&opened);
 }
 
 void snapshot_write(Subject subject, const cJSON *view, const Stores *stores, cJSON *json) {

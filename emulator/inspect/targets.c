@@ -174,7 +174,8 @@ static cJSON *target_of(Inspection *inspection, const Object *pointer, const Cur
     Staleness stale = has_origin ? origin.stale : guess_staleness(inspection, address, root);
     UnnamedObject unnamed;
     if (!root && stale == STALE_NO &&
-        unnamed_data_reach(inspection, address, pointee, object_is_reference(pointer), &unnamed)) {
+        unnamed_data_reach(inspection, address, pointee, object_may_mean_temporary(pointer),
+                           &unnamed)) {
         roots[0] = root_of_unnamed(inspection, unnamed);
         if (aim(target, roots, address, pointee, FIT_TYPE) ||
             aim(target, roots, address, pointee, FIT_ADDRESS))

@@ -1,7 +1,7 @@
 // Steps a guest, checks every snapshot against the published schema, and finds things in them.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import Ajv from 'ajv';
 import { buildGuest, ROOT } from '../support/guests.js';
 import { debugGuest, traceSteps } from '../support/sessions.js';
@@ -25,6 +25,18 @@ export async function stepThrough(t, source, { flags, ...options } = {}) {
     return found;
   };
   return { session, steps, at };
+}
+
+/** Runs to the end, with a snapshot at each arrival at the line that holds `text`. */
+export async function snapshotsAt(session, source, text, view) {
+  const lines = [{ file: basename(source), line: lineOf(source, text) }];
+  await session.request('breakpoints', { lines });
+  const snapshots = [];
+  while ((await session.move({ action: 'continue' })).stop !== 'end') {
+    const snapshot = await session.snapshot(view);
+    if (snapshot.location.line === lines[0].line) snapshots.push(snapshot);
+  }
+  return snapshots;
 }
 
 export function lineOf(source, text) {
@@ -52,8 +64,17 @@ function allValues(snapshot) {
     ...snapshot.data,
     ...snapshot.heap.chunks.map((chunk) => chunk.contents),
   ];
-  const flatten = (value) => [value, ...(value.children ?? []).flatMap(flatten)];
+  const flatten = (value) => {
+    const parts = [value.children, value.container?.elements, value.key];
+    return [value, ...parts.flatMap((part) => part ?? []).flatMap(flatten)];
+  };
   return roots.filter(Boolean).flatMap(flatten);
+}
+
+export function valueWithId(snapshot, id) {
+  const value = allValues(snapshot).find((candidate) => candidate.id === id);
+  assert.ok(value, `${id} is not in the snapshot`);
+  return value;
 }
 
 /** The value on which a pointer's arrow ends. */

@@ -48,9 +48,9 @@ export interface Chunk {
   freed?: Site;
   /** What the program keeps in a used chunk, typed by the pointers to it. */
   contents?: Value;
-  /** C++: the id of the container whose storage this is: a buffer, a node, buckets or a control block. */
+  /** C++: the id of the container whose storage this is: a buffer, a node, buckets or a control block. "library" if no variable leads to that container, as with a temporary. */
   owner?: string;
-  /** C++: the id of the program's object within `contents`, where make_shared, new[] or throw put something before it. */
+  /** C++: the id of the program's object within `contents`, where make_shared, new[], throw or a container put something before it. */
   object?: string;
   /** What the allocator keeps in a free chunk. */
   links?: Link[];

@@ -49,9 +49,10 @@ static bool has_virtual_base(const Layout *layout, const Type *type) {
 }
 
 // As the ABI does: after all else, but an interface shares the vtable pointer of what inherits it.
-static uint64_t place_virtual_base(Layout *layout, const Member *base, uint64_t heir) {
+static uint64_t place_virtual_base(Layout *layout, const Member *base, bool is_interface,
+                                   uint64_t heir) {
     const Shape *shape = shape_of(base->type);
-    if (!shape || is_only_vtable_pointer(base->type, &layout->visits))
+    if (!shape || is_interface)
         return heir;
     uint64_t offset = shaping_align(layout->end, shape_alignment(base->type));
     layout->end = offset + shape->base_size;
@@ -67,12 +68,14 @@ static void add_virtual_bases(Layout *layout, const Type *type, VirtualBase wher
         if (!base.is_base_class || ++layout->visits > SHAPING_MAX_VISITS ||
             (base.is_virtual && has_virtual_base(layout, base.type)))
             continue;
-        VirtualBase inner = {where.pointer_offset + base.offset, where.via, 0};
+        VirtualBase inner = {where.pointer_offset + base.offset, .via = where.via};
         if (base.is_virtual) {
             uint64_t start = where.via == SIZE_MAX ? 0 : shape->members.items[where.via].offset;
-            inner = (VirtualBase){0, shape->members.count, 0};
+            inner = (VirtualBase){.via = shape->members.count};
             where.slot = base.offset;
-            base.offset = place_virtual_base(layout, &base, start + where.pointer_offset);
+            where.is_interface = is_only_vtable_pointer(base.type, &layout->visits);
+            base.offset =
+                place_virtual_base(layout, &base, where.is_interface, start + where.pointer_offset);
             VECTOR_PUSH(&shape->virtual_bases, where);
             VECTOR_PUSH(&shape->members, base);
         }

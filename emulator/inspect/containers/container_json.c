@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "emulator/inspect/block_types.h"
+#include "emulator/inspect/containers/block_classes.h"
+#include "emulator/inspect/containers/in_use.h"
 #include "emulator/inspect/containers/iterators.h"
 #include "emulator/inspect/containers/opaque.h"
 #include "emulator/inspect/containers/spots.h"
@@ -16,6 +19,8 @@ enum {
     ELEMENT_MAX_DEPTH = 64,
     // Of a longer deque only so many can be listed, as of a longer list.
     SCATTERED_MAX_LENGTH = 1 << 16,
+    // More blocks than anyone would look through.
+    OPENED_MAX_PIECES = 256,
 };
 
 static const char *kind_of(const Shape *shape) {
@@ -110,7 +115,6 @@ static uint64_t use_count(const Object *control) {
 
 static void add_pointer(Inspection *inspection, cJSON *json, const Contents *contents) {
     Object pointer = object_child(&contents->object, 0);
-    pointer.is_library_word = false;
     bool is_expired = false;
     if (contents->shape->form == FORM_SHARED_POINTER && contents_word(contents, 1)) {
         Object link = object_child(&contents->object, 1);
@@ -180,24 +184,60 @@ void container_json_add(const ElementWriter *writer, cJSON *value, const Object 
         cJSON_AddItemToObject(value, "container", container_json(writer, object));
 }
 
-// The last member of such a block is the program's, unless it has been destroyed.
-static bool holds_object(const Object *block) {
-    const Shape *shape = shape_of(block->type);
-    if (shape && shape->form == FORM_CONTROL)
-        return shape->element && use_count(block);
-    return shape && (shape->form == FORM_COUNTED_ARRAY || shape->form == FORM_EXCEPTION);
+// The member of the block's contents that is the program's object, or UINT64_MAX. A node's is shown
+// by its container, except while that destroys it.
+static uint64_t object_index(Inspection *inspection, const Block *block, const Object *contents,
+                             bool has_owner) {
+    const Shape *shape = shape_of(contents->type);
+    Form form = shape_form(contents->type);
+    if (form == FORM_WRAPPED || (form == FORM_CONTROL && shape->element &&
+                                 (use_count(contents) || in_use_within(inspection, block).type)))
+        return shape->members.count - 1;
+    for (uint64_t i = 0; form == FORM_NODE && !has_owner && i < shape->members.count; i++) {
+        Object member = object_child(contents, i);
+        if (object_contains(&member, in_use_within(inspection, block).address))
+            return i;
+    }
+    return UINT64_MAX;
+}
+
+// Such as the buffer of a temporary, or what std::thread hands to its new thread.
+static bool is_library_scratch(const Block *block, const Object *contents) {
+    const Type *type = type_strip(contents->type);
+    Form form = shape_form(type);
+    bool is_inner = form == FORM_NODE || form == FORM_CONTROL ||
+                    (form == FORM_OPAQUE && type->name && strstr(type->name, "::_"));
+    return block_classes_is_from_library(block) && (is_inner || block_types_is_raw(type));
 }
 
 void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block *block) {
     Root root = root_of_block(inspection, block);
     const Contents *owner = storage_owner(inspection, block);
+    // A std::function shows no elements, so the object that it calls is shown by itself.
+    if (owner && owner->shape->form == FORM_OPAQUE && in_use_within(inspection, block).type)
+        owner = NULL;
     Spot spot;
-    if (holds_object(&root.object)) {
+    uint64_t index = object_index(inspection, block, &root.object, owner != NULL);
+    if (index != UINT64_MAX) {
         text_cut(&spot.id, 0);
         text_add(&spot.id, root.id);
-        text_add_part(&spot.id, object_child_count(&root.object) - 1);
+        text_add_part(&spot.id, index);
         cJSON_AddStringToObject(chunk, "object", spot.id.chars);
     } else if (owner && spot_of_container(inspection, owner, &spot)) {
         cJSON_AddStringToObject(chunk, "owner", spot.id.chars);
+    } else if (is_library_scratch(block, &root.object) && !cJSON_HasObjectItem(chunk, "leak")) {
+        cJSON_AddStringToObject(chunk, "owner", "library");
     }
+}
+
+Addresses container_json_opened_storage(Inspection *inspection) {
+    const cJSON *open = cJSON_GetObjectItemCaseSensitive(inspection->view, "open");
+    Addresses list = {0};
+    const Contents *owner = NULL;
+    Spot spot;
+    for (size_t i = 0; open && open->child && (owner = storage_owner_at(inspection, i)); i++)
+        if (spot_of_container(inspection, owner, &spot) &&
+            cJSON_GetObjectItemCaseSensitive(open, spot.id.chars))
+            storage_list(inspection, owner, OPENED_MAX_PIECES, &list);
+    return list;
 }

@@ -2,7 +2,7 @@
 #ifndef MEMWALK_INSPECT_CONTAINERS_CONTAINER_JSON_H
 #define MEMWALK_INSPECT_CONTAINERS_CONTAINER_JSON_H
 
-#include "emulator/inspect/inspection.h"
+#include "emulator/inspect/containers/storage.h"
 
 // How a container's elements become Values.
 typedef struct {
@@ -18,5 +18,7 @@ typedef struct {
 void container_json_add(const ElementWriter *writer, cJSON *value, const Object *object);
 // Adds `owner` or `object` to the Chunk of one of the program's live blocks.
 void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block *block);
+// The storage of the containers that the view opens. The caller frees the list.
+Addresses container_json_opened_storage(Inspection *inspection);
 
 #endif

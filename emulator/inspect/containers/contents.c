@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "emulator/inspect/containers/in_use.h"
 #include "emulator/inspect/containers/walks.h"
 
 enum { STRING_BUFFER_SIZE = 16, DEQUE_BLOCK_SIZE = 512 };
@@ -179,7 +180,10 @@ static ContentsState state_of(Inspection *inspection, Contents *contents) {
     Form form = contents->shape->form;
     if (state == CONTENTS_UNBUILT && (form == FORM_STRING_VIEW || form == FORM_SPAN))
         return CONTENTS_DAMAGED;
-    return state == CONTENTS_DAMAGED && is_all_zeros(contents) ? CONTENTS_UNBUILT : state;
+    bool is_excused =
+        state == CONTENTS_DAMAGED &&
+        (is_all_zeros(contents) || in_use_is_half_built(inspection, contents->object.address));
+    return is_excused ? CONTENTS_UNBUILT : state;
 }
 
 Contents contents_of(Inspection *inspection, const Object *object) {

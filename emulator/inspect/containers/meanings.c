@@ -1,5 +1,7 @@
 #include "emulator/inspect/containers/meanings.h"
 
+#include "emulator/inspect/containers/in_use.h"
+
 // A reverse iterator holds the place after the element that it means.
 static void step_back_in_storage(Meaning *meaning, Position *position) {
     const Contents *contents = position->contents;
@@ -37,7 +39,7 @@ void meaning_begin(Inspection *inspection, Meaning *meaning, const Object *point
     meaning->address = object_word(pointer);
     meaning->is_iterator = cursor != NULL;
     meaning->has_spot = meaning->ends_elements = meaning->is_before_start = false;
-    meaning->is_wanted = inspection->info->has_cpp && (cursor || !pointer->is_library_word) &&
+    meaning->is_wanted = inspection->info->has_cpp && !pointer->is_library_word &&
                          (!origin || origin->stale == STALE_NO);
     if (!meaning->is_wanted)
         return;
@@ -52,6 +54,9 @@ void meaning_begin(Inspection *inspection, Meaning *meaning, const Object *point
         step_back_in_storage(meaning, &position);
     Spot *spot = &meaning->spot;
     meaning->has_spot = spot_at_position(inspection, position, meaning->address, pointee, spot);
+    // An element is constructed before its container counts it, and destroyed after.
+    if (meaning->has_spot && in_use_is_half_built(inspection, meaning->address) && !cursor)
+        spot->is_end = spot->is_removed = false;
     if (!meaning->has_spot || !spot->is_end)
         return;
     // A reference is never made to an end, and a char pointer may well mean the terminator.
@@ -61,6 +66,12 @@ void meaning_begin(Inspection *inspection, Meaning *meaning, const Object *point
     Form form = position.contents->shape->form;
     meaning->ends_elements = spot->is_end && position.index && !meaning->is_before_start &&
                              (form == FORM_VECTOR || form == FORM_VALARRAY);
+}
+
+GuestAddress meaning_of_reversed(Inspection *inspection, const Object *pointer) {
+    Meaning meaning;
+    meaning_begin(inspection, &meaning, pointer, &(Cursor){.is_reversed = true}, NULL);
+    return meaning.address;
 }
 
 static void cut_last_part(Text *text, char opening) {

@@ -29,5 +29,7 @@ void meaning_begin(Inspection *inspection, Meaning *meaning, const Object *point
 // Adds `element` and `plainName` to the Target, and marks ends and removed elements. `root` holds
 // the raw place, or is NULL.
 void meaning_finish(Inspection *inspection, Meaning *meaning, const Root *root, cJSON *target);
+// The address of the element that the pointer in a reverse iterator means.
+GuestAddress meaning_of_reversed(Inspection *inspection, const Object *pointer);
 
 #endif

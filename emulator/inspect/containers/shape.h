@@ -13,8 +13,7 @@ typedef enum {
     FORM_CLASS,          // Not the library's.
     FORM_NODE,           // Of a list, tree or hash table: its links, then its element.
     FORM_CONTROL,        // A shared_ptr's: vtable, use count, weak count; make_shared's object.
-    FORM_COUNTED_ARRAY,  // What new[] makes for a class with a destructor: count, elements.
-    FORM_EXCEPTION,      // What throw makes: header, object.
+    FORM_WRAPPED,        // A block with something before the program's object: header, object.
     FORM_STRING,         // data, size, buffer
     FORM_STRING_VIEW,    // data, size
     FORM_SPAN,           // data, and size unless `length` tells it
@@ -43,13 +42,14 @@ typedef enum {
 typedef struct {
     // The vtable pointer is this far into the object, or into its virtual base at index `via`.
     uint64_t pointer_offset;
-    size_t via;    // SIZE_MAX for none.
-    uint64_t slot; // Bytes before the place that it points at.
+    size_t via;        // SIZE_MAX for none.
+    uint64_t slot;     // Bytes before the place that it points at.
+    bool is_interface; // It has no data, and so may lie at that very pointer.
 } VirtualBase;
 
 typedef struct Shape {
     Form form;
-    const char *name; // The template or class alone, such as "vector". NULL up to FORM_EXCEPTION.
+    const char *name; // The template or class alone, such as "vector". NULL for a class.
     VECTOR(Member) members;
     // One for each of the last members, which only a most derived object has. Such a member's
     // `offset` serves until the object has a vtable.

@@ -1,6 +1,7 @@
 #include "emulator/inspect/containers/storage.h"
 
 #include "emulator/inspect/block_types.h"
+#include "emulator/inspect/containers/block_classes.h"
 #include "emulator/support/basics.h"
 
 enum {
@@ -152,7 +153,7 @@ static void search_temporary(Inspection *inspection, const Object *reference) {
 
 static void search_variable(Inspection *inspection, const Frame *frame, const Variable *variable) {
     const Type *type = type_strip(variable->type);
-    bool is_reference = type->kind == TYPE_REFERENCE || type->kind == TYPE_RVALUE_REFERENCE;
+    bool is_reference = object_may_mean_temporary(&(Object){.type = type, .name = variable->name});
     if (!shape_owns_storage(is_reference ? type->target : type))
         return;
     Place place;
@@ -197,10 +198,9 @@ static void search_heap(Inspection *inspection) {
     }
 }
 
-// The program's own `new` and malloc are called from its own lines.
+// What make_unique and make_shared allocate is the program's.
 static bool is_made_by_library(const Block *block) {
-    return block->via && starts_with(block->via, "_Z") && !starts_with(block->via, "_Zn") &&
-           !strstr(block->via, "make_");
+    return block_classes_is_from_library(block) && !strstr(block->via, "make_");
 }
 
 // Nothing describes the inside of a stream or a std::function, so any word may be a pointer.
@@ -274,6 +274,21 @@ const Contents *storage_owner(Inspection *inspection, const Block *block) {
     const Storage *storage = storage_of(inspection);
     const Piece *piece = ordered_map_get(&storage->pieces, block->data);
     return piece ? &storage->owners.items[piece->owner] : NULL;
+}
+
+const Contents *storage_owner_at(Inspection *inspection, size_t index) {
+    const Storage *storage = storage_of(inspection);
+    return index < storage->owners.count ? &storage->owners.items[index] : NULL;
+}
+
+void storage_list(Inspection *inspection, const Contents *owner, size_t most, Addresses *list) {
+    const Storage *storage = storage_of(inspection);
+    GuestAddress next = 0;
+    for (const Piece *piece;
+         list->count < most && (piece = ordered_map_at_or_above(&storage->pieces, next, &next));
+         next++)
+        if (&storage->owners.items[piece->owner] == owner)
+            VECTOR_PUSH(list, next);
 }
 
 const Type *storage_type(Inspection *inspection, const Block *block) {

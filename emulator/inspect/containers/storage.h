@@ -16,6 +16,10 @@ bool storage_position(Inspection *inspection, GuestAddress address, const Type *
                       Position *position);
 // The container whose storage a block is, or NULL.
 const Contents *storage_owner(Inspection *inspection, const Block *block);
+// Each container that has storage, and then NULL.
+const Contents *storage_owner_at(Inspection *inspection, size_t index);
+// Adds where each piece of such a container's storage begins, until the list has `most`.
+void storage_list(Inspection *inspection, const Contents *owner, size_t most, Addresses *list);
 // What a container keeps in the block, once or many times. NULL if that is not known.
 const Type *storage_type(Inspection *inspection, const Block *block);
 // The variable, block or temporary in which a container was found at `address`.

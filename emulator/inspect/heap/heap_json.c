@@ -61,9 +61,13 @@ static void choose_window(Window *window, const HeapPicture *picture) {
     choose_notable(window, picture);
     for (size_t i = 0; i < view->focus_count; i++)
         choose_address(window, view->focus[i], WINDOW);
+    for (size_t i = 0; i < view->library_focus_count; i++)
+        choose_address(window, view->library_focus[i], WINDOW);
     // The heap's start is always there, so that the picture does not jump about.
     for (size_t i = 0; i < SHARE; i++)
         choose(window, i, WINDOW + SHARE);
+    for (size_t i = 0; i < view->opened_count; i++)
+        choose_address(window, view->opened[i], MOST_LISTED);
 }
 
 typedef struct {

@@ -11,6 +11,10 @@ typedef struct {
     uint64_t count;
     const GuestAddress *focus;
     size_t focus_count;
+    const GuestAddress *library_focus; // These get the room that is left.
+    size_t library_focus_count;
+    const GuestAddress *opened; // These are listed besides.
+    size_t opened_count;
     bool checks_leaks;
     // Adds `contents`, and whose they are, to the Chunk of one of the program's live blocks.
     void (*add_contents)(void *context, cJSON *chunk, const Block *block);

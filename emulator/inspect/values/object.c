@@ -75,7 +75,18 @@ static uint64_t offset_of_member(const Object *object, const Shape *shape, size_
     uint64_t distance = object_word(&slot);
     uint64_t offset = slot.size == 8 ? heir + distance : (uint32_t)(heir + distance);
     bool fits = offset < object->size && size_of_member(member) <= object->size - offset;
-    return fits && (distance || size_of_member(member) <= slot.size) ? offset : member->offset;
+    return fits && (distance || base->is_interface) ? offset : member->offset;
+}
+
+// The pointer in an iterator, a view or a smart pointer is as good as the program's own.
+static bool is_library_word(const Shape *shape, size_t index) {
+    if (shape->form == FORM_NODE)
+        return shape->members.items[index].offset < shape->links_size;
+    if (!form_is_container(shape->form) || form_is_inline(shape->form))
+        return false;
+    bool points = (shape->form >= FORM_POINTER && shape->form < FORM_OPAQUE) ||
+                  shape->form == FORM_STRING_VIEW || shape->form == FORM_SPAN;
+    return !points || index > 0;
 }
 
 static Object member_of(const Object *object, const Shape *shape, size_t index) {
@@ -92,9 +103,8 @@ static Object member_of(const Object *object, const Shape *shape, size_t index) 
                  : member->is_artificial ? OBJECT_MACHINE
                                          : OBJECT_OWN;
     child.depth++;
-    child.is_library_word = form_is_container(shape->form)
-                                ? !form_is_inline(shape->form)
-                                : shape->form == FORM_NODE && member->offset < shape->links_size;
+    child.is_library_word = is_library_word(shape, index);
+    child.is_reversed = shape->is_reversed && index == 0;
     return object_with_limit(child, object->limit);
 }
 
@@ -145,4 +155,14 @@ const Type *object_pointee(const Object *object) {
 bool object_is_reference(const Object *object) {
     TypeKind kind = type_strip(object->type)->kind;
     return kind == TYPE_REFERENCE || kind == TYPE_RVALUE_REFERENCE;
+}
+
+bool object_is_this(const Object *object) {
+    const Type *pointee = object_pointee(object);
+    return pointee && type_strip(pointee)->is_cpp && object->name &&
+           strcmp(object->name, "this") == 0;
+}
+
+bool object_may_mean_temporary(const Object *object) {
+    return object_is_reference(object) || object_is_this(object);
 }

@@ -31,6 +31,7 @@ typedef struct {
     uint16_t depth;       // How many objects it lies in.
     bool is_undeclared;   // A scalar local whose declaration has yet to run.
     bool is_library_word; // A member of a container, rather than something that it holds.
+    bool is_reversed;     // The pointer in a reverse iterator, which lies after what is meant.
 } Object;
 
 Object object_at(Engine *engine, const Type *type, GuestAddress address);
@@ -53,5 +54,8 @@ uint64_t object_word(const Object *object);
 // What a pointer or reference points to; NULL for any other object.
 const Type *object_pointee(const Object *object);
 bool object_is_reference(const Object *object);
+bool object_is_this(const Object *object);
+// Whether it is a reference or `this`, which alone lead to a C++ temporary.
+bool object_may_mean_temporary(const Object *object);
 
 #endif
