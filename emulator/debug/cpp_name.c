@@ -79,6 +79,7 @@ static bool is_default(const char *name, const char *argument, const char *first
 
 static void add_template(Chars *out, const char *name, char *const *arguments, size_t count) {
     add(out, name);
+    add(out, count && strchr(name, '<') ? " " : "");
     for (size_t i = 0; i < count; i++) {
         add(out, i ? ", " : "<");
         add(out, arguments[i]);
@@ -278,6 +279,11 @@ static const char *after_brackets(const char *text) {
 
 // A local class is spelled after its function, as in "main()::Point".
 static bool skip_function_scope(const char **text) {
+    // The demangler gives main no parentheses.
+    if (starts_with(*text, "main::")) {
+        *text += strlen("main::");
+        return true;
+    }
     const char *end = *text;
     while (word_length(end) || starts_with(end, "::") || (*end == '<' && end > *text))
         end = *end == '<' ? after_brackets(end) : end + (*end == ':' ? 2 : word_length(end));
@@ -293,9 +299,13 @@ static bool skip_function_scope(const char **text) {
 
 static bool rewrite_phrase(Chars *out, const char **text) {
     static const char *const phrases[][2] = {
-        {"long long unsigned int", "unsigned long long"}, {"long long int", "long long"},
-        {"long unsigned int", "unsigned long"},           {"long int", "long"},
-        {"short unsigned int", "unsigned short"},         {"short int", "short"},
+        {"long long unsigned int", "unsigned long long"},
+        {"long long int", "long long"},
+        {"long unsigned int", "unsigned long"},
+        {"long int", "long"},
+        {"short unsigned int", "unsigned short"},
+        {"short int", "short"},
+        {"_IO_FILE", "FILE"},
     };
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         size_t length = strlen(phrases[i][0]);

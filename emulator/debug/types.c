@@ -70,8 +70,6 @@ static char *spell_function(const Type *type, const char *inner, bool is_plain) 
 
 static char *spell_named(const Type *type, unsigned qualifiers, const char *inner, bool is_plain) {
     const char *name = is_plain && type->is_lambda ? "lambda" : type->name;
-    if (is_plain && name && strcmp(name, "_IO_FILE") == 0)
-        name = "FILE";
     const char *keyword = type->is_cpp && name        ? ""
                           : type->kind == TYPE_STRUCT ? "struct "
                           : type->kind == TYPE_UNION  ? "union "

@@ -164,16 +164,23 @@ static void add_globals(Inspection *inspection, cJSON *json) {
     }
 }
 
-// Last of all, as any pointer may add to the list, those in the list too.
+static void append_value(void *array, uint64_t address, const void *value) {
+    (void)address;
+    cJSON_AddItemToArray(array, *(cJSON *const *)value);
+}
+
+// Last of all, as any pointer may add to the list, those in the list too. cJSON cannot be trusted
+// to insert in the middle of an array, so the values are put in order first.
 static void add_data(Inspection *inspection, cJSON *json) {
-    cJSON *data = cJSON_AddArrayToObject(json, "data");
+    OrderedMap values = {.record_size = sizeof(cJSON *)};
     for (size_t i = 0; i < inspection->data.count; i++) {
         Root root = root_of_unnamed(inspection, inspection->data.items[i]);
-        int lower = 0;
-        for (size_t j = 0; j < i; j++)
-            lower += inspection->data.items[j].address < root.object.address;
-        cJSON_InsertItemInArray(data, lower, value_with_region(inspection, &root));
+        if (!ordered_map_get(&values, root.object.address))
+            *(cJSON **)ordered_map_put(&values, root.object.address) =
+                value_with_region(inspection, &root);
     }
+    ordered_map_visit(&values, append_value, cJSON_AddArrayToObject(json, "data"));
+    ordered_map_clear(&values);
 }
 
 static void add_block_contents(void *context, cJSON *chunk, const Block *block) {

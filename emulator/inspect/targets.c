@@ -173,7 +173,7 @@ static cJSON *target_of(Inspection *inspection, const Object *pointer, const Cur
     const Root *root = aim_at_roots(inspection, target, address, pointee, ends_origin, roots);
     Staleness stale = has_origin ? origin.stale : guess_staleness(inspection, address, root);
     UnnamedObject unnamed;
-    if (!root && stale == STALE_NO &&
+    if (!root && stale == STALE_NO && !pointer->is_library_word &&
         unnamed_data_reach(inspection, address, pointee, object_may_mean_temporary(pointer),
                            &unnamed)) {
         roots[0] = root_of_unnamed(inspection, unnamed);

@@ -118,6 +118,7 @@ test("the library's types", async (t) => {
     );
     assert.equal(valueWithId(snapshot, chunkOf(snapshot, 'teams').object).length, 2);
     assert.equal(chunkOf(snapshot, 'tree.pointer').contents.children.at(-1).link, true);
+    assert.equal(pointee(snapshot, find(snapshot, 'local').container).value, '{count = 3}');
     const lost = snapshot.heap.chunks.filter(({ object }) => object);
     assert.ok(lost.some(({ object }) => valueWithId(snapshot, object).type === 'Friend'));
     assert.match(pointee(at('Temporary'), 'text').container.text, /^"a literal/);
@@ -180,6 +181,14 @@ test("C's files, mutexes and semaphores are one line", async (t) => {
       ['writing "notes.txt"', 'reading "notes.txt", at the end', 'locked', 'count 3'],
     );
   }
+});
+
+test('literals are all listed, in whatever order pointers reach them', async (t) => {
+  const snapshot = (await stepThrough(t, `${GUESTS}/handles.c`)).at('Open');
+  assert.deepEqual(
+    snapshot.data.map(({ text }) => text),
+    ['"one"', '"two"', '"three"', '"four"'],
+  );
 });
 
 test('a virtual base is listed once, in its place', async (t) => {

@@ -20,7 +20,7 @@ static uint64_t word_at(const Inspection *inspection, GuestAddress address) {
 // The demangler and gcc spell a template's arguments differently, as in "unsigned long".
 static const Type *class_named(const DebugInfo *info, const char *name) {
     const Type *found = info_type_named(info, name);
-    if (found || !strpbrk(name, "<("))
+    if (found || !strpbrk(name, "<(:"))
         return found;
     char *plain = cpp_name_plain(name);
     char *arguments = cpp_name_plain(name + strcspn(name, "<"));

@@ -174,10 +174,11 @@ static bool add_function(Inspection *inspection, Text *text, const Object *funct
     return true;
 }
 
-// Such as an atomic, a duration or a complex number; of the rest there is only the name to tell.
+// Such as an atomic, a duration or a path; of the rest there is only the name to tell.
 static bool add_other(Inspection *inspection, Text *text, const Object *object) {
     const char *name = shape_of(object->type)->name;
-    Object only = object_child_count(object) == 1 ? object_child(object, 0) : *object;
+    Object first = object_child_count(object) ? object_child(object, 0) : *object;
+    bool is_scalar = object_child_count(object) == 1 && !object_is_aggregate(&first);
     bool is_engine =
         strstr(name, "_engine") || strstr(name, "rand") || starts_with(name, "mt19937");
     if (is_engine) {
@@ -188,8 +189,8 @@ static bool add_other(Inspection *inspection, Text *text, const Object *object) 
             text_add(text, i ? " to " : "");
             brief_add(inspection, text, &bound);
         }
-    } else if (!object_is_aggregate(&only) || shape_form(only.type) == FORM_STRING) {
-        brief_add(inspection, text, &only);
+    } else if (is_scalar || shape_form(first.type) == FORM_STRING) {
+        brief_add(inspection, text, &first);
     } else {
         text_add(text, name);
     }

@@ -177,7 +177,9 @@ static void add_object(const Brief *brief, const Object *object) {
         is_added = opaque_add_line(brief->inspection, brief->text, object);
     else if (form_is_container(form) && form < FORM_POINTER)
         is_added = add_elements(brief, object);
-    if (!is_added)
+    if (!is_added && form == FORM_OPAQUE)
+        text_add(brief->text, "{...}");
+    else if (!is_added)
         add_list(brief, object);
 }
 

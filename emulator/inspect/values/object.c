@@ -114,6 +114,7 @@ Object object_child(const Object *object, uint64_t index) {
         return member_of(object, shape_of(type), index);
     Object element = object_at(object->engine, type->target, 0);
     element.place = object->place;
+    element.is_library_word = object->is_library_word;
     element.depth = object->depth + 1;
     element.address = object->address + index * element.size;
     return element;

@@ -103,6 +103,10 @@ void owners() {
     auto shared = make_shared<Team>(Team{"reds", {1, 2}});
     shared_ptr<Team> copy = shared, none;
     weak_ptr<int> expired = make_shared<int>(1);
+    struct Local {
+        unsigned long count = 3;
+    };
+    auto local = make_shared<Local>();
     shared_ptr<int> adopted(new int(5));
     vector<vector<int>> grid = {{1, 2}, {3}};
     int &corner = grid[1][0];
