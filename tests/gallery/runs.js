@@ -18,8 +18,8 @@ async function guestOf(path, text) {
   return { files, built: await compileJava(files) };
 }
 
-/** One picture for each step of a source file. */
-export async function picturesOf(path) {
+/** One picture for each step of a source file. `onStep` may ask the session about each. */
+export async function picturesOf(path, onStep) {
   const text = readFileSync(path, 'utf8');
   const options = { debug: true, history: true, findings: true };
   const session = await startGuest(await guestOf(path, text), options);
@@ -31,6 +31,7 @@ export async function picturesOf(path) {
       const view = { leaks: true };
       const { snapshot, previous } = await lookAround(session, view, pictures.at(-1)?.snapshot);
       pictures.push({ snapshot, previous, sourceOf });
+      await onStep?.(pictures.at(-1), session);
       if (snapshot.status.state !== 'running') return pictures;
       await session.move({ action: 'step', unit: 'line' });
     }

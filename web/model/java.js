@@ -5,7 +5,14 @@
 import { Builder, callsOf } from './builder.js';
 
 /** @type {Language} */
-const JAVA = { nothing: 'null', through: '.', globals: 'static fields', hasBytes: false };
+const JAVA = {
+  nothing: 'null',
+  through: '.',
+  globals: 'static fields',
+  staticName: (name, owner) => `${owner}.${name}`,
+  piece: 'object',
+  hasBytes: false,
+};
 
 /** @param {Builder} builder @param {JavaPicture} java @returns {Stack[]} */
 function stacksOf(builder, { threads }) {

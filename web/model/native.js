@@ -12,6 +12,8 @@ function languageOf({ frames, location }) {
     nothing: isPlainC ? 'NULL' : 'nullptr',
     through: '->',
     globals: 'globals',
+    staticName: (name, owner) => `${name} (${owner})`,
+    piece: 'block',
     hasBytes: true,
   };
 }

@@ -5,7 +5,8 @@
 // Most of its edges decide, so that a half-done insertion or rotation does not change the shape.
 // Then each family is covered with spanning trees, and links outside those are ordinary arrows.
 /** @import { Entity, Model, Structure, StructureNode } from '../types/model.js' */
-import { fieldsOf, isGhost, isObject, withParts } from './entities.js';
+import { fieldsOf, isGhost, isObject } from './entities.js';
+import { markHolders, withHeld } from './holders.js';
 import { objectsByReach } from './reach.js';
 
 /**
@@ -20,7 +21,7 @@ import { objectsByReach } from './reach.js';
 
 /** @param {Entity} entity @returns {Link} */
 function linkOf(entity) {
-  let [field, isElement] = ['', false];
+  let [field, isElement] = [entity.top.heldBy?.name ?? '', false];
   for (let part = entity; part.parent; part = part.parent) {
     if (part.parent.shape !== 'record') isElement = true;
     else if (part.role !== 'base') field = `${part.name}.${field}`;
@@ -34,8 +35,8 @@ function familiesOf(objects) {
   /** @type {Family} */
   const links = new Map();
   for (const object of objects.filter(({ shape }) => shape === 'record')) {
-    const own = withParts(object).filter(({ isLink, pointer }) => isLink && pointer);
-    if (own.length > 0) links.set(object, own.map(linkOf));
+    const own = withHeld(object).filter(({ isLink, pointer }) => isLink && pointer);
+    if (own.length > 0) links.set(object, own.filter(({ holds }) => !holds).map(linkOf));
   }
   // A leaf with an empty vector of children, or of another subclass, has no link of its own.
   /** @type {Map<string, string>} */
@@ -103,7 +104,9 @@ function judge(family, byAge) {
   const back = backField(family, byAge);
   const onward = [...family.values()].flat().filter(({ field }) => field !== back);
   const fields = [...new Set(onward.map(({ field }) => field))];
-  const hasElements = onward.some(({ isElement }) => isElement);
+  const hasElements =
+    onward.some(({ isElement }) => isElement) ||
+    [...family.keys()].some((node) => fieldsOf(node).some(({ holds }) => holds));
   const spine = hasElements
     ? undefined
     : fields.length === 1
@@ -184,6 +187,7 @@ function markEmptyLinks(family) {
 /** Also gives the model's edges their roles. @param {Model} model @returns {Structure[]} */
 export function findStructures(model) {
   if (!model.objects.some(({ shape }) => shape === 'record')) return [];
+  markHolders(model);
   /** @type {Set<Entity>} */
   const placed = new Set();
   const structures = familiesOf(objectsByReach(model).filter(isOwn)).flatMap((family) =>

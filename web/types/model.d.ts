@@ -27,6 +27,10 @@ export interface Language {
   /** What stands between a pointer and a field of its target. */
   through: '->' | '.';
   globals: string;
+  /** A variable that outlives the calls of the function, or the objects of the class, that owns it. */
+  staticName(name: string, owner: string): string;
+  /** What the heap is made of. */
+  piece: 'block' | 'object';
   /** Whether values can be watched, and shown as bytes. */
   hasBytes: boolean;
 }
@@ -108,6 +112,9 @@ export interface Entity {
   pointer?: Pointer;
   /** A pointer that may lead to another record of the type that holds it. */
   isLink?: boolean;
+  /** For a node's field, the array or container in which the node keeps its links; and the way back. */
+  holds?: Entity;
+  heldBy?: Entity;
   library?: Library;
   /** A container that the reader opened, and that is therefore the record it really is. */
   isOpened?: boolean;

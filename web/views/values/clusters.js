@@ -69,14 +69,13 @@ export function clusterFigure(plan, { entity, structure, ghosts, owned }, room) 
   const beside = room - x >= LEAST_ROOM ? within(room - x) : undefined;
   // A tree cannot wrap, so one that is too wide goes below after all.
   const fits = beside && (x + beside.width <= room || owned.some((each) => each.owned.length > 0));
+  const y = figure.height + GAP.down;
+  const below = () => within(Math.max(LEAST_ROOM, room - INDENT));
+  // A list reads better in one line below than in two beside.
+  const isList = owned.length === 1 && owned[0].structure?.kind === 'list';
+  const staysBeside = fits && !(isList && below().height < beside.height && y <= beside.height);
   return group([
     { figure, x: 0, y: 0 },
-    fits
-      ? { figure: beside, x, y: 0 }
-      : {
-          figure: within(Math.max(LEAST_ROOM, room - INDENT)),
-          x: INDENT,
-          y: figure.height + GAP.down,
-        },
+    staysBeside ? { figure: beside, x, y: 0 } : { figure: below(), x: INDENT, y },
   ]);
 }

@@ -24,6 +24,7 @@ function gridRow(row, columns, { isFirst, isLast }) {
       columns.drawRow(sheet, row, x, y);
       if (!row.length) sheet.centredCell({ entity: row, text: 'empty', ink: 'faint' }, box);
       else sheet.entityItem(row, { ...box, width: columns.widthOfRow(row) });
+      sheet.spots.set(row, { ...box, width: columns.widthOfRow(row) || width });
       sheet.anchor(row, portsOf({ ...box, width: columns.widthOfRow(row) || width }, ['right']));
       if (isFirst) {
         sheet.begin(`${row.id}/indices`, { x, y: y - LABEL, width: columns.width, height: LABEL });
@@ -63,7 +64,9 @@ export function hangFigures(plan, rows, room) {
     const target = targets[i];
     if (!target) return row;
     const { structure } = plan.nodes.get(target) ?? {};
-    if (structure)
+    // One object with a link, among others with none, is no chain.
+    const isAlone = structure?.nodes.length === 1 && targets.some((each) => each && !plan.nodes.has(each));
+    if (structure && !isAlone)
       return { ...row, hung: chain(plan, structure, room - COLUMN_ROOM, { isHung: true }) };
     if (!isCells(plan, target)) return { ...row, hung: smallNode(plan, target, { isNamed: true }) };
     const place = {

@@ -66,8 +66,12 @@ function join(sheet, { entity, via, back, parent }, from, to) {
 export function chain(plan, { nodes }, room, { isHung, ghosts = [] }) {
   const figures = [
     ...ghosts.map((ghost) => smallNode(plan, ghost, {})),
-    ...nodes.map(({ entity, back, forward }) =>
-      smallNode(plan, entity, { before: back, after: forward[0] }),
+    ...nodes.map(({ entity, back, forward, parent }) =>
+      smallNode(plan, entity, {
+        before: back,
+        after: forward[0],
+        sides: back && parent ? ['top', 'bottom'] : undefined,
+      }),
     ),
   ];
   const placed = inLines(figures, { room, gap: GAP, between: UNDER.wrap });

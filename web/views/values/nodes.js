@@ -1,10 +1,11 @@
 // A record as one line of cells: a node of a list or a tree, or a small object in a column.
 /** @import { Entity } from '../../types/model.js' */
 /** @import { Box, Colour } from '../../types/scene.js' */
-/** @import { Cell, Figure } from '../../types/values.js' */
+/** @import { Cell, Figure, Side } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 /** @import { Sheet } from './sheet.js' */
 import { fieldsOf, isGhost, withParts } from '../../model/entities.js';
+import { withHeld } from '../../model/holders.js';
 import { shortType } from '../../model/names.js';
 import { cellOf, dataOf, narrowCellOf } from './cells.js';
 import { cut, PAD, ROW, stepped, sum, widthOf } from './measures.js';
@@ -13,6 +14,8 @@ import { portsOf } from './sheet.js';
 export const LINK = 14;
 const LONGEST_VALUE = 16;
 const MOST_FIELDS = 5;
+/** @type {Side[]} */
+const ALL_SIDES = ['left', 'top', 'bottom', 'right'];
 
 /** @type {Partial<Record<Entity['state'], Colour>>} */
 const FILLS = { leaked: 'leaked', garbage: 'grey', freed: 'free', returned: 'free' };
@@ -51,10 +54,10 @@ export function fieldLine(plan, record) {
   };
 }
 
-/** The cells of a node's data. Past a few, the card tells the rest. @param {Plan} plan @param {Entity} node @returns {Cell[]} */
-function dataCells(plan, node) {
+/** The cells of a node's data. Past a few, the card tells the rest. @param {Plan} plan @param {Entity} node @param {boolean} [withLinks] @returns {Cell[]} */
+function dataCells(plan, node, withLinks) {
   if (node.shape !== 'record') return [cellOf(plan, node)];
-  const data = dataOf(node);
+  const data = withLinks ? fieldsOf(node) : dataOf(node);
   const cells = data.map((field) => (data.length === 1 ? narrowCellOf : cellOf)(plan, field));
   return cells
     .slice(0, MOST_FIELDS)
@@ -92,7 +95,7 @@ function drawLink(sheet, link, box) {
     );
 }
 
-/** @param {Sheet} sheet @param {Entity} pointer @param {Box} box @param {import('../../types/values.js').Side[]} sides */
+/** @param {Sheet} sheet @param {Entity} pointer @param {Box} box @param {Side[]} sides */
 function startArrow(sheet, pointer, box, sides) {
   if (!pointer.pointer?.to || sheet.plan.mannerOf(pointer) !== 'arrow') return;
   sheet.arrow(
@@ -111,10 +114,11 @@ function startArrow(sheet, pointer, box, sides) {
  * @param {Entity} [options.before] a link to give a cell at the left
  * @param {Entity} [options.after] and at the right
  * @param {number} [options.radius]
+ * @param {Side[]} [options.sides] those that no neighbour's arrow takes
  * @returns {Figure}
  */
-export function smallNode(plan, node, { isNamed, label = '', before, after, radius }) {
-  const cells = dataCells(plan, node);
+export function smallNode(plan, node, { isNamed, label = '', before, after, radius, sides = ALL_SIDES }) {
+  const cells = dataCells(plan, node, isNamed);
   const isRecord = node.shape === 'record';
   const title = isNamed && isRecord ? cut(shortType(node), 20) : label;
   const names = cells.map(({ entity }) => (isNamed && isRecord ? entity.name : ''));
@@ -125,8 +129,8 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
     ),
   );
   const titleWidth = title || cells.length === 0 ? Math.max(ROW, widthOf(title) + 2 * PAD) : 0;
-  const hidden = isRecord
-    ? withParts(node).filter((part) => part.isLink && part !== before && part !== after)
+  const hidden = isRecord && !isNamed
+    ? withHeld(node).filter((part) => part.isLink && part !== before && part !== after)
     : [];
   const isUnsure = hidden.some(({ state }) => state === 'unset');
   const start = (before ? LINK : 0) + titleWidth;
@@ -145,7 +149,7 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
       const fill = fillOf(node);
       sheet.begin(node.id, whole, node.formerId);
       sheet.spots.set(node, whole);
-      sheet.anchor(node, portsOf(whole, ['left', 'top', 'bottom', 'right']));
+      sheet.anchor(node, portsOf(whole, sides));
       sheet.rect(whole, { fill, radius });
       sheet.text(title, x + start - titleWidth / 2, y + ROW / 2, 'ink', {
         align: 'center',
@@ -166,7 +170,7 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
           ]);
       });
       if (before) drawLink(sheet, before, part(0, LINK));
-      if (before) startArrow(sheet, before, part(0, LINK), ['top', 'bottom', 'left']);
+      if (before) startArrow(sheet, before, part(0, LINK), sides.filter((side) => side !== 'right'));
       if (after) drawLink(sheet, after, part(width - LINK, LINK));
       if (after) startArrow(sheet, after, part(width - LINK, LINK), ['right', 'bottom', 'top']);
       if (isUnsure && !after)
@@ -181,7 +185,7 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
           each ? withParts(each) : [],
         ),
       );
-      const rest = withParts(node).filter((each) => !drawn.has(each));
+      const rest = withHeld(node).filter((each) => !drawn.has(each));
       sheet.entityItem(node, whole, rest);
       if (rest.some(({ id }) => plan.diff.changed.has(id)) && !isGhost(node))
         sheet.outline(whole, 'accent', { lineWidth: 1.5, radius });

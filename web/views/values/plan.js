@@ -8,6 +8,7 @@
 /** @import { Sight } from '../../types/scene.js' */
 /** @import { Cell, Manner, Squeeze } from '../../types/values.js' */
 import { fieldsOf, isGhost, isObject, isVariable, wholeTarget } from '../../model/entities.js';
+import { hostOf } from '../../model/holders.js';
 import { indicesIn } from './indices.js';
 import { Reached } from './reached.js';
 import { repeatedCalls, shrunkCalls } from './shrinking.js';
@@ -23,6 +24,10 @@ const MOST_GARBAGE = 3;
 
 /** @param {Entity} entity */
 const isElement = ({ parent }) => parent?.shape === 'sequence' || parent?.shape === 'map';
+
+/** An object that is only a way to others, such as Java's iterators and map entries. @param {Entity} object */
+const isPassing = ({ library, object }) =>
+  library?.kind === 'opaque' || Boolean(object && ['iterator', 'tuple'].includes(library?.kind ?? ''));
 
 export class Plan {
   /** @type {Map<Entity, Manner>} */
@@ -98,7 +103,7 @@ export class Plan {
   #bucketOf(object) {
     const isBucket = (/** @type {Entity} */ from) =>
       isElement(from) &&
-      !this.nodes.has(from.top) &&
+      !this.nodes.has(hostOf(from)) &&
       wholeTarget(from) === object &&
       !from.pointer?.pastEnd;
     return this.#referrers.get(object)?.find(isBucket);
@@ -111,7 +116,7 @@ export class Plan {
     if (pointer.pointer?.isReference && isTemporary && target.shape === 'scalar') return true;
     if (!isObject(target) || isGhost(target) || this.sight.toggled.has(`apart:${target.id}`))
       return false;
-    if (target.isAtom || target.library?.kind === 'opaque') return true;
+    if (pointer.holds || target.isAtom || isPassing(target)) return true;
     const referrers = this.#referrers.get(target) ?? [];
     const isEntered = referrers.some(
       (each) => wholeTarget(each) !== target || each.pointer?.pastEnd,
@@ -149,10 +154,25 @@ export class Plan {
 
   /** @param {Entity} pointer @param {Entity} target */
   #isStructural(pointer, target) {
-    const [from, to] = [this.nodes.get(pointer.top)?.node, this.nodes.get(target.top)?.node];
+    const [from, to] = [this.nodes.get(hostOf(pointer))?.node, this.nodes.get(target.top)?.node];
     return (
       to !== undefined && (to.via === pointer || (from?.back === pointer && from.parent === to))
     );
+  }
+
+  /** @param {Entity} object */
+  #isHung(object) {
+    const bucket = this.#bucketOf(object);
+    return bucket !== undefined && this.mannerOf(bucket) === 'hung';
+  }
+
+  /** Whether a waiting call of a recursion need not point, since another call does. @param {Entity} pointer @param {Entity} top */
+  #isEcho(pointer, top) {
+    const isWaiting = (/** @type {Entity} */ { top: { call } }) =>
+      call !== undefined && this.#repeated.has(call);
+    if (!isWaiting(pointer)) return false;
+    const isDrawn = (/** @type {Entity} */ each) => isVariable(each) && !isWaiting(each);
+    return this.owners.get(top) !== pointer || Boolean(this.#referrers.get(top)?.some(isDrawn));
   }
 
   /** Whether a name that stands at the target says more than an arrow would. @param {Entity} pointer @param {Entity} target */
@@ -160,7 +180,8 @@ export class Plan {
     if (target.parent?.shape === 'sequence') return true;
     if (pointer.pointer?.pastEnd) return target.shape === 'sequence';
     const { structure } = this.nodes.get(target.top) ?? {};
-    if (!structure || this.hasCards(structure) || pointer.isLink || isGhost(target)) return false;
+    if (!structure) return isVariable(pointer) && this.#isHung(target);
+    if (this.hasCards(structure) || pointer.isLink || isGhost(target)) return false;
     return (
       this.owners.get(target.top) !== pointer || Boolean(this.#bucketOf(structure.root.entity))
     );
@@ -170,12 +191,8 @@ export class Plan {
   #takesWords(pointer, target) {
     const { top } = target;
     if (pointer.pointer?.pastEnd || (target.isInner && !isObject(top))) return true;
-    if (
-      pointer.top.call &&
-      this.#repeated.has(pointer.top.call) &&
-      this.owners.get(top) !== pointer
-    )
-      return true;
+    if (this.#isEcho(pointer, top) || isPassing(pointer.top)) return true;
+    if (top.heldBy) return true;
     if (!isObject(top))
       return isElement(pointer) && (pointer.parent?.length ?? 0) > MOST_ELEMENT_ARROWS;
     const isShownByAnother = top.isString || this.#bucketOf(top) !== pointer;
@@ -187,7 +204,7 @@ export class Plan {
           (each) => each !== pointer && !isVariable(each) && this.mannerOf(each) === 'absorbed',
         );
     return (
-      Boolean(isInNode) || (isElement(pointer) && isShownByAnother && !this.nodes.has(pointer.top))
+      Boolean(isInNode) || (isElement(pointer) && isShownByAnother && !this.nodes.has(hostOf(pointer)))
     );
   }
 
@@ -196,7 +213,7 @@ export class Plan {
     if (this.#isStructural(pointer, target)) return 'structure';
     if (this.#isAbsorbed(pointer, target)) return 'absorbed';
     if (this.#canHang(pointer, target)) return 'hung';
-    if (this.#takesTag(pointer, target)) return isElement(pointer) ? 'words' : 'tag';
+    if (this.#takesTag(pointer, target)) return isElement(pointer) || (pointer.parent && isPassing(pointer.top)) ? 'words' : 'tag';
     return this.#takesWords(pointer, target) || ++this.#arrows > MOST_ARROWS ? 'words' : 'arrow';
   }
 
@@ -224,7 +241,9 @@ export class Plan {
       if (manner !== 'tag' || (call && this.#repeated.has(call))) continue;
       const target = /** @type {Entity} */ (wholeTarget(pointer));
       const at = this.nodes.has(target.top) ? target.top : target;
-      this.tags.set(at, [...(this.tags.get(at) ?? []), pointer]);
+      // An iterator that is an object has the names of the variables that refer to it.
+      const named = isObject(pointer) ? (this.#referrers.get(pointer) ?? []) : [pointer];
+      this.tags.set(at, [...(this.tags.get(at) ?? []), ...named]);
     }
   }
 }

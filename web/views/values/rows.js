@@ -111,14 +111,15 @@ function indexedString(plan, entity) {
     : undefined;
 }
 
-/** @param {Entity} entity */
-function labelOf({ name, pointer, value, home }) {
-  const owner = home === 'global' && value?.owner ? ` (${value.owner})` : '';
-  return `${pointer?.isReference ? '&' : ''}${cut(name, LONGEST_NAME)}${value?.shadowed ? ' (hidden)' : owner}`;
+/** @param {Plan} plan @param {Entity} entity */
+function labelOf({ model }, { name, pointer, value, home }) {
+  const own = `${pointer?.isReference ? '&' : ''}${cut(name, LONGEST_NAME)}`;
+  if (value?.shadowed) return `${own} (hidden)`;
+  return home === 'global' && value?.owner ? model.language.staticName(own, value.owner) : own;
 }
 
 /** @param {Plan} plan @param {Entity} entity @param {Place} place @param {string} [label] @returns {Row[]} */
-export function rowsOf(plan, entity, place, label = labelOf(entity)) {
+export function rowsOf(plan, entity, place, label = labelOf(plan, entity)) {
   const { depth } = place;
   const row = { key: entity.id, label, depth, entity };
   const room = Math.max(LEAST_ROOM, place.room - depth * INDENT - widthOf(label) - 5 * PAD);

@@ -70,7 +70,8 @@ function elementBoxes(plan, sequence, marked, room) {
     width,
     isSpare: true,
   }));
-  return count <= MOST_SPARE_CELLS && fits([...boxes, ...spare]) ? [...boxes, ...spare] : boxes;
+  if (count <= MOST_SPARE_CELLS && fits([...boxes, ...spare])) return [...boxes, ...spare];
+  return length > 0 ? boxes : [{ ...spare[0], text: 'empty', width: stepped(widthOf('empty') + PAD) }];
 }
 
 /** A library's string has no entity for each character. @param {Entity} string @returns {Box[]} */

@@ -24,19 +24,20 @@ function placesAround({ x, y, width, height }, names) {
   ].map((place) => ({ ...place, width: across, height: HEIGHT }));
 }
 
-/** @param {Sheet} sheet @param {Box} box */
-function isFree({ nodes, edges }, box) {
+/** @param {Sheet} sheet @param {Box} box @param {number} width */
+function isFree({ nodes, edges }, box, width) {
   const isCrossed = (/** @type {Point[]} */ points) =>
     points.slice(1).some((to, i) => crosses(points[i], to, box, SPACE));
   return (
     box.x >= 0 &&
+    box.x + box.width <= width &&
     !nodes.some((node) => overlap(node, box)) &&
     !edges.some(({ points }) => isCrossed(points))
   );
 }
 
-/** A node with no room for its names is still outlined, and their own rows name it. @param {Sheet} sheet */
-export function placeTags(sheet) {
+/** A node with no room for its names is still outlined, and their own rows name it. @param {Sheet} sheet @param {number} room */
+export function placeTags(sheet, room) {
   for (const [node, pointers] of sheet.plan.tags) {
     const spot = sheet.spots.get(node);
     if (!spot) continue;
@@ -44,7 +45,7 @@ export function placeTags(sheet) {
     const ways = [names.join(','), `${names.at(-1)},…`].slice(0, names.length);
     const place = ways
       .flatMap((text) => placesAround(spot, text))
-      .find((box) => isFree(sheet, box));
+      .find((box) => isFree(sheet, box, room));
     const { x, y, width, height } = place ?? spot;
     sheet.begin(`tag:${pointers[pointers.length - 1].id}`, { x, y, width, height });
     if (place) sheet.text(place.text, x, y + HEIGHT / 2, 'accent');
