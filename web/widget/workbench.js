@@ -251,7 +251,7 @@ export class Workbench {
     rows.push(
       ['↑ ↓', 'In the picture, pick a value; in the gutter, a line'],
       ['+ − 0', 'In the picture, zoom in, zoom out, or fit'],
-      ['Shift with an arrow', 'In the picture, move it'],
+      ['W A S D', 'In the picture, move it'],
       ['Escape, then Tab', 'Leave the editor'],
     );
     const list = rows.flatMap(([keys, help]) => [
