@@ -8,7 +8,7 @@ import { decodeProgram } from '../../web/runtime/program.js';
 import { sceneToSvg } from '../../web/stage/paint/svg.js';
 import { buildScene, describePicture, SLIDE_WIDTH } from '../../web/views/scene.js';
 import { readLink } from '../../web/widget/links.js';
-import { readSettings } from '../../web/widget/settings.js';
+import { readSettings } from '../../web/widget/store/settings.js';
 import { assertValid } from '../inspect/pictures.js';
 import { buildProgram } from '../support/guests.js';
 import { debugGuest, runGuest } from '../support/sessions.js';

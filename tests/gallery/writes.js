@@ -65,7 +65,8 @@ export function nativeWriteChecker() {
     differing.delete(undefined);
     const at = `step ${snapshot.step}`;
     const isMarked = (entity) => entity && (diff.changed.has(entity.id) || isMarked(entity.parent));
-    for (const entity of differing) assert.ok(isMarked(entity), `${at}: ${entity.id} is not marked`);
+    for (const entity of differing)
+      assert.ok(isMarked(entity), `${at}: ${entity.id} is not marked`);
     for (const { entity, kind, before: was } of diff.changes) {
       let extent = entity;
       while (extent.parent && !now.has(extent.id)) extent = extent.parent;

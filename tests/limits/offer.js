@@ -1,8 +1,8 @@
 // Offers the oversized input that its argument names, and prints the refusal.
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
+import { readFiles } from '../../web/widget/authoring/programs.js';
 import { readLink, writeLink } from '../../web/widget/links.js';
-import { readFiles } from '../../web/widget/programs.js';
 import { buildSource } from '../support/guests.js';
 import { startGuest } from '../support/sessions.js';
 

@@ -2,7 +2,7 @@
 // the first chance after that many slices. The job comes on stdin.
 import { readFileSync } from 'node:fs';
 import { decodeProgram } from '../../web/runtime/program.js';
-import { observe } from '../../web/widget/observe.js';
+import { observe } from '../../web/widget/run/observe.js';
 import { startGuest } from '../support/sessions.js';
 
 const { program, stop, ...options } = JSON.parse(readFileSync(0, 'utf8'));

@@ -4,7 +4,7 @@ import { fromText } from '../../web/runtime/bytes.js';
 import { decodeProgram, encodeProgram } from '../../web/runtime/program.js';
 import { joinWords, splitWords } from '../../web/runtime/words.js';
 import { readLink, writeLink } from '../../web/widget/links.js';
-import { readSettings } from '../../web/widget/settings.js';
+import { readSettings } from '../../web/widget/store/settings.js';
 import { runCommand } from '../support/guests.js';
 
 const files = [

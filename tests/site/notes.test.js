@@ -9,7 +9,7 @@ import { newPage, notesHtml } from '../../tools/site/prose.js';
 import { recordLesson } from '../../tools/site/recording.js';
 import { openSandbox } from '../../tools/site/sandbox.js';
 import { ATTRIBUTE_SETTINGS } from '../../tools/site/settings.js';
-import { readSettings } from '../../web/widget/settings.js';
+import { readSettings } from '../../web/widget/store/settings.js';
 import { buildProgram, memwalk, temporaryFolder } from '../support/guests.js';
 
 const NOTES = '---\nflags: -DN=1\nview: boxes\nfindings: off\n---\n# Swap\n\nText';

@@ -11,7 +11,7 @@ const EDITS = 5;
 const RUNTIME = buildSync({
   stdin: {
     contents: `export { launch } from './web/runtime/launch.js';
-      export { Engine } from './web/widget/engine.js';
+      export { Engine } from './web/widget/run/engine.js';
       export { Downloads } from './web/widget/network/downloads.js';`,
     resolveDir: ROOT,
   },

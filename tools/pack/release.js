@@ -3,7 +3,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { scriptThatProvides } from '../../web/widget/network/scripts.js';
-import { ATTRIBUTES } from '../../web/widget/settings.js';
+import { ATTRIBUTES } from '../../web/widget/store/settings.js';
 import { bundle, bundleAsEs5 } from './bundle.js';
 import { hashOf, writeWhole } from './pieces.js';
 

@@ -1,8 +1,9 @@
 // The controls that spell a statement: a variable, a size or an index, and a button for each form.
 /** @import { Statement } from './statements.js' */
+
+import { button, enable, select, setChoices, textField } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { grouped } from '../ui/wording.js';
-import { button, enable, select, setChoices, textField } from '../widget/controls.js';
 import { MOST_INDEX, parseIndex, parseSize, VARIABLES } from './statements.js';
 
 /** @typedef {Statement['form']} Form */

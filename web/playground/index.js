@@ -6,8 +6,8 @@
 /** @import { Statement } from './statements.js' */
 
 import { toText } from '../runtime/bytes.js';
+import { button, enable, openDialog, select, setText } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
-import { button, enable, openDialog, select, setText } from '../widget/controls.js';
 import { cluster, StatementButtons } from './buttons.js';
 import { playgroundProgram } from './executable.js';
 import { EXPERIMENTS } from './experiments.js';
@@ -90,7 +90,7 @@ class Playground {
     await this.#inTurn(() => this.#show(this.#draft));
   }
 
-  /** Shows what glibc or Valgrind would print at the step on screen. @param {import('../widget/state.js').State} state */
+  /** Shows what glibc or Valgrind would print at the step on screen. @param {import('../widget/store/run.js').State} state */
   update({ snapshot, view }) {
     const report = view.leaks && snapshot?.leaks;
     const lines = report ? leakSummary(report) : snapshot ? abortMessages(snapshot) : [];

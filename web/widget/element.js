@@ -1,15 +1,15 @@
 // The <mem-walk> element: its life on a page, and its public API (web/types/element.d.ts).
 /** @import { MemWalkElement, ProgramInit } from '../types/element.js' */
-/** @import { State } from './state.js' */
+/** @import { State } from './store/run.js' */
 import { concatenate, fromText, toText } from '../runtime/bytes.js';
 import { checkFileName } from '../runtime/program.js';
+import { openFiles } from './authoring/programs.js';
 import { COMMANDS } from './commands.js';
-import { Engine } from './engine.js';
 import { isLink, linkAttributes } from './links.js';
 import { openProgram } from './opening.js';
-import { openFiles } from './programs.js';
+import { Engine } from './run/engine.js';
 import { moveTo } from './run/moves.js';
-import { ATTRIBUTES, attributesOf, readSettings } from './settings.js';
+import { ATTRIBUTES, attributesOf, readSettings } from './store/settings.js';
 import { styleSheet } from './styles/index.js';
 import { watchTheme } from './theme.js';
 import { Workbench } from './workbench.js';

@@ -3,11 +3,11 @@
 //   typed    what was typed for stdin, as a JSON array
 //   program  a stored program, as gzip in base64url. It comes last, so that a cut shows.
 /** @import { Program } from '../types/program.js' */
-/** @import { Attributes } from './settings.js' */
+/** @import { Attributes } from './store/settings.js' */
 import { fromBase64, fromText, toBase64, toText } from '../runtime/bytes.js';
 import { decodeProgram, encodeProgram } from '../runtime/program.js';
 import { compress, inflate } from './network/gzip.js';
-import { ATTRIBUTES } from './settings.js';
+import { ATTRIBUTES } from './store/settings.js';
 
 /** @typedef {{program?: Program, typed?: (string | null)[]}} Cargo */
 

@@ -1,11 +1,11 @@
 // Writes the element as HTML that comes through Markdown and page templates unharmed.
 /** @import { Program, ProgramFile } from '../types/program.js' */
-/** @import { Attributes } from './settings.js' */
+/** @import { Attributes } from './store/settings.js' */
 
 import { fromText, toText } from '../runtime/bytes.js';
 import { isGccSource } from '../runtime/program.js';
 import { element } from '../ui/dom.js';
-import { dedent } from './programs.js';
+import { dedent } from './authoring/programs.js';
 
 /** @param {ProgramFile} file */
 const textOf = ({ bytes }) => toText(bytes).replaceAll('\r\n', '\n');

@@ -3,9 +3,15 @@
 import { createPlayground } from '../playground/index.js';
 import { toText } from '../runtime/bytes.js';
 import { Place } from './authoring/place.js';
+import {
+  downloadProgram,
+  inlineFiles,
+  mergeFiles,
+  openFiles,
+  starterProgram,
+} from './authoring/programs.js';
 import { isLink, readLink, unpack, versionOf } from './links.js';
-import { downloadProgram, inlineFiles, mergeFiles, openFiles, starterProgram } from './programs.js';
-import { withAttributes } from './settings.js';
+import { withAttributes } from './store/settings.js';
 
 /** @param {Workbench} bench @param {HTMLElement} host */
 export async function openProgram(bench, host) {

@@ -1,16 +1,16 @@
 // The three ways to pass on what an element shows: a link, an iframe, and the element itself.
 /** @import { Program } from '../types/program.js' */
-/** @import { Attributes } from './settings.js' */
+/** @import { Attributes } from './store/settings.js' */
 /** @import { Workbench } from './workbench.js' */
 
 import { encodeProgram } from '../runtime/program.js';
 import { joinWords } from '../runtime/words.js';
+import { button, openDialog, saveFile } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
-import { button, openDialog, saveFile } from './controls.js';
 import { linkAttributes, writeLink } from './links.js';
 import { fitsInline, writeMarkup } from './markup.js';
-import { isCompilable } from './settings.js';
-import { writeViewpoint } from './viewpoint.js';
+import { isCompilable } from './store/settings.js';
+import { writeViewpoint } from './store/viewpoint.js';
 
 const SAVED_NAME = 'program.json';
 

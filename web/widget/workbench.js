@@ -1,14 +1,14 @@
 // All that one element shows: its panels, joined to one runner.
 /** @import { Action } from '../types/scene.js' */
 /** @import { Program } from '../types/program.js' */
-/** @import { Line, NamedRange, State, Watch } from './state.js' */
-/** @import { Viewpoint } from './viewpoint.js' */
+/** @import { Line, NamedRange, State, Watch } from './store/run.js' */
+/** @import { Viewpoint } from './store/viewpoint.js' */
 
 import { isSameFile } from '../runtime/sources.js';
+import { openDialog, saveFile, setText } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { Authoring } from './authoring/index.js';
 import { COMMANDS, commandFor, keyName } from './commands.js';
-import { openDialog, saveFile, setText } from './controls.js';
 import { AssemblyPanel } from './panels/assembly.js';
 import { BytesPanel } from './panels/bytes.js';
 import { CompilerPanel } from './panels/compiler.js';
@@ -26,9 +26,9 @@ import { Toolbar } from './panels/toolbar.js';
 import { followEdits } from './run/follow-edits.js';
 import { Runner } from './run/runner.js';
 import { isLive, watchOn } from './run/watches.js';
-import { readSettings } from './settings.js';
 import { openShareDialog } from './sharing.js';
-import { describeStep } from './telling.js';
+import { readSettings } from './store/settings.js';
+import { describeStep } from './store/telling.js';
 
 /** @typedef {import('./run/runner.js').LoadOptions & {isFresh?: boolean}} LoadOptions */
 
@@ -62,9 +62,9 @@ export class Workbench {
   #lastLoad = {};
 
   /**
-   * @param {import('./settings.js').Attributes} attributes
+   * @param {import('./store/settings.js').Attributes} attributes
    * @param {import('./network/downloads.js').Downloads} downloads
-   * @param {import('./engine.js').Engine} engine
+   * @param {import('./run/engine.js').Engine} engine
    * @param {(state: State, before: State) => void} onState
    */
   constructor(attributes, downloads, engine, onState) {

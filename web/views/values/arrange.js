@@ -77,7 +77,8 @@ function heapFigures(plan, clusters, room) {
   const notes = [
     plan.hiddenGarbage > 0 &&
       `and ${counted(plan.hiddenGarbage, 'older object')} that nothing refers to`,
-    plan.model.omitted > 0 && `⋯ ${counted(plan.model.omitted, `more ${plan.model.language.piece}`)}`,
+    plan.model.omitted > 0 &&
+      `⋯ ${counted(plan.model.omitted, `more ${plan.model.language.piece}`)}`,
   ].flatMap((text, i) => (text ? [caption(`heap-note:${i}`, text)] : []));
   /** @type {[string, typeof clusters, Figure[]][]} */
   const parts = [

@@ -65,7 +65,8 @@ export function hangFigures(plan, rows, room) {
     if (!target) return row;
     const { structure } = plan.nodes.get(target) ?? {};
     // One object with a link, among others with none, is no chain.
-    const isAlone = structure?.nodes.length === 1 && targets.some((each) => each && !plan.nodes.has(each));
+    const isAlone =
+      structure?.nodes.length === 1 && targets.some((each) => each && !plan.nodes.has(each));
     if (structure && !isAlone)
       return { ...row, hung: chain(plan, structure, room - COLUMN_ROOM, { isHung: true }) };
     if (!isCells(plan, target)) return { ...row, hung: smallNode(plan, target, { isNamed: true }) };

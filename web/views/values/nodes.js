@@ -117,7 +117,11 @@ function startArrow(sheet, pointer, box, sides) {
  * @param {Side[]} [options.sides] those that no neighbour's arrow takes
  * @returns {Figure}
  */
-export function smallNode(plan, node, { isNamed, label = '', before, after, radius, sides = ALL_SIDES }) {
+export function smallNode(
+  plan,
+  node,
+  { isNamed, label = '', before, after, radius, sides = ALL_SIDES },
+) {
   const cells = dataCells(plan, node, isNamed);
   const isRecord = node.shape === 'record';
   const title = isNamed && isRecord ? cut(shortType(node), 20) : label;
@@ -129,9 +133,10 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
     ),
   );
   const titleWidth = title || cells.length === 0 ? Math.max(ROW, widthOf(title) + 2 * PAD) : 0;
-  const hidden = isRecord && !isNamed
-    ? withHeld(node).filter((part) => part.isLink && part !== before && part !== after)
-    : [];
+  const hidden =
+    isRecord && !isNamed
+      ? withHeld(node).filter((part) => part.isLink && part !== before && part !== after)
+      : [];
   const isUnsure = hidden.some(({ state }) => state === 'unset');
   const start = (before ? LINK : 0) + titleWidth;
   const width = start + sum(widths) + (after || isUnsure ? LINK : 0);
@@ -170,7 +175,13 @@ export function smallNode(plan, node, { isNamed, label = '', before, after, radi
           ]);
       });
       if (before) drawLink(sheet, before, part(0, LINK));
-      if (before) startArrow(sheet, before, part(0, LINK), sides.filter((side) => side !== 'right'));
+      if (before)
+        startArrow(
+          sheet,
+          before,
+          part(0, LINK),
+          sides.filter((side) => side !== 'right'),
+        );
       if (after) drawLink(sheet, after, part(width - LINK, LINK));
       if (after) startArrow(sheet, after, part(width - LINK, LINK), ['right', 'bottom', 'top']);
       if (isUnsure && !after)

@@ -27,7 +27,8 @@ const isElement = ({ parent }) => parent?.shape === 'sequence' || parent?.shape 
 
 /** An object that is only a way to others, such as Java's iterators and map entries. @param {Entity} object */
 const isPassing = ({ library, object }) =>
-  library?.kind === 'opaque' || Boolean(object && ['iterator', 'tuple'].includes(library?.kind ?? ''));
+  library?.kind === 'opaque' ||
+  Boolean(object && ['iterator', 'tuple'].includes(library?.kind ?? ''));
 
 export class Plan {
   /** @type {Map<Entity, Manner>} */
@@ -204,7 +205,8 @@ export class Plan {
           (each) => each !== pointer && !isVariable(each) && this.mannerOf(each) === 'absorbed',
         );
     return (
-      Boolean(isInNode) || (isElement(pointer) && isShownByAnother && !this.nodes.has(hostOf(pointer)))
+      Boolean(isInNode) ||
+      (isElement(pointer) && isShownByAnother && !this.nodes.has(hostOf(pointer)))
     );
   }
 
@@ -213,7 +215,8 @@ export class Plan {
     if (this.#isStructural(pointer, target)) return 'structure';
     if (this.#isAbsorbed(pointer, target)) return 'absorbed';
     if (this.#canHang(pointer, target)) return 'hung';
-    if (this.#takesTag(pointer, target)) return isElement(pointer) || (pointer.parent && isPassing(pointer.top)) ? 'words' : 'tag';
+    if (this.#takesTag(pointer, target))
+      return isElement(pointer) || (pointer.parent && isPassing(pointer.top)) ? 'words' : 'tag';
     return this.#takesWords(pointer, target) || ++this.#arrows > MOST_ARROWS ? 'words' : 'arrow';
   }
 

@@ -71,7 +71,9 @@ function elementBoxes(plan, sequence, marked, room) {
     isSpare: true,
   }));
   if (count <= MOST_SPARE_CELLS && fits([...boxes, ...spare])) return [...boxes, ...spare];
-  return length > 0 ? boxes : [{ ...spare[0], text: 'empty', width: stepped(widthOf('empty') + PAD) }];
+  return length > 0
+    ? boxes
+    : [{ ...spare[0], text: 'empty', width: stepped(widthOf('empty') + PAD) }];
 }
 
 /** A library's string has no entity for each character. @param {Entity} string @returns {Box[]} */

@@ -25,7 +25,13 @@ export function tree(plan, { root, isBinary }) {
   /** @param {StructureNode} [node] @returns {Twig} */
   const twig = (node) => ({
     node,
-    figure: node && smallNode(plan, node.entity, { label: cut(edgeLabel(node), 10), radius: 4, sides: node.children.length > 0 ? ['left', 'top', 'right'] : undefined }),
+    figure:
+      node &&
+      smallNode(plan, node.entity, {
+        label: cut(edgeLabel(node), 10),
+        radius: 4,
+        sides: node.children.length > 0 ? ['left', 'top', 'right'] : undefined,
+      }),
   });
   const childrenOf = (/** @type {Twig} */ { node }) => {
     if (!node?.children.length) return [];

@@ -7,12 +7,12 @@ import { NEEDS_JAVAC } from '../../runtime/languages/java.js';
 import { isBuilt, isSource } from '../../runtime/program.js';
 import { isSameFile } from '../../runtime/sources.js';
 import { element } from '../../ui/dom.js';
-import { EditPanel } from '../panels/edit.js';
-import { mergeFiles, openFiles, readFiles, starterProgram } from '../programs.js';
 import { followEdits } from '../run/follow-edits.js';
-import { isCompilable } from '../settings.js';
+import { isCompilable } from '../store/settings.js';
 import { hasUnstoredDrafts } from './drafts.js';
+import { EditPanel } from './edit-panel.js';
 import { Keeper } from './keeper.js';
+import { mergeFiles, openFiles, readFiles, starterProgram } from './programs.js';
 import { showRecentPrograms } from './recent.js';
 import { describeSetup, subjectOf, withSetup } from './setup.js';
 

@@ -3,9 +3,9 @@
 
 import { toText } from '../../runtime/bytes.js';
 import { isSource } from '../../runtime/program.js';
+import { button, openDialog } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { counted } from '../../ui/wording.js';
-import { button, openDialog } from '../controls.js';
 import { deleteDraft, listDrafts, writeDraft } from './drafts.js';
 
 const PREVIEW_LINES = 4;

@@ -1,12 +1,12 @@
 // The current function's instructions or bytecode, under the source lines that they came from.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { isSameFile } from '../../runtime/sources.js';
 import { compilerInputs } from '../../runtime/toolchain.js';
+import { reveal, scroller, select } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { shortAddress } from '../../ui/wording.js';
-import { reveal, scroller, select } from '../controls.js';
 
 // More would hold up the page; C++ with its templates gets there.
 const MOST_LISTING_LINES = 2000;

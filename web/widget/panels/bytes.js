@@ -1,8 +1,9 @@
 // Memory as bytes: the current frame, or whatever the reader picks.
-/** @import { NamedRange, State } from '../state.js' */
+/** @import { NamedRange, State } from '../store/run.js' */
+
+import { button, scroller, textField } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped, shortAddress } from '../../ui/wording.js';
-import { button, scroller, textField } from '../controls.js';
 
 const ROW_BYTES = 8;
 const PAGE_BYTES = 512;

@@ -1,7 +1,8 @@
 // All that the compiler said, as it said it.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { scroller, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { scroller, setText } from '../controls.js';
 
 const SHOWN_CHARACTERS = 64 * 1024;
 

@@ -1,8 +1,9 @@
 // The program's terminal: what it has written up to this step, and a line to type its input on.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { button, scroller, textField } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
-import { button, scroller, textField } from '../controls.js';
 
 const STREAM_CLASSES = ['stdin', 'stdout', 'stderr'];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes begin with one

@@ -1,10 +1,10 @@
 // What the step did, in words, and a walk through the decisions of its allocator calls.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 
 import { explainDecisions } from '../../explain/allocator.js';
+import { button, enable, scroller, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { button, enable, scroller, setText } from '../controls.js';
-import { describeStep } from '../telling.js';
+import { describeStep } from '../store/telling.js';
 
 export class ExplanationPanel {
   name = 'explanation';

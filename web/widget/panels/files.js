@@ -1,11 +1,11 @@
 // The files that the program has written, as they are at this step.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { PROGRAM_FOLDER } from '../../runtime/program.js';
+import { button, saveFile, scroller, select, setChoices } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
-import { button, saveFile, scroller, select, setChoices } from '../controls.js';
 
 const SHOWN_BYTES = 32 * 1024;
 const SHOWN_BINARY_BYTES = 1024;

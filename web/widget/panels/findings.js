@@ -1,10 +1,11 @@
 // The memory errors so far, and the leak check.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 /** @import { LeakReport } from '../../types/heap.js' */
 /** @import { Finding, Site } from '../../types/snapshot.js' */
+
+import { button, scroller } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { counted } from '../../ui/wording.js';
-import { button, scroller } from '../controls.js';
 
 const LEAK_CLASSES = /** @type {const} */ ([
   ['definitely', 'definitely lost'],

@@ -1,7 +1,8 @@
 // The choice of level, and of the two views that stand beside the levels.
 /** @import { Mode } from '../../types/scene.js' */
+
+import { button } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { button } from '../controls.js';
 
 /** @type {Record<Mode, [label: string, hint: string]>} */
 const MODES = {

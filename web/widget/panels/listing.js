@@ -1,13 +1,13 @@
 // One source file, with a gutter for breakpoints.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { isText } from '../../runtime/program.js';
 import { isSameFile } from '../../runtime/sources.js';
+import { reveal } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
-import { reveal } from '../controls.js';
-import { actorOf } from '../telling.js';
+import { actorOf } from '../store/telling.js';
 import { highlight } from './highlight.js';
 
 // Past these, laying the text out would hold up the page.

@@ -1,7 +1,8 @@
 // One banner for whatever the reader should know just now: a failure, a message, or a wait.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { button, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { button, setText } from '../controls.js';
 
 /** @typedef {{text: string, isError?: boolean, action?: [label: string, act: () => unknown]}} Message */
 

@@ -1,13 +1,13 @@
 // A row for what shapes the run: switches that restart it, the thread to step, and watchpoints.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 /** @import { Program } from '../../types/program.js' */
 
 import { languageOf } from '../../runtime/languages/index.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
+import { button, select, setChoices, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { counted } from '../../ui/wording.js';
-import { button, select, setChoices, setText } from '../controls.js';
-import { isCompilable, withFlags } from '../settings.js';
+import { isCompilable, withFlags } from '../store/settings.js';
 
 /**
  * @typedef {object} Switch

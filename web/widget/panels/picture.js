@@ -1,6 +1,6 @@
 // The stage with its level control, and the reader's choices of level, folds and selection.
 /** @import { Action, Level, Mode, Showing } from '../../types/scene.js' */
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 import { sourceReader } from '../../runtime/sources.js';
 import { Stage } from '../../stage/index.js';
 import { element } from '../../ui/dom.js';

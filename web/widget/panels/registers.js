@@ -1,6 +1,7 @@
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { scroller } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { scroller } from '../controls.js';
 
 export class RegistersPanel {
   name = 'registers';

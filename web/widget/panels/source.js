@@ -1,10 +1,10 @@
 // The program's files, following the one that is running.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 
 import { isSameFile } from '../../runtime/sources.js';
+import { button } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { button } from '../controls.js';
-import { actorOf } from '../telling.js';
+import { actorOf } from '../store/telling.js';
 import { Listing } from './listing.js';
 
 export class SourcePanel {

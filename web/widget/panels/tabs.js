@@ -1,7 +1,8 @@
 // A row of tabs over panels, of which only the visible one is kept up to date.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { button, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { button, setText } from '../controls.js';
 
 /**
  * @typedef {object} Panel

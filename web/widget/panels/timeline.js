@@ -1,8 +1,9 @@
 // A slider over the steps run so far, marked with mallocs, frees, collections and findings.
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
+
+import { setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
-import { setText } from '../controls.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 /** Where each kind of mark runs down the track, in pixels. */

@@ -1,8 +1,9 @@
-/** @import { State } from '../state.js' */
+/** @import { State } from '../store/run.js' */
 /** @import { Command } from '../commands.js' */
+
+import { button, enable, select, setChoices, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { COMMANDS, keyName } from '../commands.js';
-import { button, enable, select, setChoices, setText } from '../controls.js';
 import { Timeline } from './timeline.js';
 
 const { restart, back, step, over, out, run, stop, compile, compileAndRun, edit, share } = COMMANDS;

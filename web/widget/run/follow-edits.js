@@ -1,6 +1,6 @@
 // Carries breakpoints and watchpoints over from a program to its next version.
 /** @import { Program, ProgramFile } from '../../types/program.js' */
-/** @import { Line, State } from '../state.js' */
+/** @import { Line, State } from '../store/run.js' */
 import { diffArrays } from 'diff';
 import { toText } from '../../runtime/bytes.js';
 import { isSameFile } from '../../runtime/sources.js';

@@ -2,7 +2,7 @@
 /** @import { Program } from '../../types/program.js' */
 import { compileToAssembly } from '../../runtime/toolchain.js';
 import { splitWords } from '../../runtime/words.js';
-import { Engine } from '../engine.js';
+import { Engine } from './engine.js';
 
 export class GccListing {
   #assets;

@@ -1,7 +1,7 @@
 // The element's moves that take several of the debugger's.
 /** @import { Move, Progress } from '../../types/debug-commands.js' */
 /** @import { Session } from '../../runtime/session.js' */
-/** @import { ThreadChoice } from '../state.js' */
+/** @import { ThreadChoice } from '../store/run.js' */
 
 // Run ahead at the start, so that a short program's timeline is whole from the first step.
 const LOOK_AHEAD_BUDGETS = 3;

@@ -2,17 +2,17 @@
 /** @import { Move } from '../../types/debug-commands.js' */
 /** @import { Program } from '../../types/program.js' */
 /** @import { Session } from '../../runtime/session.js' */
-/** @import { Line, State, ThreadChoice, Watch } from '../state.js' */
+/** @import { Line, State, ThreadChoice, Watch } from '../store/run.js' */
 import { fromText } from '../../runtime/bytes.js';
 import { languageOf } from '../../runtime/languages/index.js';
 import { launch } from '../../runtime/launch.js';
 import { unlessAborted } from '../../runtime/session.js';
 import { ModuleCrash } from '../../runtime/wasm-connection.js';
-import { observe } from '../observe.js';
-import { freshRun, initialState } from '../state.js';
+import { freshRun, initialState } from '../store/run.js';
 import { followEdits } from './follow-edits.js';
 import { GccListing } from './gcc-listing.js';
 import { lookAhead, moveTo, repeatChoices } from './moves.js';
+import { observe } from './observe.js';
 import { lookForWatched, sendBreakpoints, sendWatchpoints, stopOf } from './stops.js';
 import { findWatched } from './watches.js';
 
@@ -54,7 +54,7 @@ export class Runner {
   #wakeReader = () => {};
   #startInstructions = '';
 
-  /** @param {import('../engine.js').Engine} engine @param {() => void} onChange */
+  /** @param {import('./engine.js').Engine} engine @param {() => void} onChange */
   constructor(engine, onChange) {
     this.#engine = engine;
     this.gccListing = new GccListing(engine.assets);
@@ -97,7 +97,7 @@ export class Runner {
     });
   }
 
-  /** @param {import('../state.js').NamedRange} range */
+  /** @param {import('../store/run.js').NamedRange} range */
   goToLastWrite({ name, address, size }) {
     return this.move({ action: 'last-write', address, size }, [{ name, address, size }]);
   }

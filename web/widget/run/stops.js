@@ -1,7 +1,7 @@
 // Tells the debugger of the reader's breakpoints and watchpoints.
 /** @import { Move, Progress } from '../../types/debug-commands.js' */
 /** @import { Session } from '../../runtime/session.js' */
-/** @import { Line, State, Watch } from '../state.js' */
+/** @import { Line, State, Watch } from '../store/run.js' */
 import { isSameFile } from '../../runtime/sources.js';
 import { findWatched, rangesOf } from './watches.js';
 

@@ -1,7 +1,7 @@
 // A watchpoint is on bytes, which an edit or a switch may move. So each also remembers the way to
 // its value from a variable, and is found again by that in the next run.
 /** @import { Snapshot, Value } from '../../types/snapshot.js' */
-/** @import { NamedRange, Watch } from '../state.js' */
+/** @import { NamedRange, Watch } from '../store/run.js' */
 
 const FOLLOW = '*';
 

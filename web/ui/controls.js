@@ -1,5 +1,5 @@
 // Small pieces that the panels are built from. Strings always stay text.
-import { element } from '../ui/dom.js';
+import { element } from './dom.js';
 
 /** @param {string} label @param {() => unknown} action @param {Record<string, string>} [attributes] */
 export function button(label, action, attributes = {}) {

@@ -1,13 +1,13 @@
 // Keeps one worker alive for an element, and replaces it when it dies or the language changes.
 // The worker outlasts each program, since the compiler's decoded code halves the next compile.
-import { Session } from '../runtime/session.js';
-import { WorkerConnection } from '../worker/connection.js';
+import { Session } from '../../runtime/session.js';
+import { WorkerConnection } from '../../worker/connection.js';
 
 export class Engine {
   /** @type {{module: string, opening: Promise<{connection: WorkerConnection, session: Session}>} | undefined} */
   #current;
 
-  /** @param {import('../types/packs.js').Assets} assets */
+  /** @param {import('../../types/packs.js').Assets} assets */
   constructor(assets) {
     this.assets = assets;
   }

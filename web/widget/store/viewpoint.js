@@ -1,8 +1,8 @@
 // The rest of what a reader sees, which the other attributes cannot say. Share writes it as JSON
 // in the `viewpoint` attribute, so it may come from anyone.
-/** @import { View } from '../types/inspect-commands.js' */
-/** @import { Program } from '../types/program.js' */
-/** @import { NamedRange, ThreadChoice, Watch } from './state.js' */
+/** @import { View } from '../../types/inspect-commands.js' */
+/** @import { Program } from '../../types/program.js' */
+/** @import { NamedRange, ThreadChoice, Watch } from './run.js' */
 
 /**
  * @typedef {object} Viewpoint
@@ -15,7 +15,7 @@
  * @property {string} [file] the source file shown
  * @property {NamedRange} [bytes]
  * @property {View} [view]
- * @property {import('../types/scene.js').Level} [level] that of the tables, or behind the map
+ * @property {import('../../types/scene.js').Level} [level] that of the tables, or behind the map
  * @property {string[]} [folds] opened or closed in the picture
  * @property {Watch[]} [watched]
  * @property {Program['options']} [options] in place of a hosted program's own

@@ -1,6 +1,6 @@
 // The element's attributes, which are also the parameters of a link.
-import { isGccSource } from '../runtime/program.js';
-import { splitWords } from '../runtime/words.js';
+import { isGccSource } from '../../runtime/program.js';
+import { splitWords } from '../../runtime/words.js';
 import { readViewpoint } from './viewpoint.js';
 
 export const ATTRIBUTES = [
@@ -71,9 +71,9 @@ export function readSettings(attributes) {
 
 /**
  * Lets the attributes overrule what a program came with.
- * @param {import('../types/program.js').Program} program
+ * @param {import('../../types/program.js').Program} program
  * @param {Attributes} attributes
- * @returns {import('../types/program.js').Program}
+ * @returns {import('../../types/program.js').Program}
  */
 export function withAttributes(program, { flags, args, input, allocator, aslr }) {
   return {
@@ -90,10 +90,10 @@ export function withAttributes(program, { flags, args, input, allocator, aslr })
   };
 }
 
-/** Whether the page could build this program from its sources. @param {import('../types/program.js').Program} program */
+/** Whether the page could build this program from its sources. @param {import('../../types/program.js').Program} program */
 export const isCompilable = ({ files }) => files.some(isGccSource);
 
-/** New flags make the executable stale. @param {import('../types/program.js').Program} program @param {string} flags */
+/** New flags make the executable stale. @param {import('../../types/program.js').Program} program @param {string} flags */
 export function withFlags(program, flags) {
   const isStale = flags.trim() !== (program.flags ?? '').trim() && isCompilable(program);
   return { ...program, flags, built: isStale ? undefined : program.built };

@@ -1,16 +1,16 @@
 // What the panels draw. The runner changes it; they only read it.
-/** @import { Program, Diagnostic } from '../types/program.js' */
-/** @import { Finding, Snapshot } from '../types/snapshot.js' */
-/** @import { DebugCommands, Progress } from '../types/debug-commands.js' */
+/** @import { Program, Diagnostic } from '../../types/program.js' */
+/** @import { Finding, Snapshot } from '../../types/snapshot.js' */
+/** @import { DebugCommands, Progress } from '../../types/debug-commands.js' */
 
 /** @typedef {{file: string, line: number}} Line */
-/** @typedef {import('../types/scene.js').Range & {name: string}} NamedRange */
+/** @typedef {import('../../types/scene.js').Range & {name: string}} NamedRange */
 /**
  * @typedef {object} Watch
  * @property {string} name
  * @property {number} size
  * @property {string} [address] missing until its value has been found in this run
- * @property {import('../types/debug-commands.js').WatchedRange['frame']} [frame] that of a local
+ * @property {import('../../types/debug-commands.js').WatchedRange['frame']} [frame] that of a local
  * @property {string[]} [path] the way to it from a variable
  * @property {Line} [setAt] the line about to run when the reader chose it
  */
@@ -39,11 +39,11 @@ export function freshRun() {
     output: {
       from: 0,
       length: 0,
-      spans: /** @type {import('../runtime/session.js').Span[]} */ ([]),
+      spans: /** @type {import('../../runtime/session.js').Span[]} */ ([]),
     },
     /** What the reader has typed for stdin; null is end-of-file. */
     typed: /** @type {(string | null)[]} */ ([]),
-    view: /** @type {import('../types/inspect-commands.js').View} */ ({}),
+    view: /** @type {import('../../types/inspect-commands.js').View} */ ({}),
     /** In order of time. */
     choices: /** @type {ThreadChoice[]} */ ([]),
     markedChunks: /** @type {string[]} */ ([]),
@@ -58,7 +58,7 @@ export function initialState() {
     ...freshRun(),
     activity: /** @type {Activity} */ ('idle'),
     /** The level last chosen, which tables and sentences follow. */
-    level: /** @type {import('../types/scene.js').Level} */ ('memory'),
+    level: /** @type {import('../../types/scene.js').Level} */ ('memory'),
     program: /** @type {Program} */ ({ files: [] }),
     /** These two refer to `program`. */
     breakpoints: /** @type {Line[]} */ ([]),

@@ -1,8 +1,8 @@
 // The present step in words, for the panels and for screen readers.
-/** @import { State } from './state.js' */
-import { explainStep } from '../explain/explain.js';
-import { toText } from '../runtime/bytes.js';
-import { sourceReader } from '../runtime/sources.js';
+/** @import { State } from './run.js' */
+import { explainStep } from '../../explain/explain.js';
+import { toText } from '../../runtime/bytes.js';
+import { sourceReader } from '../../runtime/sources.js';
 
 const ECHO = 0;
 

@@ -1,5 +1,5 @@
 // Reads from a session all that the page shows of the current step.
-import { lookAround } from '../runtime/look.js';
+import { lookAround } from '../../runtime/look.js';
 
 // Enough scrollback for any lesson, and little enough to lay out within a frame.
 const CONSOLE_BYTES = 32 * 1024;
@@ -8,7 +8,7 @@ const MOST_MARKS = 200;
 // Leaked blocks are marked at every step while scanning the heap takes no time to speak of.
 const SMALL_HEAP_BYTES = 256 * 1024;
 
-/** @param {import('./state.js').State['snapshot']} snapshot */
+/** @param {import('../store/run.js').State['snapshot']} snapshot */
 function isSmall(snapshot) {
   const { chunks = [], omitted = [] } = snapshot?.heap ?? {};
   const used = chunks.reduce((bytes, { state, size }) => bytes + (state === 'top' ? 0 : size), 0);
@@ -16,8 +16,8 @@ function isSmall(snapshot) {
 }
 
 /**
- * @param {import('../runtime/session.js').Session} session
- * @param {import('./state.js').State} state what is shown now
+ * @param {import('../../runtime/session.js').Session} session
+ * @param {import('../store/run.js').State} state what is shown now
  * @param {boolean} hasFindings
  */
 export async function observe(session, state, hasFindings) {

@@ -1,15 +1,15 @@
 // The places that an element's program comes from: its children, a URL, or the reader's disk.
-/** @import { Program, ProgramFile } from '../types/program.js' */
-import { fromText, toText } from '../runtime/bytes.js';
-import { NEEDS_JAVAC } from '../runtime/languages/java.js';
+/** @import { Program, ProgramFile } from '../../types/program.js' */
+import { fromText, toText } from '../../runtime/bytes.js';
+import { NEEDS_JAVAC } from '../../runtime/languages/java.js';
 import {
   checkFileName,
   decodeProgram,
   isSource,
   isText,
   programFromFiles,
-} from '../runtime/program.js';
-import { isCompilable } from './settings.js';
+} from '../../runtime/program.js';
+import { isCompilable } from '../store/settings.js';
 
 // A statically linked C++ program with debug information is about a third of this.
 const BIGGEST_FILE = 32 * 1024 * 1024;
@@ -81,7 +81,7 @@ export function dedent(text) {
   return `${lines.map((line) => line.slice(indent)).join('\n')}\n`;
 }
 
-/** @param {import('./network/downloads.js').Downloads} downloads @param {URL} url */
+/** @param {import('../network/downloads.js').Downloads} downloads @param {URL} url */
 export async function downloadProgram(downloads, url) {
   const name = decodeURIComponent(url.pathname).split('/').at(-1) || 'main.c';
   const file = { name, bytes: await downloads.file(url.href) };

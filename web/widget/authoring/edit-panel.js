@@ -5,16 +5,16 @@ import { fromText, toText } from '../../runtime/bytes.js';
 import { checkFileName, isText } from '../../runtime/program.js';
 import { isSameFile } from '../../runtime/sources.js';
 import { joinWords, splitWords } from '../../runtime/words.js';
+import { button, enable, textField, VERBATIM } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
-import { button, enable, textField, VERBATIM } from '../controls.js';
-import { withFlags } from '../settings.js';
+import { withFlags } from '../store/settings.js';
 
 /** @typedef {{file: ProgramFile}} Tab A tab outlasts the versions of its file. */
 /**
  * @typedef {object} EditEvents
  * @property {() => void} onChange
- * @property {(message: import('./notice.js').Message) => void} say
+ * @property {(message: import('../panels/notice.js').Message) => void} say
  */
 
 const CODE = /\.(c|cc|cpp|cxx|h|hh|hpp|java)$/i;
