@@ -60,15 +60,15 @@ const SHOWN = {
 test("the front page's picture needs no scrolling at 1280 by 800, at any step", async (t) => {
   const { page } = await open(t, 'index.html');
   const hidden = await (await firstWidget(page)).evaluate(async (widget) => {
-    const scroller = widget.shadowRoot
-      .querySelector('.picture')
-      .shadowRoot.querySelector('.scroller');
-    let most = widget.getBoundingClientRect().bottom - innerHeight;
-    while ((await widget.step()).status.state === 'running')
-      most = Math.max(most, scroller.scrollHeight - scroller.clientHeight);
-    return most;
+    const surface = widget.shadowRoot.querySelector('.stage').shadowRoot.querySelector('.surface');
+    const sides = widget.getBoundingClientRect().bottom > innerHeight ? ['below the window'] : [];
+    while ((await widget.step()).status.state === 'running') {
+      await new Promise(requestAnimationFrame);
+      if (surface.dataset.more) sides.push(`${surface.dataset.more} at ${widget.snapshot.step}`);
+    }
+    return sides;
   });
-  assert.equal(hidden, 0);
+  assert.deepEqual(hidden, []);
 });
 
 test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {

@@ -12,6 +12,13 @@ import { styleFeatures } from './style-features.js';
 
 /** What a browser may ignore with no harm done, and what happens then. */
 const OPTIONAL = {
+  'api.Element.touchmove_event': 'Safari on a Mac has no touch screen',
+  'api.Element.touchstart_event': 'Safari on a Mac has no touch screen',
+  'api.Element.wheel_event': 'on iOS, fingers move the picture',
+  'api.HTMLCanvasElement.contextrestored_event': 'a lost picture is back at the next step',
+  'api.Touch': 'Safari on a Mac has no touch screen',
+  'api.TouchEvent': 'Safari on a Mac has no touch screen',
+  'api.TouchList': 'Safari on a Mac has no touch screen',
   'api.Window.beforeunload_event': 'on iOS, only the notice says that edits are not saved',
   'css.properties.contain-intrinsic-height': 'matters only with content-visibility',
   'css.properties.content-visibility': 'a long listing is laid out whole',

@@ -2,15 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryScene } from '../../web/views/memory/layout.js';
+import { randomSource } from '../support/random.js';
 import { arrowsIn, assertTidy } from './geometry.js';
-
-function randomSource(seed) {
-  let state = seed;
-  return (below) => {
-    state = (state * 48271) % 2147483647;
-    return state % below;
-  };
-}
 
 function randomRow(random, key) {
   const row = {

@@ -94,7 +94,7 @@ test('a value can be watched, and traced to its last write', async (t) => {
     await see(page, '.listing .line.previous', 'total = 4;');
   };
   const chooseForTotal = async (action) => {
-    await page.locator('.memory .scroller').focus();
+    await page.getByRole('application', { name: /Memory diagram/ }).focus();
     for (
       let presses = 0;
       !(await page.locator('.memory [aria-live]', { hasText: 'total' }).count());

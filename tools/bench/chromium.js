@@ -9,11 +9,18 @@ import { listen, sendFile } from '../cli/static-server.js';
  * @param {() => Promise<unknown>} action
  */
 async function timeWithFrame(action) {
+  // Always first in its frame, so that what the page draws in that frame counts.
+  let frameStart = 0;
+  const tick = () => {
+    frameStart = performance.now();
+    request = requestAnimationFrame(tick);
+  };
+  let request = requestAnimationFrame(tick);
   const start = performance.now();
   await action();
   const acting = performance.now() - start;
   await new Promise(requestAnimationFrame);
-  const frameStart = performance.now();
+  cancelAnimationFrame(request);
   await scheduler.postTask(() => {}, { priority: 'user-blocking' });
   return acting + performance.now() - frameStart;
 }

@@ -26,7 +26,15 @@ function textForPage(path) {
 rmSync(join(dist, FOLDER), { recursive: true, force: true });
 /** @type {import('../../web/types/release.js').Parts} */
 const parts = {
-  scripts: { 'editor.js': storeScript('editor', bundle("import './web/widget/editor/index.js';")) },
+  scripts: {
+    'editor.js': storeScript('editor', bundle("import './web/widget/editor/index.js';")),
+    'gestures.js': storeScript(
+      'gestures',
+      bundle(`import { listenToGestures } from './web/stage/gestures.js';
+        import { provide } from './web/widget/network/scripts.js';
+        provide(listenToGestures);`),
+    ),
+  },
   files: Object.fromEntries(paths.map((path) => [relative(dist, path), textForPage(path)])),
 };
 const release = storeScript(

@@ -64,7 +64,9 @@ function libraryRows(root, site) {
 function npmRows(root, site) {
   const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
   const folders = new Set(
-    Object.keys(packages).filter((folder) => /\/(@codemirror\/|(diff|fflate)$)/.test(folder)),
+    Object.keys(packages).filter((folder) =>
+      /^node_modules\/(@codemirror\/|(d3-\w+|diff|fflate|tinyqueue)$)/.test(folder),
+    ),
   );
   for (const folder of folders) {
     for (const name of Object.keys(packages[folder].dependencies ?? {}))
@@ -94,7 +96,7 @@ ${table(['Package', 'Version', 'Source'], guestRows())}
 <p>These are compiled from Debian’s source packages, which <code>apt-get source</code> fetches likewise. Emscripten supplies its own C library and LLVM’s C++ demangler.</p>
 ${table(['Package', 'Version'], libraryRows(root, site))}
 <h2>Libraries in the page</h2>
-<p>CodeMirror and its parts, jsdiff and fflate come from npm, source included.</p>
+<p>CodeMirror and its parts, parts of D3, jsdiff, fflate and tinyqueue come from npm, source included.</p>
 ${table(['Package', 'Version'], npmRows(root, site))}
 </article>`;
 }

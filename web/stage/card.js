@@ -1,5 +1,5 @@
 // The small card beside an item: its details on hover, and its choices too once it is selected.
-/** @import { Box, Choice, Item } from '../types/scene.js' */
+/** @import { Action, Box, Item } from '../types/scene.js' */
 import { element } from '../ui/dom.js';
 
 const LONGEST_LINE = 300;
@@ -11,10 +11,10 @@ export class Card {
 
   /**
    * @param {Item} item
-   * @param {Box} window The part of the scene in view.
-   * @param {(choice: Choice) => void} [onChoice]
+   * @param {Box} box Where the item lies in the pane.
+   * @param {(action: Action) => void} [onChoice]
    */
-  show(item, window, onChoice) {
+  show(item, box, onChoice) {
     const card = this.element;
     const lines = item
       .describe()
@@ -27,17 +27,18 @@ export class Card {
     if (onChoice && choices.length > 0) {
       const buttons = choices.map((choice) => {
         const button = element('button', { type: 'button' }, [choice.label]);
-        button.addEventListener('click', () => onChoice(choice));
+        button.addEventListener('click', () => onChoice(choice.action));
         return button;
       });
       card.append(element('div', { class: 'choices' }, buttons));
     }
     card.classList.toggle('passing', !this.isPinned);
     card.hidden = false;
-    const below = item.y + item.height + 4 - window.y;
-    const above = item.y - window.y - card.offsetHeight - 4;
-    const left = Math.min(item.x - window.x + 16, window.width - card.offsetWidth - 8);
-    card.style.top = `${below + card.offsetHeight <= window.height ? below : Math.max(4, above)}px`;
+    const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (card.parentElement);
+    const below = box.y + box.height + 4;
+    const above = box.y - card.offsetHeight - 4;
+    const left = Math.min(box.x + 16, clientWidth - card.offsetWidth - 8);
+    card.style.top = `${below + card.offsetHeight <= clientHeight ? below : Math.max(4, above)}px`;
     card.style.left = `${Math.max(8, left)}px`;
   }
 

@@ -1,5 +1,6 @@
 // The stage draws what it is told to, and says what the reader asked for. It owns only the camera.
-/** @import { Action, Mode, Showing } from '../types/scene.js' */
+// However often it is told, it lays out and paints once a frame.
+/** @import { Action, Mode, Room, Showing } from '../types/scene.js' */
 import { element } from '../ui/dom.js';
 import {
   buildColumns,
@@ -8,11 +9,12 @@ import {
   EMPTY_SCENE,
   SLIDE_WIDTH,
 } from '../views/scene.js';
+import { measure, watchMeasures } from './measures.js';
 import { sceneToPng } from './paint/canvas.js';
 import { sceneToSvg } from './paint/svg.js';
+import { Pane } from './pane.js';
 import { STYLES } from './styles.js';
 import { Tables } from './tables.js';
-import { Viewport } from './viewport.js';
 
 // While only a screen reader can meet the tables, they wait for a pause in the stepping.
 const TABLES_DELAY = 150;
@@ -20,13 +22,37 @@ const TABLES_DELAY = 150;
 /** @param {Showing} showing @returns {Mode} */
 const drawnMode = ({ mode, level }) => (mode === 'tables' ? level : mode);
 
+/** @param {Showing} showing @param {Pick<Room, 'width'> & Partial<Room>} room */
+const sceneOf = (showing, room) =>
+  showing.picture
+    ? buildScene(showing.picture, { ...room, mode: drawnMode(showing), toggled: showing.folds })
+    : EMPTY_SCENE;
+
+/** @param {Showing} showing */
+const momentOf = ({ picture }) =>
+  String([picture?.snapshot.instructions, picture?.snapshot.thread, picture?.markedChunks]);
+
+/** @param {Showing | undefined} before @param {Showing} now @returns {import('./pane.js').Cause | undefined} */
+function causeOf(before, now) {
+  if (!before?.picture || before.mode !== now.mode || drawnMode(before) !== drawnMode(now))
+    return 'view';
+  if (momentOf(before) !== momentOf(now)) return 'step';
+  return before.picture !== now.picture || before.folds !== now.folds ? 'detail' : undefined;
+}
+
 export class Stage {
-  #viewport;
+  #lifetime = new AbortController();
   #tables = new Tables();
+  #apology = element('p', { class: 'apology', role: 'alert', hidden: '' }, [
+    'This step could not be drawn. Try another level, or another step.',
+  ]);
+  #pane;
   #root;
-  #resizes = new ResizeObserver(() => this.#draw(false));
   /** @type {Showing} */
   #showing = { mode: 'memory', level: 'memory', folds: new Set(), theme: 'light' };
+  /** @type {Showing | undefined} */
+  #drawn;
+  #request = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #tablesTimer;
 
@@ -34,72 +60,88 @@ export class Stage {
    * @param {HTMLElement} host Gets a shadow root, which the stage fills. It needs a height.
    * @param {{onAction: (action: Action) => void, loadScript: (name: string) => Promise<any>}} links
    */
-  constructor(host, { onAction }) {
-    this.#viewport = new Viewport(({ action }) => onAction(action));
-    this.#root = element('div', { class: 'diagram' }, [
-      element('div', { class: 'stage' }, [...this.#viewport.elements, this.#tables.element]),
+  constructor(host, links) {
+    this.#pane = new Pane({ ...links, redraw: () => this.#redraw() });
+    this.#root = element('div', { class: 'root' }, [
+      this.#pane.element,
+      this.#tables.element,
+      this.#apology,
     ]);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLES);
     const shadow = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
     shadow.adoptedStyleSheets = [sheet];
     shadow.replaceChildren(this.#root);
-    this.#resizes.observe(host);
+    watchMeasures(this.#root, () => this.#redraw(), this.#lifetime.signal);
   }
 
   /** @param {Showing} showing */
   show(showing) {
-    const { picture, mode, theme } = showing;
     const before = this.#showing;
+    const { mode, theme, selection } = showing;
     this.#showing = showing;
     this.#root.dataset.theme = theme;
-    this.#viewport.hidden = mode === 'tables';
+    this.#pane.element.hidden = mode === 'tables';
+    this.#pane.selection = selection;
     this.#tables.isSeen = mode === 'tables';
-    this.#draw(
-      mode !== before.mode ||
-        picture?.snapshot.instructions !== before.picture?.snapshot.instructions ||
-        String(picture?.markedChunks) !== String(before.picture?.markedChunks),
-    );
-    this.#updateTables();
+    this.#redraw();
+    if (!causeOf(before, showing)) return;
+    clearTimeout(this.#tablesTimer);
+    if (mode !== 'tables') this.#tablesTimer = setTimeout(() => this.#fillTables(), TABLES_DELAY);
   }
 
   /** The whole picture, in the current view and theme. */
   toSvg() {
     const { picture, theme } = this.#showing;
     const title = picture ? describePicture(picture) : 'No program';
-    return sceneToSvg(this.#sceneIn({ width: SLIDE_WIDTH }), theme, title);
+    return sceneToSvg(sceneOf(this.#showing, { width: SLIDE_WIDTH }), theme, title);
   }
 
   toPng() {
-    return sceneToPng(this.#sceneIn({ width: SLIDE_WIDTH }), this.#showing.theme);
+    return sceneToPng(sceneOf(this.#showing, { width: SLIDE_WIDTH }), this.#showing.theme);
   }
 
   destroy() {
-    this.#resizes.disconnect();
+    this.#lifetime.abort();
+    cancelAnimationFrame(this.#request);
     clearTimeout(this.#tablesTimer);
     this.#root.remove();
   }
 
-  /** @param {{width: number, height?: number}} room */
-  #sceneIn(room) {
+  #redraw() {
+    if (this.#request || this.#lifetime.signal.aborted) return;
+    this.#request = requestAnimationFrame(() => {
+      this.#request = 0;
+      try {
+        this.#draw();
+        this.#apology.hidden = true;
+      } catch (error) {
+        // The last step's picture would be false, and the rest of the page goes on working.
+        this.#apology.hidden = false;
+        this.#drawn = undefined;
+        reportError(error);
+      }
+    });
+  }
+
+  #draw() {
+    const showing = this.#showing;
+    const measures = measure(this.#root);
+    // Out of sight nothing is laid out, and a deck's next slide opens on its change.
+    const cause = causeOf(this.#drawn, showing);
+    this.#drawn = measures && showing;
+    if (!measures) return;
+    if (showing.mode !== 'tables')
+      this.#pane.draw({ ...measures, ...showing, cause, layOut: (room) => sceneOf(showing, room) });
+    else if (cause) {
+      this.#fillTables();
+      if (cause !== 'detail') this.#tables.scrollToChange();
+    }
+  }
+
+  #fillTables() {
     const { picture, folds } = this.#showing;
-    if (!picture) return EMPTY_SCENE;
-    return buildScene(picture, { ...room, mode: drawnMode(this.#showing), toggled: folds });
-  }
-
-  /** @param {boolean} follow */
-  #draw(follow) {
-    const { width, height } = this.#viewport;
-    if (width > 0)
-      this.#viewport.show(this.#sceneIn({ width, height }), this.#showing.theme, follow);
-  }
-
-  #updateTables() {
-    const { picture, folds, mode } = this.#showing;
-    const options = { width: SLIDE_WIDTH, mode: drawnMode(this.#showing), toggled: folds };
-    const update = () => this.#tables.show(picture ? buildColumns(picture, options) : []);
-    clearTimeout(this.#tablesTimer);
-    if (mode === 'tables') update();
-    else this.#tablesTimer = setTimeout(update, TABLES_DELAY);
+    const options = { mode: drawnMode(this.#showing), toggled: folds };
+    this.#tables.show(picture ? buildColumns(picture, options) : []);
   }
 }

@@ -2,8 +2,11 @@
 /** @import { Column, Row, Section } from '../types/rows.js' */
 import { element } from '../ui/dom.js';
 import { styleOf } from '../views/memory/row-styles.js';
+import { allRows, interestOf } from '../views/memory/rows.js';
+import { follow, READABLE_TEXT } from './camera.js';
 
 const HEADINGS = ['Name', 'Value', 'Address', 'Notes'];
+const WITHOUT_ADDRESS = HEADINGS.filter((name) => name !== 'Address');
 
 /** @param {Row} row */
 function notesOf({ note, markers = [], changed, mark, leadsTo }) {
@@ -21,35 +24,39 @@ function notesOf({ note, markers = [], changed, mark, leadsTo }) {
 
 /**
  * What one row of a table says. A note spans the table, and has only `texts[0]`.
- * @typedef {{kind: string, depth: number, texts: string[]}} Line
+ * @typedef {{kind: string, depth: number, interest: number, isRunning?: boolean, span: number, texts: string[]}} Line
  */
 
-/** @param {Row} row @returns {Line[]} */
-function linesOf(row) {
-  if (row.cells && !row.chain) return row.cells.flatMap(linesOf);
+/** @param {Row} row @param {string[]} headings @returns {Line[]} */
+function linesOf(row, headings) {
+  if (row.cells && !row.chain) return row.cells.flatMap((cell) => linesOf(cell, headings));
   const { heading, small } = styleOf(row);
   const label = row.label.replace(/^[▾▸⋯] | ▸$/, '');
   const value = row.chain ? row.cells?.map((cell) => cell.label).join(', then ') : row.value;
+  const address = headings === HEADINGS ? [row.origin ?? row.address ?? ''] : [];
   const texts = small
     ? [`${label} ${notesOf(row)}`]
-    : [label, value ?? '', row.origin ?? row.address ?? '', notesOf(row)];
+    : [label, value ?? '', ...address, notesOf(row)];
   const kind = heading ? 'heading' : small ? 'small' : row.changed ? 'changed' : '';
-  return [{ kind, depth: row.depth ?? 0, texts }];
+  const { depth = 0, isRunning } = row;
+  const span = headings.length - texts.length + 1;
+  return [{ kind, depth, interest: interestOf(row), isRunning, span, texts }];
 }
 
 /** @param {Line} line */
-function tableRow({ kind, depth, texts: [label, ...rest] }) {
+function tableRow({ kind, depth, interest, isRunning, span, texts: [label, ...rest] }) {
   const first =
     rest.length > 0 && label
       ? element('th', { scope: kind === 'heading' ? 'rowgroup' : 'row' }, [label])
-      : element('td', { colspan: String(HEADINGS.length - rest.length) }, [label]);
+      : element('td', { colspan: String(span) }, [label]);
   first.style.paddingLeft = `${0.5 + depth}em`;
-  return element('tr', { class: kind }, [first, ...rest.map((text) => element('td', {}, [text]))]);
+  const marks = { class: kind, ...((interest || isRunning) && { 'data-interest': `${interest}` }) };
+  return element('tr', marks, [first, ...rest.map((text) => element('td', {}, [text]))]);
 }
 
-/** @param {string} caption */
-function emptyTable(caption) {
-  const headings = HEADINGS.map((name) => element('th', { scope: 'col' }, [name]));
+/** @param {string} caption @param {string[]} names */
+function emptyTable(caption, names) {
+  const headings = names.map((name) => element('th', { scope: 'col' }, [name]));
   return element('table', {}, [
     element('caption', {}, [caption]),
     element('thead', {}, [element('tr', {}, headings)]),
@@ -84,12 +91,33 @@ export class Tables {
   show(columns) {
     const before = this.#parts;
     this.#parts = new Map();
-    const tables = columns.flat().map((section) => this.#table(section, before));
+    const headings = allRows(columns).some(({ address }) => address) ? HEADINGS : WITHOUT_ADDRESS;
+    const tables = columns.flat().map((section) => this.#table(section, headings, before));
     setChildren(this.element, tables);
   }
 
-  /** @param {Section} section @param {Map<string, HTMLElement>} before */
-  #table({ title, subtitle, blocks, empty }, before) {
+  /** Scrolls as the camera would move, were the rows a scene. */
+  scrollToChange() {
+    const { element: box } = this;
+    const rows = /** @type {NodeListOf<HTMLElement>} */ (box.querySelectorAll('[data-interest]'));
+    const items = Array.from(rows, (row) => {
+      const y = row.offsetTop + /** @type {HTMLElement} */ (row.offsetParent).offsetTop;
+      const interest = Number(row.dataset.interest);
+      return { x: 0, y, width: 1, height: row.offsetHeight, interest, isRunning: interest === 0 };
+    });
+    const scene = {
+      width: 1,
+      height: box.scrollHeight,
+      smallestText: READABLE_TEXT,
+      items,
+      nodes: [],
+    };
+    const pane = { width: 1, height: box.clientHeight };
+    box.scrollTop = follow(scene, pane, { x: 0, y: box.scrollTop, scale: 1 }).y;
+  }
+
+  /** @param {Section} section @param {string[]} headings @param {Map<string, HTMLElement>} before */
+  #table({ title, subtitle, blocks, empty }, headings, before) {
     /** @param {string} key @param {() => HTMLElement} make */
     const part = (key, make) => {
       const made = before.get(key) ?? make();
@@ -99,9 +127,9 @@ export class Tables {
     };
     if (blocks.length === 0) return element('p', {}, [`${title}: ${empty ?? 'none'}`]);
     const caption = subtitle ? `${title} (${subtitle})` : title;
-    const table = part(caption, () => emptyTable(caption));
+    const table = part(`${caption} ${headings}`, () => emptyTable(caption, headings));
     const bodies = blocks.map(({ rows }) => {
-      const lines = rows.flatMap(linesOf);
+      const lines = rows.flatMap((row) => linesOf(row, headings));
       return part(JSON.stringify(lines), () => element('tbody', {}, lines.map(tableRow)));
     });
     setChildren(table, [...table.querySelectorAll(':scope > :not(tbody)'), ...bodies]);

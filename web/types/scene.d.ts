@@ -99,7 +99,19 @@ export interface Point {
   y: number;
 }
 
-export interface RectShape extends Box {
+/** The scene's point at the pane's top left corner, and the pane's pixels to one of the scene's. */
+export interface Camera extends Point {
+  scale: number;
+  /** The reader's choice, which lasts from step to step. Without one, the scene fits while it is readable. */
+  zoom?: number | 'whole';
+}
+
+export interface Fading {
+  /** Set only in a scene that is between two others. */
+  opacity?: number;
+}
+
+export interface RectShape extends Box, Fading {
   kind: 'rect';
   fill?: Colour;
   stroke?: Colour;
@@ -110,7 +122,7 @@ export interface RectShape extends Box {
 }
 
 /** Always monospace, so that widths are known without a DOM. `y` is the middle of the line. */
-export interface TextShape extends Point {
+export interface TextShape extends Point, Fading {
   kind: 'text';
   text: string;
   colour: Colour;
@@ -121,7 +133,7 @@ export interface TextShape extends Point {
 }
 
 /** Straight pieces with rounded corners. */
-export interface LineShape {
+export interface LineShape extends Fading {
   kind: 'line';
   points: Point[];
   colour: Colour;
@@ -159,7 +171,7 @@ export interface Item extends Box {
 }
 
 /** Shapes that move as one. */
-export interface SceneNode extends Box {
+export interface SceneNode extends Box, Fading {
   /** The same from step to step. */
   id: string;
   /** The id that it had before it was reallocated. */

@@ -17,18 +17,18 @@ function isVisible(shape, window) {
 const contextOf = (canvas, alpha = true) =>
   /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { alpha }));
 
-/** Paints scenes on one canvas, in one theme and at one pixel density. */
+/** Paints scenes on one canvas, in one theme. */
 export class Painter {
   /** @type {Map<Pattern, CanvasPattern>} */
   #patterns = new Map();
   #font = '';
+  #scale = 1;
   #context;
   #palette;
 
-  /** @param {HTMLCanvasElement} canvas @param {Theme} theme @param {number} scale */
-  constructor(canvas, theme, scale) {
+  /** @param {HTMLCanvasElement} canvas @param {Theme} theme */
+  constructor(canvas, theme) {
     this.theme = theme;
-    this.scale = scale;
     this.#context = contextOf(canvas, false);
     this.#palette = PALETTES[theme];
   }
@@ -36,10 +36,12 @@ export class Painter {
   /**
    * @param {Scene} scene
    * @param {Box} window The part of the scene that the canvas shows.
+   * @param {number} scale The canvas's pixels to one of the scene's.
    * @param {Item[]} [chosen] Outlined, with their arrows picked out.
    */
-  paint(scene, window, chosen = []) {
-    const { scale } = this;
+  paint(scene, window, scale, chosen = []) {
+    if (scale !== this.#scale) this.#patterns.clear();
+    this.#scale = scale;
     const context = this.#context;
     const [width, height] = [window.width, window.height].map((side) => Math.round(side * scale));
     if (context.canvas.width !== width || context.canvas.height !== height) {
@@ -53,10 +55,12 @@ export class Painter {
     context.scale(scale, scale);
     const shapes = shapesOf(scene, window).filter((shape) => isVisible(shape, window));
     for (const shape of shapes) {
+      context.globalAlpha = shape.opacity ?? 1;
       if (shape.kind === 'rect') this.#rect(shape);
       else if (shape.kind === 'text') this.#text(shape);
       else this.#line(shape, LINE_WIDTH);
     }
+    context.globalAlpha = 1;
     for (const item of chosen) this.#pickOut(scene, item);
   }
 
@@ -72,9 +76,9 @@ export class Painter {
   #rect(shape) {
     const context = this.#context;
     // A line is sharp only when it covers whole device pixels.
-    const pixels = Math.max(1, Math.round((shape.lineWidth ?? 1) * this.scale));
+    const pixels = Math.max(1, Math.round((shape.lineWidth ?? 1) * this.#scale));
     const shift = shape.stroke && pixels % 2 ? 0.5 : 0;
-    const snap = (/** @type {number} */ at) => (Math.round(at * this.scale) + shift) / this.scale;
+    const snap = (/** @type {number} */ at) => (Math.round(at * this.#scale) + shift) / this.#scale;
     const [x, y] = [snap(shape.x), snap(shape.y)];
     const [right, bottom] = [snap(shape.x + shape.width), snap(shape.y + shape.height)];
     context.beginPath();
@@ -90,7 +94,7 @@ export class Painter {
     }
     if (shape.stroke) {
       context.strokeStyle = this.#palette[shape.stroke];
-      context.lineWidth = pixels / this.scale;
+      context.lineWidth = pixels / this.#scale;
       context.setLineDash(shape.dashed ? DASHES : []);
       context.stroke();
     }
@@ -124,14 +128,14 @@ export class Painter {
   #pattern(name) {
     const known = this.#patterns.get(name);
     if (known) return known;
-    const side = Math.round(TILE * this.scale);
+    const side = Math.max(1, Math.round(TILE * this.#scale));
     const tile = Object.assign(document.createElement('canvas'), { width: side, height: side });
     const context = contextOf(tile);
     context.scale(side / TILE, side / TILE);
     context.strokeStyle = this.#palette.texture;
     context.stroke(new Path2D(PATTERN_PATHS[name]));
     const pattern = /** @type {CanvasPattern} */ (this.#context.createPattern(tile, 'repeat'));
-    pattern.setTransform(new DOMMatrix().scale(1 / this.scale));
+    pattern.setTransform(new DOMMatrix().scale(1 / this.#scale));
     this.#patterns.set(name, pattern);
     return pattern;
   }
@@ -150,7 +154,7 @@ export function sceneToPng(scene, theme) {
   const { width, height } = scene;
   const canvas = document.createElement('canvas');
   const scale = Math.min(2, LARGEST_SIDE / Math.max(width, height));
-  new Painter(canvas, theme, scale).paint(scene, { x: 0, y: 0, width, height });
+  new Painter(canvas, theme).paint(scene, { x: 0, y: 0, width, height }, scale);
   return new Promise((resolve, reject) => {
     canvas.toBlob((blob) =>
       blob ? resolve(blob) : reject(new Error('The picture is too large for a PNG. Try SVG.')),

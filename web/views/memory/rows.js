@@ -32,6 +32,9 @@ function describeRow(row) {
   return [title, ...detailsOfRow(row)];
 }
 
+/** @param {Row} row */
+export const interestOf = ({ mark, changed }) => (mark ? 2 : Number(changed === true));
+
 /** @param {Placed} placed @returns {Item} */
 export function toItem({ row, x, y, width, height }) {
   return {
@@ -45,6 +48,6 @@ export function toItem({ row, x, y, width, height }) {
     describe: () => describeRow(row),
     choices: () => choicesOfRow(row),
     direct: row.direct,
-    interest: row.mark ? 2 : Number(row.changed === true),
+    interest: interestOf(row),
   };
 }

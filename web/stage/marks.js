@@ -1,0 +1,93 @@
+// The key's entries: each mark as the views draw it, and what it means.
+/** @import { Colour, Mode, RectShape, Scene, Shape } from '../types/scene.js' */
+import { ROW_STYLES } from '../views/memory/row-styles.js';
+import { EMPTY_SCENE } from '../views/scene.js';
+
+export const SAMPLE = { x: 0, y: 0, width: 40, height: 20 };
+
+/** @typedef {{modes: Mode[], look: string, meaning: string, shapes: Shape[]}} Mark */
+
+/** @param {Partial<Pick<RectShape, 'fill' | 'stroke' | 'pattern' | 'dashed' | 'lineWidth'>>} style @returns {Shape[]} */
+const box = ({ fill, stroke = 'rule', pattern, dashed, lineWidth }) => [
+  { kind: 'rect', x: 1, y: 2, width: 37, height: 16, fill, stroke, pattern, dashed, lineWidth },
+];
+
+/** @param {string} text @param {Colour} colour @returns {Shape} */
+const word = (text, colour) => ({
+  kind: 'text',
+  text,
+  colour,
+  x: 20,
+  y: 10,
+  size: 12,
+  align: 'center',
+});
+
+/** @param {Colour} colour @returns {Shape[]} */
+function arrow(colour, dashed = false) {
+  const points = [4, 38].map((x) => ({ x, y: 10 }));
+  return [{ kind: 'line', points, colour, dashed, head: true, dot: true }];
+}
+
+/** @type {Shape} */
+const SLASH = {
+  kind: 'line',
+  points: [
+    { x: 14, y: 17 },
+    { x: 26, y: 3 },
+  ],
+  colour: 'faint',
+};
+
+/** @type {Record<string, Mode[]>} */
+const AT = {
+  all: ['boxes', 'addresses', 'memory'],
+  values: ['boxes'],
+  rows: ['addresses', 'memory'],
+  machine: ['memory'],
+  map: ['map'],
+};
+
+/** @type {[Mode[], string, string, Shape[]][]} */
+const ENTRIES = [
+  [AT.all, 'Light blue', 'Changed in this step', box({ fill: 'changed' })],
+  [AT.values, 'Dark blue', 'The call that is running', box({ fill: 'frame' })],
+  [AT.rows, 'Dark blue', 'A call’s frame', box(ROW_STYLES.frame)],
+  [AT.all, 'Green', 'In use on the heap', box({ fill: 'used' })],
+  [AT.all, 'An arrow', 'Points at', arrow('ink')],
+  [AT.all, 'A blue arrow', 'A pointer that just changed', arrow('accent')],
+  [AT.all, 'A red dashed arrow', 'Dangles: its target is gone', arrow('danger', true)],
+  [AT.values, 'A slash', 'A null link', [...box({}), SLASH]],
+  [AT.values, 'A question mark', 'Not set yet', [...box({}), word('?', 'faint')]],
+  [AT.values, 'A name under a cell', 'An index, or a pointer to it', [word('▴ i', 'accent')]],
+  [AT.values, 'Yellow', 'Freed, or returned', box({ fill: 'free', stroke: 'link', dashed: true })],
+  [AT.values, 'Grey', 'A waiting call, globals or garbage', box({ fill: 'grey' })],
+  [AT.rows, 'Dotted', 'Not set yet: old bytes', box(ROW_STYLES.unset)],
+  [AT.rows, 'Hatched', 'Dead: a returned call, or garbage', box(ROW_STYLES.dead)],
+  [AT.rows, 'Yellow', 'Freed', box(ROW_STYLES['free-heading'])],
+  [AT.machine, 'A brown arrow', 'The next chunk in a bin', arrow('link')],
+  [AT.all, 'Pink', 'Leaked: nothing points at it', box({ fill: 'leaked' })],
+  [AT.all, 'A red outline', 'A memory error', box({ stroke: 'danger', lineWidth: 2 })],
+  [
+    AT.rows,
+    'A purple outline',
+    'What the allocator looked at',
+    box({ stroke: 'chosen', lineWidth: 2 }),
+  ],
+  [AT.map, 'Dark blue', 'A stack', box(ROW_STYLES.frame)],
+  [AT.map, 'Green', 'The heap', box(ROW_STYLES['used-heading'])],
+];
+
+/** @type {Mark[]} */
+export const MARKS = ENTRIES.map(([modes, look, meaning, shapes]) => ({
+  modes,
+  look,
+  meaning,
+  shapes,
+}));
+
+/** @param {Mark} mark @returns {Scene} */
+export const sampleOf = ({ look, shapes }) => ({
+  ...EMPTY_SCENE,
+  nodes: [{ id: look, ...SAMPLE, draw: () => shapes }],
+});
