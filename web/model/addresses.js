@@ -30,7 +30,8 @@ function collect(part, found, isTarget = false) {
     const value = /** @type {Record<string, unknown>} */ (part)[key];
     if (typeof value === 'object' && value) collect(value, found, key === 'target');
     else if (typeof value === 'string' && value[1] === 'x' && HEXADECIMAL.test(value)) {
-      const isPlace = !isTarget && (key === 'address' || key === 'data');
+      // Java's spaces all start at round addresses, as does the first object, which matters more.
+      const isPlace = !isTarget && (key === 'address' || key === 'data') && !('objects' in part);
       if (isPlace || !found.has(value)) found.set(value, isPlace);
     }
   }

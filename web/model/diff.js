@@ -120,6 +120,7 @@ export const emptyDiff = () => ({
   dangled: [],
   called: [],
   returned: [],
+  remapped: [],
   changed: new Set(),
   touched: new Set(),
 });
@@ -147,6 +148,17 @@ function compareObjects(comparison, model, earlier) {
     const isFree = model.snapshot.heap.chunks.some(({ id, freed }) => freed && id === before.id);
     if (now ? isGhost(now) : isFree || !model.omitted) diff.gone.push(before);
   }
+}
+
+/** A snapshot lists mappings only on request, so one without them tells nothing. @param {Model} model @param {Model} earlier */
+function remappedIn({ snapshot: { mappings = [] } }, { snapshot: { mappings: before } }) {
+  if (!before) return [];
+  return mappings.filter(
+    ({ start, end, protection }) =>
+      !before.some(
+        (old) => old.start === start && old.end === end && old.protection === protection,
+      ),
+  );
 }
 
 /** @param {Diff} diff @param {Model} model */
@@ -199,5 +211,6 @@ export function diffOf(model, earlier) {
   }
   compareObjects(comparison, model, earlier);
   collectIds(diff, model);
+  diff.remapped = remappedIn(model, earlier);
   return diff;
 }

@@ -2,7 +2,7 @@
 // This is internal.
 import type { Chunk } from './heap.js';
 import type { JavaFrame, JavaObject } from './java.js';
-import type { Container, Frame, Snapshot, Value } from './snapshot.js';
+import type { Container, Frame, Mapping, Snapshot, Value } from './snapshot.js';
 
 export interface Model {
   /** For what only the machine has: registers, saved words, bins, spaces and dead frames. */
@@ -227,4 +227,6 @@ export interface Diff {
   changed: Set<string>;
   /** Those, and the ids of whatever holds one of them. */
   touched: Set<string>;
+  /** Mappings that are new, or have another extent or protection. */
+  remapped: Mapping[];
 }

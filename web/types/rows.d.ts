@@ -20,6 +20,8 @@ export interface Row {
   note?: string;
   shortNote?: string;
   style?: keyof typeof import('../views/memory/row-styles.js').ROW_STYLES;
+  /** Set if it has parts: whether the rows after it show them. */
+  isOpen?: boolean;
   /** How far it is nested in a struct or array. */
   depth?: number;
   /** The bytes that it stands for, where arrows to them land. */
@@ -87,6 +89,8 @@ export interface Block {
 export interface Section {
   title: string;
   subtitle?: string;
+  /** Replaces `subtitle` where that does not fit. */
+  shortSubtitle?: string;
   blocks: Block[];
   /** Shown when there are no blocks. */
   empty?: string;
@@ -103,7 +107,7 @@ export interface Context extends Sight {
   isNarrow: boolean;
   word: number;
   short(address: Address): string;
-  /** The ids of what the level's pointers mean, and of whatever holds that. */
+  /** The ids of what the level's arrows mean, and of whatever holds that. */
   pointedAt: Set<string>;
   isPointedInto(start: number, size: number): boolean;
   isOpen(key: string, byDefault: boolean): boolean;

@@ -26,8 +26,8 @@ const buildOf = (mode) => BUILDS[mode === 'addresses' ? mode : 'memory'];
  * @returns {Column[]}
  */
 export function buildColumns(picture, { mode, toggled, width = SLIDE_WIDTH }) {
-  if (mode === 'map') return [[addressSpaceSection(picture)]];
   const sight = sightOf(picture, toggled);
+  if (mode === 'map') return [[addressSpaceSection(sight)]];
   if (mode === 'boxes') return markRows(namedColumns(sight), sight);
   const isNarrow = width < 2 * buildOf(mode).narrowest;
   const context = makeContext(sight, { isMachine: mode !== 'addresses', isNarrow });

@@ -10,6 +10,13 @@ import { openingKey } from '../choices.js';
 const isOwn = ({ isInner, role, top }) =>
   !isInner && !top.isInternal && role !== 'machine' && top.role !== 'machine';
 
+/** At Addresses a collection's strings and boxes are written in it, with no arrow. @param {Entity | undefined} entity */
+export const isHeldAtom = (entity) =>
+  Boolean(entity?.pointer?.to?.isAtom && (entity.isKey || entity.parent?.library));
+
+/** Only a variable has an arrow to a literal of Java's. @param {Entity | undefined} entity */
+export const isHeldLiteral = (entity) => Boolean(entity?.parent && entity.pointer?.to?.isAtom && entity.pointer.to.home === 'data');
+
 /** What the pointers that a level draws lead to. @param {Sight} sight @param {boolean} isMachine */
 function targetsOf({ model }, isMachine) {
   /** @type {Set<string>} */
@@ -18,6 +25,7 @@ function targetsOf({ model }, isMachine) {
   const addresses = new Set();
   for (const from of model.entities.values()) {
     if (!from.pointer || from.pointer.state === 'unset' || !(isMachine || isOwn(from))) continue;
+    if (!isMachine && (isHeldAtom(from) || isHeldLiteral(from))) continue;
     const target = from.value?.target ?? from.value?.container?.target;
     if (target) addresses.add(Number(target.address) - Number(target.pastEnd ?? 0));
     for (let to of [from.pointer.to, model.entities.get(target?.id ?? '')])

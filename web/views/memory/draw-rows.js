@@ -1,5 +1,5 @@
 // Sizes and draws single rows. A row's address stands in a strip at its left, where arrows arrive.
-/** @import { Placed, Row } from '../../types/rows.js' */
+/** @import { Placed, Row, Section } from '../../types/rows.js' */
 /** @import { Box, Shape, TextShape } from '../../types/scene.js' */
 
 import { fit, textWidth, wrap } from '../text.js';
@@ -103,7 +103,8 @@ const boxOf = ({ x, y, width, height }) => ({ x, y, width, height });
 function background(placed) {
   const { row } = placed;
   const { fill, stroke, pattern, dashed, heading } = styleOf(row);
-  const changed = row.changed && !heading && !placed.parent?.row.chain;
+  const isOneLine = row.style === 'used-heading' && row.isOpen === false;
+  const changed = row.changed && (!heading || isOneLine) && !placed.parent?.row.chain;
   const tint = row.mark === 'finding' && !heading ? 'dangerWash' : changed ? 'changed' : fill;
   const radius = placed.parent?.row.chain ? 4 : undefined;
   return { kind: 'rect', ...boxOf(placed), fill: tint, stroke, pattern, dashed, radius };
@@ -232,15 +233,14 @@ export function drawRows(placed) {
 }
 
 /**
- * @param {{title: string, subtitle?: string}} section
+ * @param {Omit<Section, 'blocks'>} section
  * @param {{x: number, y: number, width: number}} at
  * @returns {TextShape[]}
  */
-export function drawTitle({ title, subtitle = '' }, { x, y, width }) {
+export function drawTitle({ title, subtitle = '', shortSubtitle = subtitle }, { x, y, width }) {
   const text = fit(title.toUpperCase(), width, 11);
   const taken = textWidth(`${text}  `, 11);
-  const said =
-    textWidth(subtitle, 11) <= width - taken ? subtitle : subtitle.replace(' addresses', '');
+  const said = textWidth(subtitle, 11) <= width - taken ? subtitle : shortSubtitle;
   const rest = fit(said, width - taken, 11);
   return [
     { kind: 'text', x, y, text, colour: 'ink', size: 11, bold: true },

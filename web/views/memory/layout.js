@@ -23,7 +23,7 @@ const STUB = 8;
  */
 /** @type {Record<'addresses' | 'memory', Build>} */
 export const BUILDS = {
-  addresses: { narrowest: 170, widest: 340, markers: STUB },
+  addresses: { narrowest: 170, widest: 350, markers: STUB },
   memory: { narrowest: 280, widest: 390, markers: MARKER_MARGIN },
 };
 // A narrower column is worth having only if it is not empty, and there is at most one other.

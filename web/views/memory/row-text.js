@@ -25,7 +25,9 @@ function cutValue({ value = '', shortValue, note }, room) {
 
 /** @param {Row} row @param {number} room @returns {Fitted} */
 export function fitRow(row, room) {
-  const { label, shortLabel: name = label, shortValue, note } = row;
+  const { shortValue, note, isOpen } = row;
+  const sign = isOpen === undefined ? '' : isOpen ? '▾ ' : '▸ ';
+  const [label, name] = [sign + row.label, sign + (row.shortLabel ?? row.label)];
   const whole = valueText(row);
   const brief = shortValue === undefined ? whole : valueText({ value: shortValue, note });
   const briefest =

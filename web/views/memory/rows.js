@@ -2,6 +2,9 @@
 /** @import { Column, Placed, Row } from '../../types/rows.js' */
 /** @import { Box, Item } from '../../types/scene.js' */
 
+export const HIGH_ON_TOP = { subtitle: 'high addresses on top', shortSubtitle: 'high on top' };
+export const LOW_ON_TOP = { subtitle: 'low addresses on top', shortSubtitle: 'low on top' };
+
 /** Every row, each followed by its cells. @param {Column[]} columns @returns {Row[]} */
 export function allRows(columns) {
   const rows = [];
@@ -50,4 +53,23 @@ export function toItem({ row, x, y, width, height }) {
     direct: row.direct,
     interest: interestOf(row),
   };
+}
+
+/**
+ * Neighbours of one kind. An item with no kind is alone.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => unknown} kindOf
+ */
+export function runsOf(items, kindOf) {
+  /** @type {Item[][]} */
+  const runs = [];
+  let last;
+  for (const item of items) {
+    const kind = kindOf(item);
+    if (kind && kind === last) runs[runs.length - 1].push(item);
+    else runs.push([item]);
+    last = kind;
+  }
+  return runs;
 }

@@ -3,9 +3,9 @@
 /** @import { JavaObject, JavaSpace, JavaThread } from '../../../types/java.js' */
 import { counted, grouped } from '../../../ui/wording.js';
 import { foldRow } from '../context.js';
+import { LOW_ON_TOP, runsOf } from '../rows.js';
 import { objectBlock } from './objects.js';
-import { isOwn, libraryParts } from './parts.js';
-import { objectName, typeOf } from './values.js';
+import { libraryParts, ownObjects } from './parts.js';
 
 const SMALLEST_REAL_HEAP = 2 ** 21;
 const MORE_OBJECTS = 200;
@@ -46,63 +46,20 @@ function omittedBlocks(key, count, { objects }) {
   return count > 0 ? [{ rows: [foldRow(`${key}/more`, counted(count, 'more object'), view)] }] : [];
 }
 
-/** Neighbours of one kind. An object with no kind is alone. @param {JavaObject[]} objects @param {(object: JavaObject) => unknown} kindOf */
-function runsOf(objects, kindOf) {
-  /** @type {JavaObject[][]} */
-  const runs = [];
-  for (const object of objects) {
-    const run = runs.at(-1);
-    if (run && kindOf(object) && kindOf(object) === kindOf(run[0])) run.push(object);
-    else runs.push([object]);
-  }
-  return runs;
-}
-
-/** @param {JavaObject[]} run @param {JavaContext} context */
-function runParts(run, { short }) {
-  const [{ id, address }] = run;
-  const value = sizeWords(run.reduce((sum, { size }) => sum + size, 0));
-  return {
-    key: `parts/${id}`,
-    shows: run.map((object) => object.id),
-    value,
-    address,
-    margin: short(address),
-  };
-}
-
 /** At Machine, each run of the library's parts is one row, until it is opened. @param {JavaObject[]} objects @param {Set<string>} parts @param {JavaContext} context @returns {Block[]} */
 function foldedBlocks(objects, parts, context) {
   return runsOf(objects, ({ id }) => parts.has(id)).flatMap((run) => {
-    const row = runParts(run, context);
-    if (!parts.has(run[0].id) || context.toggled.has(row.key))
+    const [{ id, address }] = run;
+    const key = `parts/${id}`;
+    if (!parts.has(id) || context.toggled.has(key))
       return run.map((object) => objectBlock(object, context));
+    const value = sizeWords(run.reduce((sum, { size }) => sum + size, 0));
+    const shows = run.map((object) => object.id);
+    const row = { key, shows, value, address, margin: context.short(address) };
     const label = `⋯ ${counted(run.length, 'library object')}`;
     /** @type {Row['choices']} */
-    const choices = () => [{ label: 'Show them', action: { kind: 'toggle', key: row.key } }];
+    const choices = () => [{ label: 'Show them', action: { kind: 'toggle', key } }];
     return [{ rows: [{ ...row, label, style: 'fold', choices, direct: true }] }];
-  });
-}
-
-/** At Addresses, a collection's storage is one row for each run of it. @param {JavaObject[]} objects @param {JavaContext} context @returns {Block[]} */
-function ownBlocks(objects, context) {
-  /** @param {JavaObject} object */
-  const holderOf = ({ owner = '', id }) =>
-    context.isOpened(owner) || context.pointedAt.has(id) ? undefined : context.objects.get(owner);
-  const shown = objects.filter((object) => {
-    const holder = holderOf(object);
-    return holder
-      ? isOwn(holder, context) && holder.container?.size !== undefined
-      : isOwn(object, context);
-  });
-  return runsOf(shown, holderOf).map((run) => {
-    const holder = holderOf(run[0]);
-    if (!holder) return objectBlock(run[0], context);
-    const names = {
-      label: `storage of ${objectName(typeOf(holder), holder.id)}`,
-      shortLabel: `of ${holder.id}`,
-    };
-    return { rows: [{ ...runParts(run, context), ...names, style: 'muted-heading' }] };
   });
 }
 
@@ -157,23 +114,32 @@ function librarySection(context) {
 
 /** The spaces are named only once objects have moved between them. @param {JavaSpace[]} spaces @param {JavaContext} context @returns {Section[]} */
 function addressSections(spaces, context) {
-  const { library, omittedOwn = 0 } = context.java;
+  const { omittedOwn = 0 } = context.java;
+  const own = ownObjects(context);
+  const blocksIn = (/** @type {JavaSpace} */ { objects }) =>
+    objects.filter(({ id }) => own.has(id)).map((object) => objectBlock(object, context));
   const sections = spaces
-    .map((space) => spaceSection(space, ownBlocks(space.objects, context)))
+    .map((space) => spaceSection(space, blocksIn(space)))
     .filter(({ blocks }) => blocks.length > 0);
   const heap = {
     title: 'Heap',
-    subtitle: 'low addresses on top',
+    ...LOW_ON_TOP,
     blocks: sections[0]?.blocks ?? [],
     empty: 'no objects',
   };
-  const own = spaces.length > 1 && sections.length > 0 ? sections : [heap];
-  own[own.length - 1].blocks.push(...omittedBlocks('heap', omittedOwn, context));
-  // Small boxes and enum constants are told where they are used.
-  const isShown = (/** @type {JavaObject} */ object) =>
-    context.pointedAt.has(object.id) && (!object.atom || object.class === 'String');
-  const blocks = library.objects.filter(isShown).map((object) => objectBlock(object, context));
-  return blocks.length > 0 ? [...own, { title: 'Literals and start-up', blocks }] : own;
+  const shown = spaces.length > 1 && sections.length > 0 ? sections : [heap];
+  shown[shown.length - 1].blocks.push(...omittedBlocks('heap', omittedOwn, context));
+  return shown;
+}
+
+/** For Addresses. Small boxes and enum constants are told where they are used. @param {JavaContext} context @returns {Section[]} */
+export function literalSections(context) {
+  const blocks = context.java.library.objects
+    .filter(
+      (object) => context.pointedAt.has(object.id) && (!object.atom || object.class === 'String'),
+    )
+    .map((object) => objectBlock(object, context));
+  return blocks.length > 0 ? [{ title: 'Literals and start-up', blocks }] : [];
 }
 
 /** @param {JavaContext} context @returns {Section[]} */

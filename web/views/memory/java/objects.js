@@ -4,7 +4,7 @@
 import { counted, grouped } from '../../../ui/wording.js';
 import { openingChoice } from '../../choices.js';
 import { elementRows } from '../elements.js';
-import { declaration, elementName, objectName, typeOf, valueRow } from './values.js';
+import { declaration, elementName, isMachineOnly, objectName, typeOf, valueRow } from './values.js';
 
 const HEADER_BYTES = 12;
 const ELEMENTS_OFFSET = 16;
@@ -55,8 +55,8 @@ function heading(object, context) {
     label: name,
     value: [said, note ? '' : `${bytes}${age && isMachine ? `, age ${age}` : ''}`]
       .filter(Boolean)
-      .join(' '),
-    shortValue: said ?? (note ? '' : bytes),
+      .join(', '),
+    shortValue: said ?? '',
     note,
     style: isDead(object) ? 'dead-heading' : 'used-heading',
     address,
@@ -98,10 +98,11 @@ function headerRows({ id, mark, length, class: type }, { earlier }) {
 export function fieldRows({ id, fields, length }, context) {
   /** @param {JavaValue} field */
   const rowOf = (field) => ({
-    ...valueRow(field, length === undefined ? declaration(field) : field.name, context),
+    ...valueRow(field, length === undefined ? declaration(field) : field.name, context, field.name),
     ...(context.isMachine && { margin: `+${field.offset}` }),
   });
-  if (length === undefined) return fields.map(rowOf);
+  if (length === undefined)
+    return fields.filter((field) => context.isMachine || !isMachineOnly(field, context)).map(rowOf);
   return elementRows({ id, elements: fields, to: length, rowOf }, context, { depth: 0 });
 }
 

@@ -1,10 +1,19 @@
 // Which objects are the program's, and which only the library uses.
 /** @import { JavaObject } from '../../../types/java.js' */
 /** @import { JavaContext } from '../../../types/rows.js' */
+import { isHeldAtom } from '../context.js';
 
-/** Whether Addresses draws an object. @param {JavaObject} object @param {JavaContext} context */
-export const isOwn = ({ id, internal, filler, forwardedTo, owner = '' }, { pointedAt, isOpened }) =>
-  !filler && !forwardedTo && (!internal || pointedAt.has(id) || isOpened(owner));
+/** The ids of the objects that Addresses draws. @param {JavaContext} context */
+export function ownObjects({ objects, model, pointedAt, isOpened }) {
+  const held = new Set(
+    [...model.entities.values()].filter(isHeldAtom).map(({ pointer }) => pointer?.to?.id),
+  );
+  const isOwn = (/** @type {JavaObject} */ { id, internal, filler, forwardedTo, owner = '' }) =>
+    !filler &&
+    !forwardedTo &&
+    (pointedAt.has(id) || isOpened(owner) || !(internal || held.has(id)));
+  return new Set([...objects.values()].filter(isOwn).map(({ id }) => id));
+}
 
 /**
  * What Machine folds: a String's bytes, a list's array and their like, unless the reader has opened

@@ -4,6 +4,7 @@
 import { currentCall } from '../../../model/entities.js';
 import { counted } from '../../../ui/wording.js';
 import { foldRow } from '../context.js';
+import { HIGH_ON_TOP } from '../rows.js';
 import { sizeWords } from './heap.js';
 import { fieldRows } from './objects.js';
 import { declaration, objectName, valueRow } from './values.js';
@@ -44,7 +45,12 @@ function frameBlock(frame, thread, context) {
   const locals = frame.locals
     .filter(({ name }) => name || context.isMachine)
     .map((local) => ({
-      ...valueRow(local, local.name ? declaration(local) : 'no variable', context),
+      ...valueRow(
+        local,
+        local.name ? declaration(local) : 'no variable',
+        context,
+        local.name || undefined,
+      ),
       ...(local.name || local.unset ? {} : { style: /** @type {const} */ ('muted') }),
       ...(local.unset && { label: '', shortLabel: undefined }),
       ...(context.isMachine && { margin: `slot ${local.slot}` }),
@@ -54,6 +60,7 @@ function frameBlock(frame, thread, context) {
       {
         key,
         label: frame.function,
+        shortLabel: frame.function.slice(frame.function.lastIndexOf('.') + 1),
         value: context.isMachine
           ? at
           : [at, counted(frame.size, 'byte')].filter(Boolean).join(', '),
@@ -119,7 +126,9 @@ export function stackSection(thread, context) {
   const state = waitsFor ? `waits for ${waitsFor}` : several && (current ? 'steps next' : 'ready');
   return {
     title: several ? `Stack of ${name}` : 'Stack',
-    subtitle: state || `${sizeWords(stack.used)} of ${sizeWords(stack.size)}`,
+    ...(state || context.isMachine
+      ? { subtitle: state || `${sizeWords(stack.used)} of ${sizeWords(stack.size)}` }
+      : HIGH_ON_TOP),
     blocks: [...blocks.reverse(), ...flying, ...(context.isMachine ? guardBlocks(thread) : [])],
     empty: "none of the program's frames",
   };

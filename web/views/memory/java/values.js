@@ -2,6 +2,7 @@
 /** @import { JavaContext, Row } from '../../../types/rows.js' */
 /** @import { JavaObject, JavaPicture, JavaValue } from '../../../types/java.js' */
 import { briefOf } from '../../../model/names.js';
+import { isHeldAtom, isHeldLiteral } from '../context.js';
 
 /** @param {JavaPicture} java */
 export function listedObjects({ spaces, library, threads }) {
@@ -28,25 +29,27 @@ export function valueWords({ target, text, value }) {
 }
 
 /** @param {JavaValue} value @param {JavaContext} context @returns {Partial<Row>} */
-function referenceParts(value, { isMachine, objects, short }) {
-  const { target, text } = value;
+function referenceParts(value, { isMachine, objects, short, model }) {
+  const { id, target, text } = value;
   if (!target) return { value: value.value };
   const pointer = { key: target.id };
   const address = short(target.address);
   if (isMachine) return { value: valueWords(value), shortValue: text, pointer };
+  const entity = model.entities.get(id);
+  if (isHeldAtom(entity)) return { value: text };
   if (text === undefined || objects.get(target.id ?? '')?.container)
     return { value: address, pointer };
-  return { value: `${text} ${address}`, shortValue: text, pointer };
+  return { value: `${text} at ${address}`, shortValue: text, pointer: isHeldLiteral(entity) ? undefined : pointer };
 }
 
-/** @param {JavaValue} value @param {string} label @param {JavaContext} context @returns {Row} */
-export function valueRow(value, label, context) {
-  const { id, name, target, type, unset, address, key } = value;
+/** @param {JavaValue} value @param {string} label @param {JavaContext} context @param {string} [shortLabel] @returns {Row} */
+export function valueRow(value, label, context, shortLabel) {
+  const { id, target, type, unset, address, key } = value;
   const margin = context.isMachine ? undefined : address && context.short(address);
   const row = {
     key: id,
     label,
-    shortLabel: name && label.endsWith(name) ? name : undefined,
+    shortLabel,
     address,
     margin,
   };

@@ -1,8 +1,9 @@
 // The map of a process's whole address space, with high addresses on top.
 /** @import { Block, Row, Section } from '../../../types/rows.js' */
-/** @import { Picture } from '../../../types/scene.js' */
-/** @import { Mapping, Snapshot } from '../../../types/snapshot.js' */
+/** @import { Sight } from '../../../types/scene.js' */
+/** @import { Mapping } from '../../../types/snapshot.js' */
 import { counted } from '../../../ui/wording.js';
+import { HIGH_ON_TOP } from '../rows.js';
 
 /** @type {Record<string, string>} */
 const KINDS = {
@@ -21,10 +22,9 @@ function roughSize(bytes) {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${'KMGT'[power - 1]}iB`;
 }
 
-/** @param {Mapping} mapping @param {Snapshot['registers']} registers @param {Mapping[]} [earlier] @returns {Row} */
-function mappingRow({ start, end, protection, kind }, registers, earlier) {
-  const isSame = (/** @type {Mapping} */ other) =>
-    other.start === start && other.end === end && other.protection === protection;
+/** @param {Mapping} mapping @param {Sight} sight @returns {Row} */
+function mappingRow(mapping, { snapshot: { registers }, diff }) {
+  const { start, end, protection, kind } = mapping;
   const size = Number(end) - Number(start);
   const holds = (/** @type {string} */ name) => {
     const offset = Number(registers[name]) - Number(start);
@@ -35,7 +35,7 @@ function mappingRow({ start, end, protection, kind }, registers, earlier) {
     label: `${start} ${protection === '---' ? 'guard' : (KINDS[kind] ?? '')}`,
     shortLabel: start,
     value: `${roughSize(size)} ${protection}`,
-    changed: earlier && !earlier.some(isSame),
+    changed: diff.remapped.includes(mapping),
     markers: ['rip', 'eip', 'rsp', 'esp'].filter(holds),
     details: () => [`${counted(size, 'byte')}, from ${start} up to ${end}`],
     choices: () => [
@@ -44,18 +44,17 @@ function mappingRow({ start, end, protection, kind }, registers, earlier) {
   };
 }
 
-/** @param {Mapping} mapping @returns {Row} */
-const headingRow = ({ name, end, kind }) => ({
-  key: `mapped:${end}`,
+/** Its key has the end that stays as it grows. @param {Mapping} mapping @returns {Row} */
+const headingRow = ({ name, start, end, kind }) => ({
+  key: `mapped:${name}:${kind === 'heap' ? start : end}`,
   label: name.slice(name.lastIndexOf('/') + 1) || 'anonymous memory',
   style: HEADINGS[kind] ?? 'muted-heading',
   details: () => (name ? [name] : []),
 });
 
-/** The previous snapshot has no mappings if the map was opened since. @param {Picture} picture @returns {Section} */
-export function addressSpaceSection({ snapshot, previous }) {
-  const { mappings = [], registers, process } = snapshot;
-  const earlier = previous?.process === process ? previous.mappings : undefined;
+/** @param {Sight} sight @returns {Section} */
+export function addressSpaceSection(sight) {
+  const { mappings = [] } = sight.snapshot;
   /** @type {Block[]} */
   const blocks = [];
   [...mappings].reverse().forEach((mapping, index, all) => {
@@ -69,11 +68,11 @@ export function addressSpaceSection({ snapshot, previous }) {
       });
     }
     if (gap > 0 || above?.name !== mapping.name) blocks.push({ rows: [headingRow(mapping)] });
-    blocks[blocks.length - 1].rows.push(mappingRow(mapping, registers, earlier));
+    blocks[blocks.length - 1].rows.push(mappingRow(mapping, sight));
   });
   return {
     title: 'Address space',
-    subtitle: 'high addresses on top',
+    ...HIGH_ON_TOP,
     blocks,
     empty: 'nothing to show',
   };

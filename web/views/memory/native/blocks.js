@@ -6,6 +6,7 @@
 import { nameOf } from '../../../model/names.js';
 import { counted, grouped, hex } from '../../../ui/wording.js';
 import { elementRows } from '../elements.js';
+import { choicesOfRow, detailsOfRow, LOW_ON_TOP, runsOf } from '../rows.js';
 import { choicesOf, headingKey, headingStyle, historyOf, isInUse, leakNote } from './chunks.js';
 import { omittedBlock } from './heap.js';
 import { typeOf } from './scalars.js';
@@ -91,6 +92,22 @@ function insideOf(chunk, context) {
   return { id: contents.id, label, body: contentRows(contents, chunk, context) };
 }
 
+/** A string, or a block that was never written, goes in its heading. @param {Row} heading @param {Row} contents @returns {Row} */
+function asOneLine(heading, contents) {
+  const { key, value, note, shortNote, isOpen, margin } = contents;
+  return {
+    ...heading,
+    ...{ key, note, shortNote, isOpen, margin },
+    value: [value, heading.value].filter(Boolean).join(', '),
+    shortValue: value || heading.shortValue,
+    details: () => [...detailsOfRow(heading), ...detailsOfRow(contents)],
+    choices: () => [
+      ...choicesOfRow(contents),
+      ...choicesOfRow(heading).filter(({ action }) => action.kind === 'seek'),
+    ],
+  };
+}
+
 /** @param {Chunk} chunk @param {Context} context @returns {Block} */
 function blockOf(chunk, context) {
   const { data, requested, freed, state } = chunk;
@@ -108,10 +125,13 @@ function blockOf(chunk, context) {
     style: state === 'top' ? 'open' : headingStyle(chunk),
     address: data,
     size: roomOf(chunk, context),
-    margin: body.length === 0 ? context.short(data) : undefined,
+    // A pointer to the block should find its own value in the margin.
+    margin: body.some((row) => !row.summary && (row.cells?.[0] ?? row).address === data)
+      ? undefined
+      : context.short(data),
     changed: Boolean(freed) && context.diff.gone.some((gone) => gone.id === chunk.id),
     mark: context.markedChunks?.includes(chunk.address) ? 'chosen' : undefined,
-    details: () => [`At ${data}`, ...historyOf(chunk)],
+    details: () => [`A block at ${data}`, ...historyOf(chunk)],
     choices: () => choicesOf(chunk, context),
   };
   /** @type {Row[]} */
@@ -124,12 +144,33 @@ function blockOf(chunk, context) {
         },
       ]
     : [];
-  return { id: chunk.id, formerId: chunk.formerId, rows: [heading, ...body, ...damage] };
+  const isFolded = body.length === 1 && body[0].isOpen === false && body[0].key === id;
+  const rows = isFolded && !heading.note ? [asOneLine(heading, body[0])] : [heading, ...body];
+  return { id: chunk.id, formerId: chunk.formerId, rows: [...rows, ...damage] };
+}
+
+/** Neighbours that each hold one element of the same container share a heading. @param {Chunk[]} run @param {Context} context @returns {Block[]} */
+function storageBlocks(run, context) {
+  const blocks = run.map((chunk) => blockOf(chunk, context));
+  if (blocks.length < 2 || blocks.some(({ rows }) => rows.length !== 2 || rows[1].cells))
+    return blocks;
+  const { label, shortLabel, value, style } = blocks[0].rows[0];
+  const sizes = { value: `${run.length} × ${value}`, shortValue: `${run.length} ×` };
+  const rows = blocks.map(({ rows: [heading, element] }) => ({
+    ...element,
+    aliases: [heading.key],
+    shows: [heading.key, ...(element.shows ?? [])],
+    margin: heading.margin ?? element.margin,
+    origin: heading.address,
+    details: () => [...detailsOfRow(element), ...detailsOfRow(heading)],
+  }));
+  const heading = { key: `storage:${run[0].id}`, label, shortLabel, ...sizes, style };
+  return [{ id: run[0].id, rows: [heading, ...rows] }];
 }
 
 /** @param {Chunk[]} run of freed chunks that nothing singles out @param {Context} context @returns {Block[]} */
 function freedBlocks(run, context) {
-  const key = `freed:${run[0]?.address}`;
+  const key = `freed:${run[0].address}`;
   if (run.length <= MOST_FREED || context.toggled.has(key))
     return run.map((chunk) => blockOf(chunk, context));
   const [{ data }] = run;
@@ -146,23 +187,35 @@ function freedBlocks(run, context) {
   return [{ rows: [row] }];
 }
 
-/** @param {Context} context @returns {Section} */
-export function blockSection(context) {
+/** What neighbours must share to be drawn together, if this one can be. @param {Chunk} chunk @param {Context} context */
+function kinshipOf(chunk, context) {
+  const { owner, requested, leak, address } = chunk;
+  if (context.markedChunks?.includes(address) || leak) return undefined;
+  if (isInUse(chunk))
+    return owner && !context.isOpened(owner) ? `${owner} ${requested}` : undefined;
+  return isPointedInto(chunk, context) || isInTheNews(chunk, context) ? undefined : 'freed';
+}
+
+/** @param {Chunk[]} chunks @param {Context} context */
+const blocksOf = (chunks, context) =>
+  runsOf(
+    chunks.filter((chunk) => isShown(chunk, context)),
+    (chunk) => kinshipOf(chunk, context),
+  ).flatMap((run) => (isInUse(run[0]) ? storageBlocks : freedBlocks)(run, context));
+
+/** @param {Context} context @returns {Section[]} */
+export function blockSections(context) {
   const { chunks, omitted = [] } = context.snapshot.heap;
-  /** @type {Block[]} */
-  const blocks = [];
-  /** @type {Chunk[]} */
-  const freed = [];
-  const add = (/** @type {Block[]} */ next) =>
-    blocks.push(...freedBlocks(freed.splice(0), context), ...next);
-  for (let index = 0; index <= chunks.length; index++) {
-    for (const gap of omitted) if (gap.index === index) add([omittedBlock(gap, 'more block')]);
-    const chunk = chunks[index];
-    if (!chunk || !isShown(chunk, context)) continue;
-    if (isInUse(chunk) || isPointedInto(chunk, context) || isInTheNews(chunk, context))
-      add([blockOf(chunk, context)]);
-    else freed.push(chunk);
-  }
-  add([]);
-  return { title: 'Heap', subtitle: 'low addresses on top', blocks, empty: 'no blocks' };
+  const isMapped = (/** @type {Chunk} */ { state }) => state === 'mmap';
+  const blocks = [undefined, ...omitted].flatMap((gap, i) => {
+    const stretch = chunks.slice(gap?.index, omitted[i]?.index).filter((each) => !isMapped(each));
+    return [...(gap ? [omittedBlock(gap, 'more block')] : []), ...blocksOf(stretch, context)];
+  });
+  const mapped = blocksOf(chunks.filter(isMapped), context);
+  return [
+    { title: 'Heap', ...LOW_ON_TOP, blocks, empty: 'no blocks' },
+    ...(mapped.length > 0
+      ? [{ title: 'Mappings', subtitle: 'outside the heap', blocks: mapped }]
+      : []),
+  ];
 }

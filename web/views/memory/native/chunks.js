@@ -192,7 +192,7 @@ function rowsOf(chunk, context) {
   heading.choices = () => [...choicesOf(chunk, context), toggleChoice(fold, isOpen)];
   if (!isOpen) {
     const key = headingKey(chunk, [], chunk.id);
-    return [{ ...heading, key, label: `${heading.label} ▸`, size: chunk.size }];
+    return [{ ...heading, key, isOpen, size: chunk.size }];
   }
   const body = [
     ...(chunk.contents ? contentRows(chunk.contents, chunk, context) : []),

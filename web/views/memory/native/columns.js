@@ -1,7 +1,8 @@
 // A C or C++ program as columns of rows.
 /** @import { Column, Context, Section } from '../../../types/rows.js' */
 /** @import { Value } from '../../../types/snapshot.js' */
-import { blockSection } from './blocks.js';
+import { withParts } from '../../../model/entities.js';
+import { blockSections } from './blocks.js';
 import { heapSections } from './heap.js';
 import { stackSections } from './stack.js';
 import { valueRows } from './values.js';
@@ -14,9 +15,9 @@ function valueSections(title, values, context) {
   return rows.length > 0 ? [{ title, blocks: [{ id: title, rows }] }] : [];
 }
 
-/** A few globals go above the heap, where calls do not move them. @param {Context} context */
+/** Globals go on top if they can, where calls do not move them. @param {Context} context */
 function staticSections(context) {
-  const { snapshot, isMachine, isPointedInto } = context;
+  const { snapshot, model, isMachine, isPointedInto } = context;
   const data = snapshot.data.filter(
     ({ address, size }) => isMachine || isPointedInto(Number(address), size),
   );
@@ -24,14 +25,19 @@ function staticSections(context) {
   const variables = snapshot.globals.filter((value) => !isReadOnly(value));
   const bytes = variables.reduce((sum, { size }) => sum + size, 0);
   const areFew = variables.length <= FEW_GLOBALS.count && bytes <= FEW_GLOBALS.bytes;
-  // At Addresses an empty heap leaves a whole column to them.
-  const hasRoom = !isMachine && !context.isNarrow;
+  // At Addresses an empty heap leaves a whole column to them. Those with pointers seldom leave it
+  // empty, and their arrows are best read from left to right.
+  const isWide = !isMachine && !context.isNarrow;
+  const havePointers = model.globals.some((each) => withParts(each).some(({ pointer }) => pointer));
+  const isAboveStack = isWide && havePointers;
+  const isAboveHeap = !isAboveStack && (areFew || isWide);
   const own = valueSections('Globals and statics', variables, context);
   const others = data.filter((value) => !isReadOnly(value));
   return {
-    aboveHeap: areFew || hasRoom ? own : [],
+    aboveStack: isAboveStack ? own : [],
+    aboveHeap: isAboveHeap ? own : [],
     belowStack: [
-      ...(areFew || hasRoom ? [] : own),
+      ...(isAboveStack || isAboveHeap ? [] : own),
       ...valueSections(
         'Read-only data',
         [...snapshot.globals, ...data].filter(isReadOnly),
@@ -45,8 +51,9 @@ function staticSections(context) {
 /** @param {Context} context @returns {Column[]} */
 export function nativeColumns(context) {
   const stacks = stackSections(context).map((section) => [section]);
-  const { aboveHeap, belowStack } = staticSections(context);
+  const { aboveStack, aboveHeap, belowStack } = staticSections(context);
+  stacks[0].unshift(...aboveStack);
   stacks[stacks.length - 1].push(...belowStack);
-  const heap = context.isMachine ? heapSections(context) : [blockSection(context)];
+  const heap = context.isMachine ? heapSections(context) : blockSections(context);
   return [...stacks, [...aboveHeap, ...heap]];
 }

@@ -3,6 +3,7 @@
 /** @import { Bin, Chunk, Heap } from '../../../types/heap.js' */
 import { counted, grouped, hex } from '../../../ui/wording.js';
 import { foldRow } from '../context.js';
+import { LOW_ON_TOP } from '../rows.js';
 import { chunkBlock } from './chunks.js';
 
 const UNFOLD_CHUNKS = 48;
@@ -117,7 +118,7 @@ export function heapSections(context) {
   const threshold = heap.mmapThreshold && `threshold ${counted(heap.mmapThreshold, 'byte')}`;
   const bins = heap.bins.flatMap((bin) => binRows(bin, context));
   return [
-    { title: 'Heap', subtitle: 'low addresses on top', blocks, empty: 'nothing allocated yet' },
+    { title: 'Heap', ...LOW_ON_TOP, blocks, empty: 'nothing allocated yet' },
     ...arenas,
     ...(mappings.length > 0
       ? [{ title: 'Mappings', subtitle: threshold || undefined, blocks: mappings }]

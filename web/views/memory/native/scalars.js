@@ -19,7 +19,8 @@ const REGIONS = {
 };
 
 /** @param {Value} value */
-export const typeOf = ({ plainType, type }) => untagged(plainType ?? type);
+export const typeOf = ({ plainType, type }) =>
+  untagged(plainType ?? type).replace(/\b_Bool\b/g, 'bool');
 
 /** Puts a name where C has it: `int (*)[3]` and `p` give `int (*p)[3]`. @param {string} type @param {string} name */
 function declaration(type, name) {
@@ -79,7 +80,7 @@ function pointerParts({ value, target, unset, role }, context) {
 }
 
 /** What a container holds, in brief. @param {Value} value @param {Container} container @param {Context} context @returns {Partial<Row>} */
-function containerParts({ value }, { kind, state, size, text, target }, context) {
+function containerParts({ id, value }, { kind, state, size, text, target }, context) {
   if (state === 'unbuilt')
     return { value: '', note: 'not constructed', shortNote: '?', style: 'unset' };
   if (state === 'damaged') return { value: '', note: 'damaged', style: 'dangling' };
@@ -92,7 +93,13 @@ function containerParts({ value }, { kind, state, size, text, target }, context)
     return { value: text ?? context.model.language.nothing };
   if (kind === 'string' || kind === 'opaque') return { value: text ?? '' };
   if (size === 0) return { value: 'empty' };
-  return { value, shortValue: size === undefined || kind === 'tuple' ? undefined : `size ${size}` };
+  const entity = context.model.entities.get(id);
+  if (entity?.parts.length && entity.parts.every((part) => part.state === 'unset'))
+    return { value: '', note: 'not set yet', shortNote: '?', style: 'unset' };
+  if (size === undefined || kind === 'tuple' || kind === 'optional')
+    return { value: entity ? briefOf(entity) : value };
+  // The elements are drawn where they lie, in it or in its storage.
+  return { value: `size ${size}` };
 }
 
 /** @param {Value} value @param {Context} context */
@@ -122,7 +129,7 @@ function nameOf({ name, key, role }, { model }) {
   const entity = key && model.entities.get(key.id);
   if (key) return `[${entity ? briefOf(entity) : key.value}]`;
   if (role === 'base') return `${name} part`;
-  return name.startsWith('_vptr') ? 'vtable' : name;
+  return role === 'machine' && name.startsWith('_vptr') ? 'vtable' : name;
 }
 
 /** @param {Value} value @param {string} name */

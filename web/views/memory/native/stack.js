@@ -1,13 +1,13 @@
 /** @import { Block, Context, Row, Section } from '../../../types/rows.js' */
-/** @import { Frame, Slot, ThreadStack } from '../../../types/snapshot.js' */
+/** @import { Frame, Slot, ThreadStack, Value } from '../../../types/snapshot.js' */
 /** @import { Call } from '../../../types/model.js' */
 
 import { currentCall } from '../../../model/entities.js';
 import { counted } from '../../../ui/wording.js';
 import { memoryChoices } from '../../choices.js';
 import { foldRow, toggleChoice } from '../context.js';
-import { allRows } from '../rows.js';
-import { paddingRow } from './scalars.js';
+import { allRows, HIGH_ON_TOP } from '../rows.js';
+import { paddingRow, valueRow } from './scalars.js';
 import { valueRows } from './values.js';
 
 const UNFOLD_FRAMES = 32;
@@ -70,8 +70,13 @@ function bodyOf({ variables, slots }, call, context) {
     if (slot.contents) return valueRows(slot.contents, context, place);
     return hasChanged ? [slotRow(slot, context, hasChanged)] : [];
   };
+  /** What another call left in a dead variable matters only to a pointer to it. @param {Value} value */
+  const variableRows = (value) =>
+    value.reused && !context.isMachine && !context.isPointedInto(Number(value.address), value.size)
+      ? [{ ...valueRow(value, context), ...place, value: '', style: undefined }]
+      : valueRows(value, context, place);
   const parts = [
-    ...variables.map((part) => ({ part, rows: valueRows(part, context, place) })),
+    ...variables.map((part) => ({ part, rows: variableRows(part) })),
     ...slots.map((part) => ({ part, rows: rowsOf(part) })),
   ];
   parts.sort((a, b) => Number(b.part.address ?? 0) - Number(a.part.address ?? 0));
@@ -115,7 +120,8 @@ function frameBlock(frame, call, context) {
   /** @type {Row} */
   const heading = {
     key,
-    label: `${isOpen ? '' : '▸ '}${frame.plainFunction ?? frame.function}()`,
+    label: `${frame.plainFunction ?? frame.function}()`,
+    isOpen: isOpen ? undefined : false,
     ...(call ? liveHeading(frame, call, context) : deadHeading(frame, context)),
     shows: isOpen ? undefined : call?.variables.map(({ id }) => id),
     details: () => [
@@ -186,13 +192,13 @@ function markRegisters(section, live, { snapshot, short }) {
   }
 }
 
-/** @param {ThreadStack} stack @param {Context} context @param {string} title @param {string} subtitle @returns {Section} */
-function stackSection(stack, context, title, subtitle) {
+/** @param {ThreadStack} stack @param {Context} context @param {Omit<Section, 'blocks'>} titles @returns {Section} */
+function stackSection(stack, context, titles) {
   const live = liveBlocks(stack, context).reverse();
   const dead = stack.deadFrames.map((frame) => frameBlock(frame, undefined, context));
   const isRunning = context.snapshot.status.state === 'running';
   const empty = isRunning ? 'none of the program’s own frames' : 'the program has ended';
-  const section = { title, subtitle, blocks: [...live, ...dead], empty };
+  const section = { ...titles, blocks: [...live, ...dead], empty };
   if (stack.current && context.isMachine) markRegisters(section, live, context);
   return section;
 }
@@ -202,7 +208,7 @@ export function stackSections(context) {
   const { snapshot } = context;
   if (!snapshot.threads) {
     return [
-      stackSection({ ...snapshot, current: true }, context, 'Stack', 'high addresses on top'),
+      stackSection({ ...snapshot, current: true }, context, { title: 'Stack', ...HIGH_ON_TOP }),
     ];
   }
   return snapshot.threads.map((stack) => {
@@ -211,6 +217,6 @@ export function stackSections(context) {
       : stack.current
         ? 'steps next'
         : 'ready';
-    return stackSection(stack, context, `Thread ${stack.thread}`, state);
+    return stackSection(stack, context, { title: `Thread ${stack.thread}`, subtitle: state });
   });
 }

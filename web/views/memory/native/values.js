@@ -1,13 +1,19 @@
 // Any C or C++ value as rows: a struct's fields, an array's elements, or what a container holds.
 /** @import { Chunk } from '../../../types/heap.js' */
+/** @import { Entity } from '../../../types/model.js' */
 /** @import { Context, Place, Row, Sequence } from '../../../types/rows.js' */
 /** @import { Container, Value } from '../../../types/snapshot.js' */
+import { briefOf } from '../../../model/names.js';
 import { charactersOf } from '../../../model/scalars.js';
 import { openingChoice } from '../../choices.js';
 import { toggleChoice } from '../context.js';
 import { areCells, elementRows } from '../elements.js';
 import { containerOf, paddingRow, valueRow } from './scalars.js';
 import { chunkOf, storageOf } from './storage.js';
+
+// What fits beside a name in a column of full width.
+const LONGEST_BRIEF = 24;
+const NUL = "'\\0'";
 
 /** @param {Value} holder @param {Value[]} elements @param {number} to @param {Context} context @returns {Sequence} */
 export const sequenceOf = ({ id }, elements, to, context) => ({
@@ -70,22 +76,39 @@ function childRows(value, context, place) {
 /** Whether one line would hide something: a pointer into it, or a write past its text. @param {Value} array @param {Context} context */
 function needsCells({ address, size, text = '""', children = [] }, context) {
   const length = charactersOf(text).length;
-  const isNotable = (/** @type {Value} */ { id, index = 0, value }) =>
+  const isNotable = (/** @type {Value} */ { id, index = 0, character }) =>
     context.findings.has(id) ||
-    (index > length && context.diff.changed.has(id) && Number.parseInt(value, 10) !== 0);
+    (index > length && context.diff.changed.has(id) && character !== NUL);
   return context.isPointedInto(Number(address) + 1, size - 1) || children.some(isNotable);
+}
+
+/** @param {Entity | undefined} entity @returns {boolean} */
+const isInElement = (entity) =>
+  Boolean(entity && (entity.index !== undefined || isInElement(entity.parent)));
+
+/** At Addresses an element that is a few plain values is one line, such as `{3, 4}`. @param {Value} value @param {Context} context */
+function lineFor({ id }, { model, isMachine, isNarrow, diff, findings, pointedAt }) {
+  const entity = model.entities.get(id);
+  if (isMachine || entity?.shape !== 'record' || entity.isUnion || entity.role) return;
+  if (!isInElement(entity) || (isNarrow && diff.touched.has(id))) return;
+  const isPlain = (/** @type {Entity} */ part) =>
+    part.shape === 'scalar' && !part.pointer && !findings.has(part.id) && !pointedAt.has(part.id);
+  if (entity.parts.length > 4 || !entity.parts.every(isPlain)) return;
+  const brief = briefOf(entity);
+  return brief.length <= LONGEST_BRIEF ? brief : undefined;
 }
 
 /**
  * A literal, and a block that was never written, read best on one line. At Addresses so does any
- * string but a variable.
+ * string but a variable, and a struct that was never written.
  * @param {Value} value
  * @param {Context} context
  * @param {Place} place
  */
 function startsOpen(value, context, { depth }) {
   const { name, text, size, region, length, unset } = value;
-  const isBlank = unset && (size === length ? !name : false);
+  const isUnusedVariable = !context.isMachine && name && value.kind === 'struct';
+  const isBlank = unset && (size === length ? !name : isUnusedVariable);
   const isPart = depth > 0 || !name || context.model.entities.get(value.id)?.parent;
   const isLiteral = !name && region;
   const isString =
@@ -130,19 +153,18 @@ export function valueRows(value, context, place) {
   if (containerOf(value, context)) linkToStorage(row, value, context);
   const parts = childRows(value, context, { ...place, depth: place.depth + 1 });
   if (parts.length === 0) return role === 'base' && !context.isMachine ? [] : [row];
-  const isOpen = context.isOpen(id, startsOpen(value, context, place));
-  const arrow = isOpen ? '▾' : '▸';
-  row.label = `${arrow} ${row.label}`;
-  row.shortLabel = `${arrow} ${row.shortLabel ?? ''}`.trim();
+  const line = parts.some(({ pointer }) => pointer) ? undefined : lineFor(value, context);
+  const isOpen = context.isOpen(id, !line && startsOpen(value, context, place));
+  row.isOpen = isOpen;
   row.style ??= 'group';
   const isPartlySet =
     !unset && text === undefined && isArray(value) && children?.some((each) => each.unset);
   if (isPartlySet && !row.note) Object.assign(row, { note: 'partly set', shortNote: '' });
   offer(row, [toggleChoice(id, isOpen)]);
-  if (!isOpen) return [row];
+  if (!isOpen) return [line && !unset ? { ...row, value: line } : row];
   // An open value's parts say the rest.
   Object.assign(row, { margin: undefined, summary: true });
-  if (text === undefined && !unset && !container)
+  if (text === undefined && !unset && (!container || container.kind === 'tuple'))
     Object.assign(row, { value: kind === 'union' ? 'union' : '', shortValue: undefined });
   return [row, ...parts];
 }
@@ -159,7 +181,7 @@ export function contentRows(contents, { requested = Infinity, data, leak }, cont
   if (parts.length === 0 && rows[0]) {
     const what = contents.text === undefined || contents.unset ? 'contents' : 'text';
     const isAggregate = contents.children || contents.container;
-    if (isAggregate) rows[0].label = `${rows[0].shortLabel ?? ''} ${what}`.trim();
+    if (isAggregate) rows[0].label = what;
   }
   const end = Number(data) + requested;
   for (const row of rows) {
