@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { allRows } from '../../web/views/memory/rows.js';
-import { buildColumns, buildScene } from '../../web/views/scene.js';
+import { buildScene } from '../../web/views/scene.js';
 import { buildGuest, buildSource, ROOT, sourcesIn } from '../support/guests.js';
 import { debugGuest, traceSteps } from '../support/sessions.js';
-import { arrowsIn, assertTidy } from './geometry.js';
+import { assertTidy } from './geometry.js';
+import { inspect } from './rows.js';
 
 const traces = new Map();
 
@@ -28,16 +28,6 @@ const sourceOf = (name) =>
     .map((path) => join(ROOT, path))
     .find(existsSync);
 
-function inspect(picture, options = {}) {
-  const settings = { width: 860, ...options };
-  const rows = allRows(buildColumns(picture, settings));
-  const scene = buildScene(picture, settings);
-  const row = (name) => rows.find(({ label, shortLabel }) => label === name || shortLabel === name);
-  const arrow = (name) => arrowsIn(scene).find(({ joins }) => joins[0] === row(name).key);
-  const target = (name) => rows.find(({ key }) => key === arrow(name).joins[1]);
-  return { rows, scene, row, arrow, target };
-}
-
 /** The picture when a line is about to run. */
 async function at(t, name, line, turn = 1) {
   const steps = await trace(t, sourceOf(name));
@@ -47,11 +37,11 @@ async function at(t, name, line, turn = 1) {
 
 const lessons = readdirSync(join(ROOT, 'programs')).map(sourceOf).filter(Boolean);
 for (const source of [...lessons, ...sourcesIn('tests/cases')]) {
-  test(`each step of ${basename(source)} is tidy in both views, wide and narrow`, async (t) => {
+  test(`each step of ${basename(source)} is tidy at each level, wide and narrow`, async (t) => {
     const steps = await trace(t, source);
     steps.forEach((snapshot, step) => {
       const picture = { snapshot, previous: steps[step - 1] };
-      for (const mode of ['memory', 'boxes']) {
+      for (const mode of ['memory', 'addresses', 'boxes']) {
         for (const width of [320, 860]) {
           assertTidy(buildScene(picture, { mode, width }), `step ${step}, ${mode}, ${width}`);
         }
@@ -121,7 +111,7 @@ test('arrows end on the field or element meant', async (t) => {
   const { scene, target, arrow, row } = inspect({ snapshot: steps.at(-2) });
   assert.deepEqual(
     ['whole', 'hi', 'third'].map((name) => target(name).label),
-    ['▾ span s', 'long hi', '[2]'],
+    ['span s', 'long hi', '[2]'],
   );
   const last = scene.items.find(({ key }) => key === row('[5]').key);
   assert.equal(arrow('end').points.at(-1).x, last.x + last.width);

@@ -15,7 +15,8 @@ export const isHeldAtom = (entity) =>
   Boolean(entity?.pointer?.to?.isAtom && (entity.isKey || entity.parent?.library));
 
 /** Only a variable has an arrow to a literal of Java's. @param {Entity | undefined} entity */
-export const isHeldLiteral = (entity) => Boolean(entity?.parent && entity.pointer?.to?.isAtom && entity.pointer.to.home === 'data');
+export const isHeldLiteral = (entity) =>
+  Boolean(entity?.parent && entity.pointer?.to?.isAtom && entity.pointer.to.home === 'data');
 
 /** What the pointers that a level draws lead to. @param {Sight} sight @param {boolean} isMachine */
 function targetsOf({ model }, isMachine) {

@@ -39,7 +39,11 @@ function referenceParts(value, { isMachine, objects, short, model }) {
   if (isHeldAtom(entity)) return { value: text };
   if (text === undefined || objects.get(target.id ?? '')?.container)
     return { value: address, pointer };
-  return { value: `${text} at ${address}`, shortValue: text, pointer: isHeldLiteral(entity) ? undefined : pointer };
+  return {
+    value: `${text} at ${address}`,
+    shortValue: text,
+    pointer: isHeldLiteral(entity) ? undefined : pointer,
+  };
 }
 
 /** @param {JavaValue} value @param {string} label @param {JavaContext} context @param {string} [shortLabel] @returns {Row} */

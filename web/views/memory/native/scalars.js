@@ -1,4 +1,5 @@
 // The one row that stands for a value: its declaration, its text and its state.
+/** @import { Chunk } from '../../../types/heap.js' */
 /** @import { Context, Row } from '../../../types/rows.js' */
 /** @import { Container, Target, Value } from '../../../types/snapshot.js' */
 import { currentCall } from '../../../model/entities.js';
@@ -39,8 +40,21 @@ function isHidden({ id, name, shadowed, owner }, { model }) {
   return Boolean(currentCall(model)?.variables.some((variable) => variable.name === name));
 }
 
-/** @param {Target} target */
-function describeTarget({ address, region, plainName, pastEnd, dangling, ...target }) {
+/** A snapshot counts all that malloc gave as the heap. @param {Target} target @param {Context} context */
+function regionOf({ address, region, pastEnd }, { snapshot }) {
+  const holds = (/** @type {Chunk} */ chunk) => {
+    const offset = Number(address) - Number(chunk.address) - Number(pastEnd ?? 0);
+    return offset >= 0 && offset < chunk.size;
+  };
+  return region === 'heap' && snapshot.heap.chunks.find(holds)?.state === 'mmap'
+    ? 'mapping'
+    : region;
+}
+
+/** @param {Target} target @param {Context} context */
+function describeTarget(target, context) {
+  const { address, plainName, pastEnd, dangling } = target;
+  const region = regionOf(target, context);
   const name = plainName ?? target.name;
   const what = name ? `${name} (${address})` : address;
   if (dangling) {
@@ -112,7 +126,7 @@ function detailsOf(value, context) {
   return [
     [value.plainType ?? value.type, counted(size, 'byte'), place].filter(Boolean).join(', '),
     bits && `Bits ${bits.offset} to ${bits.offset + bits.size - 1}`,
-    target && !unset && describeTarget(target),
+    target && !unset && describeTarget(target, context),
     container?.size !== undefined &&
       `Size ${container.size}${container.capacity === undefined ? '' : `, capacity ${container.capacity}`}`,
     value.text && !unset && `Text: ${value.text}`,
@@ -165,7 +179,7 @@ export function valueRow(value, context) {
     margin: address ? context.short(address) : value.register,
     details: () => detailsOf(value, context),
     choices: () => (address ? memoryChoices(context, name, { address, size }) : []),
-    leadsTo: target && !unset ? describeTarget(target) : undefined,
+    leadsTo: target && !unset ? describeTarget(target, context) : undefined,
   };
   if (container) Object.assign(row, containerParts(value, container, context));
   else if (kind === 'pointer') Object.assign(row, pointerParts(value, context));
