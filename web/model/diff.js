@@ -126,7 +126,8 @@ export const emptyDiff = () => ({
 });
 
 /** Whether an object was made since `earlier`, and not merely left out of it. @param {Entity} object @param {Model} earlier */
-function isBorn({ chunk, home, parts }, earlier) {
+function isBorn({ chunk, home, parts, object }, earlier) {
+  if (object) return Boolean(object.made);
   if (chunk?.allocated) return chunk.allocated.step > earlier.snapshot.step || !earlier.omitted;
   return home === 'heap' && (!earlier.omitted || parts.some(({ isWritten }) => isWritten));
 }
@@ -146,7 +147,10 @@ function compareObjects(comparison, model, earlier) {
   for (const before of earlier.objects.filter((each) => each.home === 'heap' && !isGhost(each))) {
     const now = model.entities.get(before.id);
     const isFree = model.snapshot.heap.chunks.some(({ id, freed }) => freed && id === before.id);
-    if (now ? isGhost(now) : isFree || !model.omitted) diff.gone.push(before);
+    const mayBeGone = before.object
+      ? !before.object.reachable && model.snapshot.java?.collection
+      : isFree || !model.omitted;
+    if (now ? isGhost(now) : mayBeGone) diff.gone.push(before);
   }
 }
 

@@ -120,9 +120,19 @@ function judge(family, byAge) {
   };
 }
 
+/** A dog whose friend is a cat is no list: a list's nodes all have the same fields. @param {Family} family */
+function isMixed(family) {
+  const namesOf = (/** @type {Entity} */ node) =>
+    fieldsOf(node)
+      .map(({ name }) => name)
+      .join();
+  return new Set([...family.keys()].map(namesOf).filter(Boolean)).size > 1;
+}
+
 /** @param {Family} family @param {Model} model @param {Set<Entity>} placed @returns {Structure[]} */
 function span(family, { objects, edges }, placed) {
   const { back, kind, isBinary, isForward } = judge(family, objects);
+  if (kind === 'list' && isMixed(family)) return [];
   markEmptyLinks(family);
   const inBuckets = new Set(
     edges.filter(({ from }) => from.parent?.shape === 'sequence').map(({ to }) => to.top),

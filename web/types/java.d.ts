@@ -9,6 +9,8 @@ export interface JavaPicture {
   library: JavaSpace;
   /** How many of the program's own objects the spaces leave out. Their `omitted` counts the library's too. */
   omittedOwn?: number;
+  /** How many of those are unreachable or `outOfScope`. */
+  omittedGarbage?: number;
   /** Present while a collection is under way. */
   collection?: JavaCollection;
   /** Since the program began, without the library's region. */
@@ -59,6 +61,8 @@ export interface JavaFrame {
   /** This call's: it lasts as long as the call, and no other has it. Its slots' ids begin with it. */
   id?: string;
   function: string;
+  /** Where the compiler made the name up: "lambda in Main.main", "anonymous Iterator.next". */
+  plainFunction?: string;
   file: string;
   line: number;
   base: Address;
@@ -91,9 +95,15 @@ export interface JavaObject {
   /** Such as "#3", the program's third object, or "@3" in the library's region. It stays the same when the object moves. */
   id: string;
   class: string;
+  /** Where the program never names `class`: "List" for what `List.of` gives, or "anonymous Iterator". */
+  plainClass?: string;
   address: Address;
   size: number;
   reachable: boolean;
+  /** The program can never use it again. The collector keeps it, for the slot of a variable whose scope has ended leads to it. */
+  outOfScope?: boolean;
+  /** The last step allocated it; within a line, the last bytecode. */
+  made?: boolean;
   /** Fields in order of offset, or an array's elements, folded as in C. */
   fields: JavaValue[];
   length?: number;

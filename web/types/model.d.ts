@@ -13,8 +13,10 @@ export interface Model {
   globals: Entity[];
   /** Whatever is no variable: blocks, Java's objects, literals, and the ghosts of what is gone. */
   objects: Entity[];
-  /** Objects that the snapshot left out. */
+  /** Objects that the snapshot left out. In Java, only those that would be drawn. */
   omitted: number;
+  /** How many of those are garbage. */
+  omittedGarbage?: number;
   /** Every entity, parts included, by id. */
   entities: Map<string, Entity>;
   edges: Edge[];

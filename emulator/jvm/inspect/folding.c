@@ -186,7 +186,9 @@ Folding folding_plan(const Subject *subject, const Contents *contents) {
             VECTOR_PUSH(&folder.folding, (FoldedEntry){i, 1});
         return folder.folding;
     }
-    folder.plain = made < BUSY_AT ? MAX_WHOLE : made < FULL_AT ? SMALL_ROOM : 0;
+    // A map's entries are drawn a row each.
+    bool has_room = made < BUSY_AT && contents->kind != CONTENTS_MAP;
+    folder.plain = has_room ? MAX_WHOLE : made < FULL_AT ? SMALL_ROOM : 0;
     folder.pointing = made < CROWDED_AT ? MAX_NOTABLE : folder.plain;
     // All of a new array is written, which is no reason to list more of it.
     bool is_new = contents->array && writes_is_new(folder.vm, contents->array) &&

@@ -34,8 +34,9 @@ typedef struct {
     Vm *vm;
     const cJSON *view;
     ContentsReader reader;
-    Reach *reach;
-    uint8_t *sorts; // By class, for selection.c.
+    OrderedMap spent; // The slots of ROOT_SPENT, by their addresses.
+    Reach *reach;     // NULL until all the roots are known.
+    uint8_t *sorts;   // By class, for selection.c.
     // The objects that the values so far point at, nearest to the program's variables first.
     VECTOR(ListedObject) listed;
     OrderedMap indexes; // By Ref: an index into `listed`.
@@ -52,6 +53,10 @@ bool slot_is_read_again(const Frame *frame, uint32_t slot);
 void inspect_add_text(cJSON *object, const char *name, Text *text);
 void inspect_add_class_name(cJSON *object, const char *name, const Class *class);
 void inspect_add_method_name(cJSON *object, const char *name, const Method *method);
+// Adds nothing unless the compiler made up the name of the method or of its class.
+void inspect_add_plain_method_name(cJSON *object, const char *name, const Method *method);
+// Adds nothing if that is the class's own name.
+void inspect_add_plain_class_name(cJSON *object, const char *name, const Class *class);
 // As a program would declare it: "List" for what List.of gives.
 void text_add_plain_class(Text *text, const Class *class);
 
@@ -127,7 +132,7 @@ void selection_follow(Inspector *inspector, const ListedObject *from, Ref object
 
 typedef struct {
     uint32_t objects[SPACE_COUNT];
-    uint32_t unlisted_own;
+    uint32_t unlisted_own, unlisted_garbage;
 } Census;
 
 // Lists all the rest, and describes every listed object.

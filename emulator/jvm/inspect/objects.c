@@ -119,6 +119,7 @@ cJSON *inspect_object(Inspector *inspector, ListedObject *listed) {
     bool filler = !object_serial(vm, object), atom = inspect_is_atom(vm, object);
     cJSON_AddStringToObject(subject.json, "id", id.items);
     inspect_add_class_name(subject.json, "class", class);
+    inspect_add_plain_class_name(subject.json, "plainClass", class);
     json_add_address(subject.json, "address", heap_address(vm, object));
     json_add_integer(subject.json, "size", object_size(vm, object));
     json_add_flag(subject.json, "filler", filler);
@@ -127,6 +128,7 @@ cJSON *inspect_object(Inspector *inspector, ListedObject *listed) {
     json_add_flag(subject.json, "interned",
                   class == vm->known.string && string_is_interned(vm, object));
     json_add_flag(subject.json, "atom", atom);
+    json_add_flag(subject.json, "made", writes_is_new(vm, object));
     add_header(&subject);
     bool summarised = text_add_summary(&summary, vm, object);
     if (summarised)

@@ -2,50 +2,65 @@
 
 #include "emulator/jvm/heap/collector.h"
 
+// Each word of a space has two bits.
+typedef enum { UNREACHED, FROM_SPENT, USABLE, GRADE_MASK } Grade;
+enum { GRADE_BITS = 2, WORDS_IN_A_BYTE = 4 };
+
 struct Reach {
     const Vm *vm;
-    uint8_t *bits[SPACE_COUNT]; // One for each word.
-    VECTOR(Ref) pending;
+    uint8_t *grades[SPACE_COUNT];
+    const OrderedMap *spent;
+    VECTOR(Ref) pending, in_spent;
 };
 
 // NULL for null, and for an object in a frame.
-static uint8_t *find_bit(const Reach *reach, Ref object, uint8_t *mask) {
+static uint8_t *find_grade(const Reach *reach, Ref object, unsigned *shift) {
     SpaceIndex index = heap_space_of(reach->vm, object);
     if (index == SPACE_COUNT)
         return NULL;
     uint32_t word = (object - reach->vm->state.heap.spaces[index].start) / 8;
-    *mask = (uint8_t)(1 << word % 8);
-    return &reach->bits[index][word / 8];
+    *shift = word % WORDS_IN_A_BYTE * GRADE_BITS;
+    return &reach->grades[index][word / WORDS_IN_A_BYTE];
+}
+
+static Grade grade_of(const Reach *reach, Ref object) {
+    unsigned shift;
+    const uint8_t *byte = find_grade(reach, object, &shift);
+    return byte ? *byte >> shift & GRADE_MASK : USABLE;
 }
 
 bool reach_has(const Reach *reach, Ref object) {
-    uint8_t mask;
-    const uint8_t *bits = find_bit(reach, object, &mask);
-    return !bits || *bits & mask;
+    return grade_of(reach, object) != UNREACHED;
+}
+
+bool reach_is_usable(const Reach *reach, Ref object) {
+    return grade_of(reach, object) == USABLE;
+}
+
+static void arrive(Reach *reach, Ref object, Grade grade) {
+    unsigned shift;
+    uint8_t *byte = find_grade(reach, object, &shift);
+    if (!byte || *byte >> shift & GRADE_MASK)
+        return;
+    *byte |= (uint8_t)(grade << shift);
+    VECTOR_PUSH(&reach->pending, object);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is a RootVisitor.
-static void reach_place(void *context, Ref *place) {
+static void visit_root(void *context, Ref *place) {
     Reach *reach = context;
-    uint8_t mask;
-    uint8_t *bits = find_bit(reach, *place, &mask);
-    if (!bits || *bits & mask)
-        return;
-    *bits |= mask;
-    VECTOR_PUSH(&reach->pending, *place);
+    if (reach->spent->count && ordered_map_get(reach->spent, (uintptr_t)place))
+        VECTOR_PUSH(&reach->in_spent, *place);
+    else
+        arrive(reach, *place, USABLE);
 }
 
-Reach *reach_find(Vm *vm) {
-    Reach *reach = memory_zeroed(1, sizeof *reach);
-    reach->vm = vm;
-    for (size_t i = 0; i < SPACE_COUNT; i++)
-        reach->bits[i] = memory_zeroed(
-            (vm->state.heap.spaces[i].top - vm->state.heap.spaces[i].start) / 64 + 1, 1);
-    heap_visit_roots(vm, reach_place, reach);
+static void follow_pending(Reach *reach, Grade grade) {
+    const Vm *vm = reach->vm;
     while (reach->pending.count) {
         Ref object = reach->pending.items[--reach->pending.count];
         if (object_is_old_copy(vm, object)) {
-            reach_place(reach, &(Ref){object_forwardee(vm, object)});
+            arrive(reach, object_forwardee(vm, object), grade);
             continue;
         }
         const Class *class = object_class(vm, object);
@@ -53,14 +68,30 @@ Reach *reach_find(Vm *vm) {
             class->strength >= STRENGTH_WEAK ? vm->memory + object + class->referent_offset : NULL;
         for (uint32_t i = 0, count = object_reference_count(vm, object); i < count; i++)
             if ((uint8_t *)object_reference(vm, object, i) != weak)
-                reach_place(reach, object_reference(vm, object, i));
+                arrive(reach, *object_reference(vm, object, i), grade);
     }
+}
+
+Reach *reach_find(Vm *vm, const OrderedMap *spent) {
+    Reach *reach = memory_zeroed(1, sizeof *reach);
+    reach->vm = vm;
+    reach->spent = spent;
+    for (size_t i = 0; i < SPACE_COUNT; i++) {
+        const Space *space = &vm->state.heap.spaces[i];
+        reach->grades[i] = memory_zeroed((space->top - space->start) / 8 / WORDS_IN_A_BYTE + 1, 1);
+    }
+    heap_visit_roots(vm, visit_root, reach);
+    follow_pending(reach, USABLE);
+    for (size_t i = 0; i < reach->in_spent.count; i++)
+        arrive(reach, reach->in_spent.items[i], FROM_SPENT);
+    follow_pending(reach, FROM_SPENT);
     VECTOR_FREE(&reach->pending);
+    VECTOR_FREE(&reach->in_spent);
     return reach;
 }
 
 void reach_free(Reach *reach) {
     for (size_t i = 0; i < SPACE_COUNT; i++)
-        free(reach->bits[i]);
+        free(reach->grades[i]);
     free(reach);
 }

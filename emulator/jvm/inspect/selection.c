@@ -27,7 +27,7 @@ void selection_begin(Inspector *inspector) {
     const cJSON *chunks = cJSON_GetObjectItemCaseSensitive(inspector->view, "chunks");
     inspector->asked = (uint32_t)smaller(json_unsigned(chunks, "count", 0), MAX_LISTED);
     inspector->reader = (ContentsReader){inspector->vm, NODES_READ};
-    inspector->reach = reach_find(inspector->vm);
+    inspector->spent.record_size = 1;
     inspector->sorts = memory_zeroed(inspector->vm->classes.count, 1);
     inspector->indexes.record_size = sizeof(size_t);
     VECTOR_PUSH(&inspector->structure_sizes, 0);
@@ -39,6 +39,7 @@ void selection_end(Inspector *inspector) {
     VECTOR_FREE(&inspector->listed);
     VECTOR_FREE(&inspector->structure_sizes);
     ordered_map_clear(&inspector->indexes);
+    ordered_map_clear(&inspector->spent);
     free(inspector->sorts);
     reach_free(inspector->reach);
 }
@@ -93,7 +94,8 @@ static bool is_counted(const Inspector *inspector, Ref object) {
 
 static ListedObject *list(Inspector *inspector, Ref object, uint32_t structure, bool is_internal) {
     Sort sort = sort_of(inspector, object);
-    bool is_dropped = is_own(inspector, object) && !reach_has(inspector->reach, object);
+    bool is_dropped =
+        inspector->reach && is_own(inspector, object) && !reach_has(inspector->reach, object);
     ListedObject listed = {object, .structure = structure,
                            .is_internal = is_internal && sort != SORT_PROGRAM && !is_dropped};
     if (sort == SORT_MEANS)
@@ -240,10 +242,12 @@ static void walk_heap(Inspector *inspector, Candidates *candidates, Census *cens
             if (!is_counted(inspector, at))
                 continue;
             census->unlisted_own++;
-            if (!reach_has(inspector->reach, at))
+            if (!reach_is_usable(inspector->reach, at)) {
+                census->unlisted_garbage++;
                 latest_add(&candidates->garbage, at);
-            else if (writes_touch(vm, at))
+            } else if (writes_touch(vm, at)) {
                 latest_add(&candidates->changed, at);
+            }
         }
     }
 }
@@ -280,14 +284,20 @@ static void finish_listed(Inspector *inspector, ListedObject *listed, Census *ce
         inspect_add_text(listed->json, "owner", &owner);
     }
     SpaceIndex space = heap_space_of(vm, listed->ref);
-    if (space != SPACE_LIBRARY && space != SPACE_COUNT)
-        census->unlisted_own -= is_counted(inspector, listed->ref);
+    bool is_usable = reach_is_usable(inspector->reach, listed->ref);
+    json_add_flag(listed->json, "outOfScope",
+                  !is_usable && reach_has(inspector->reach, listed->ref));
+    if (space == SPACE_LIBRARY || space == SPACE_COUNT || !is_counted(inspector, listed->ref))
+        return;
+    census->unlisted_own--;
+    census->unlisted_garbage -= !is_usable;
 }
 
 Census selection_complete(Inspector *inspector) {
     Census census = {0};
     Candidates candidates = {latest_create(larger(WHOLE_HEAP, inspector->asked)),
                              latest_create(MAX_CHANGED / 2), latest_create(MAX_GARBAGE)};
+    inspector->reach = reach_find(inspector->vm, &inspector->spent);
     describe_listed(inspector);
     list_iterated(inspector);
     walk_heap(inspector, &candidates, &census);

@@ -93,6 +93,7 @@ void inspect_heap(Inspector *inspector, cJSON *java) {
         add_space(inspector, i, census.objects[i], json_push_object(spaces));
     add_space(inspector, SPACE_LIBRARY, 0, cJSON_AddObjectToObject(java, "library"));
     json_add_integer(java, "omittedOwn", census.unlisted_own);
+    json_add_integer(java, "omittedGarbage", census.unlisted_garbage);
     add_collection(vm, java);
     add_totals(&vm->state.heap, cJSON_AddObjectToObject(java, "totals"));
 }

@@ -58,6 +58,12 @@ static RootKind root_kind(const Frame *frame, uint32_t index, const LocalVariabl
     return is_in_use ? ROOT_TEMPORARY : ROOT_SPENT;
 }
 
+static void add_root(Inspector *inspector, const Slot *slot, RootKind kind) {
+    if (kind == ROOT_SPENT)
+        ordered_map_put(&inspector->spent, (uintptr_t)&slot->bits);
+    selection_add_root(inspector, slot->bits, kind);
+}
+
 // Returns the count of slots that the value takes.
 static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame *frame,
                          uint32_t index, cJSON *array) {
@@ -84,7 +90,7 @@ static uint32_t add_slot(Inspector *inspector, const Thread *thread, const Frame
     cJSON *value = inspect_value(inspector, array, source);
     VECTOR_FREE(&id);
     if (slot->tag == TAG_REFERENCE && slot->bits)
-        selection_add_root(inspector, slot->bits, root_kind(frame, index, variable));
+        add_root(inspector, slot, root_kind(frame, index, variable));
     json_add_integer(value, "slot", is_local ? index : index - frame->method->max_locals);
     json_add_flag(value, "unset", unset);
     json_add_flag(value, "parameter", variable && index < frame->method->argument_slots);
@@ -109,6 +115,7 @@ static void add_frame(Inspector *inspector, const Thread *thread, const Frame *f
     text_add_frame_id(&id, thread, frame);
     inspect_add_text(json, "id", &id);
     inspect_add_method_name(json, "function", method);
+    inspect_add_plain_method_name(json, "plainFunction", method);
     cJSON_AddStringToObject(json, "file", class_source_file(method->owner));
     json_add_integer(json, "line", method_line(method, frame->pc));
     json_add_address(json, "base",
@@ -216,7 +223,8 @@ static void add_common_frames(cJSON *to, const cJSON *thread) {
     cJSON_ArrayForEach(frame, cJSON_GetObjectItem(thread, "frames")) {
         cJSON *common = json_push_object(frames);
         copy_members(common, frame,
-                     (const char *[]){"id", "function", "file", "line", "base", "size", NULL});
+                     (const char *[]){"id", "function", "plainFunction", "file", "line", "base",
+                                      "size", NULL});
         cJSON *variables = cJSON_AddArrayToObject(common, "variables");
         cJSON_AddArrayToObject(common, "slots");
         cJSON_ArrayForEach(local, cJSON_GetObjectItem(frame, "locals")) {

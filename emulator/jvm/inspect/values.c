@@ -50,7 +50,16 @@ static const Class *documented_type(const Class *class) {
     return class;
 }
 
+static bool is_anonymous(const Class *class) {
+    return class->from_program && class->enclosing_name && !class->simple_name &&
+           !(class->flags & ACC_ENUM);
+}
+
 void text_add_plain_class(Text *text, const Class *class) {
+    if (is_anonymous(class)) {
+        text_add(text, "anonymous ");
+        class = class->interface_count ? class->interfaces[0] : class->super;
+    }
     class = documented_type(class);
     if (text_is(class->name, "java/util/Map$Entry"))
         text_add(text, "Map.");
@@ -67,6 +76,32 @@ void inspect_add_method_name(cJSON *object, const char *name, const Method *meth
     Text text = {0};
     add_class_name(&text, method->owner);
     text_add(&text, ".%s", method->name);
+    inspect_add_text(object, name, &text);
+}
+
+void inspect_add_plain_class_name(cJSON *object, const char *name, const Class *class) {
+    if (!is_anonymous(class) && documented_type(class) == class)
+        return;
+    Text text = {0};
+    text_add_plain_class(&text, class);
+    inspect_add_text(object, name, &text);
+}
+
+// javac calls the second lambda in main "lambda$main$1", and puts "new" or "static" for a
+// constructor or an initialiser.
+void inspect_add_plain_method_name(cJSON *object, const char *name, const Method *method) {
+    static const char prefix[] = "lambda$";
+    bool is_lambda = method->flags & ACC_SYNTHETIC && text_starts(method->name, prefix);
+    if (!is_lambda && !is_anonymous(method->owner))
+        return;
+    Text text = {0};
+    const char *own = method->name + (is_lambda ? strlen(prefix) : 0);
+    text_add(&text, is_lambda ? "lambda in " : "");
+    text_add_plain_class(&text, method->owner);
+    if (!is_lambda)
+        text_add(&text, ".%s", own);
+    else if (!text_starts(own, "new$") && !text_starts(own, "static$"))
+        text_add(&text, ".%.*s", (int)strcspn(own, "$"), own);
     inspect_add_text(object, name, &text);
 }
 
@@ -193,10 +228,7 @@ void inspect_fill_target(const Vm *vm, cJSON *target, Ref object) {
     text_add_object_id(&text, vm, object);
     inspect_add_text(target, "id", &text);
     inspect_add_class_name(target, "name", class);
-    if (documented_type(class) != class) {
-        text_add_plain_class(&text, class);
-        inspect_add_text(target, "plainName", &text);
-    }
+    inspect_add_plain_class_name(target, "plainName", class);
 }
 
 static void add_reference(const Vm *vm, cJSON *value, Ref object) {
