@@ -16,6 +16,9 @@ static void add_call_event(Inspection *inspection, cJSON *events, size_t index) 
     cJSON_AddStringToObject(event, "function", call->function->name);
     if (call->function->plain_name)
         cJSON_AddStringToObject(event, "plainFunction", call->function->plain_name);
+    // An optimised function that never reaches its `ret` may well have made a tail call.
+    if (call->kind == CALL_RETURNED && !call->has_value && !call->function->is_optimised)
+        cJSON_AddTrueToObject(event, "abandoned");
     const Type *type = call->function->return_type;
     if (call->kind != CALL_RETURNED || !call->has_value || type_strip(type)->kind == TYPE_VOID)
         return;

@@ -145,6 +145,7 @@ static DebugInfo *read_elf(const uint8_t *bytes, size_t size, GuestAddress bias,
         reader_sort_functions(&reader);
     }
     if (opened == DW_DLV_OK) {
+        reader_mend_stray_rows(&reader);
         reader_read_call_frames(&reader);
         dwarf_object_finish(reader.dwarf, UNREAD_ERROR);
     }

@@ -110,6 +110,9 @@ void reader_add_bare_function(Reader *reader, const char *name, AddressRange ran
 // Call once all functions have been added.
 void reader_sort_functions(Reader *reader);
 
+// stray_rows.c
+void reader_mend_stray_rows(Reader *reader);
+
 // call_frames.c
 void reader_read_call_frames(Reader *reader);
 
