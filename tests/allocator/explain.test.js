@@ -18,7 +18,7 @@ async function callsOf(t, ending) {
 
 test('calls and decisions of every kind have words', async (t) => {
   const calls = [...(await callsOf(t, 'abort')), ...(await callsOf(t, 'fault'))];
-  const summaries = calls.map(explainCall);
+  const summaries = calls.map((call) => explainCall(call));
   const sentences = calls.flatMap(explainDecisions).map(({ text }) => text);
   for (const text of [...summaries, ...sentences]) {
     assert.match(text, /^\S.*[.]$/);

@@ -31,10 +31,14 @@ function beyond(elements, others) {
 
 /** @param {Step} step @param {Entity[]} elements */
 function elementsWords(step, elements) {
-  if (elements.length > MOST_NAMED) return counted(elements.length, 'element');
+  const count = elements.reduce((sum, { repeats }) => sum + (repeats ?? 1), 0);
+  if (count > MOST_NAMED) return counted(count, 'element');
   const words = (/** @type {Entity} */ element) =>
     (element.key ? `${valueWords(step, element.key)} → ` : '') + valueWords(step, element);
-  return joined(elements.map(words));
+  const all = joined(elements.map(words));
+  // "v gained 5" would sound like a sum.
+  const isBare = elements.every(({ key }) => !key) && /^-?\d/.test(all);
+  return isBare ? `the element${elements.length > 1 ? 's' : ''} ${all}` : all;
 }
 
 /** @param {Entity} container */
@@ -60,14 +64,14 @@ export function resizingDeed(step, container) {
   const isSequence = container.library?.kind !== 'optional' && container.shape !== 'record';
   if (isSequence && added.length > 0 && removed.length === 0) {
     const what = elementsWords(step, added);
-    return { active: `added ${what} to ${name}`, passive: `${name} gained ${what}` };
+    return { passive: `${name} gained ${what}` };
   }
   if (isSequence && removed.length > 0 && added.length === 0) {
     const what = elementsWords(
-      { ...step, model: step.earlier ?? step.model, mentioned: [] },
+      { ...step, model: step.earlier ?? step.model, mentioned: [], actorScope: undefined },
       removed,
     );
-    return { active: `removed ${what} from ${name}`, passive: `${name} lost ${what}` };
+    return { passive: `${name} lost ${what}` };
   }
   const now = valueWords(step, container);
   return { active: `set ${name} to ${now}`, passive: `${name} is now ${now}` };

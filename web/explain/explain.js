@@ -1,46 +1,27 @@
 // A few plain sentences on what a step did. They come from the diff that the picture marks.
-/** @import { Deed, Listener, Step } from '../types/explain.js' */
+/** @import { Listener, Part, Step } from '../types/explain.js' */
 /** @import { Change } from '../types/model.js' */
 /** @import { Picture, Range } from '../types/scene.js' */
 import { currentCall } from '../model/entities.js';
-import { counted } from '../ui/wording.js';
-import {
-  begunCall,
-  callWords,
-  exceptionWords,
-  returnWords,
-  switchWords,
-  throwWords,
-  unsetWords,
-} from './calls.js';
+import { begunCall, callWords, unsetWords } from './calls.js';
 import { collectionWords } from './collector.js';
+import { deedsWords } from './deeds.js';
 import { endingWords } from './endings.js';
+import { findingWords } from './findings.js';
 import { statementWords, testWords } from './flow.js';
+import { functionWords } from './functions.js';
 import { clipped, joined, sentence } from './grammar.js';
 import { allocationWords, allocatorWords, registerWords } from './machine.js';
 import { danglingWords, lostWords, objectDeeds } from './objects.js';
+import { abandonedWords, exceptionWords, returnWords, throwWords } from './returns.js';
 import { stepOf } from './step.js';
-import { functionWords, valueWords } from './things.js';
+import { switchWords } from './switches.js';
+import { valueWords } from './things.js';
 import { changesToTell, targetsOf, writeDeeds } from './writes.js';
 
-const MOST_DEEDS = 3;
+// Three lines on a phone.
+const ROOM = 150;
 const LONGEST_OUTPUT = 60;
-
-/** @param {Step} step @param {Deed[]} deeds */
-function deedsWords({ actor }, deeds) {
-  if (deeds.length === 0) return '';
-  const shown = deeds.slice(0, deeds.length > MOST_DEEDS ? MOST_DEEDS - 1 : MOST_DEEDS);
-  const more = counted(deeds.length - shown.length, 'other change');
-  const isAll = shown.length === deeds.length;
-  if (!actor)
-    return [
-      ...shown.map(({ passive }) => sentence(passive)),
-      isAll ? '' : `There were ${more}.`,
-    ].join(' ');
-  const parts = [...shown.map(({ active }) => active), ...(isAll ? [] : [`made ${more}`])];
-  const last = parts.pop();
-  return `Line ${actor.line} ${parts.length > 0 ? `${parts.join(', ')}, and ` : ''}${last}.`;
-}
 
 /** @param {Change} change @param {Range} range */
 function liesIn({ entity: { value, repeats = 1 } }, { address, size }) {
@@ -59,7 +40,7 @@ function focusWords(step, changes) {
 /** @param {Step} step */
 function outputWords({ output }) {
   const text = output.replace(/\n$/, '');
-  return text.trim() ? `Output: ${clipped(JSON.stringify(text), LONGEST_OUTPUT)}.` : '';
+  return text.trim() ? { aside: `Output: ${clipped(JSON.stringify(text), LONGEST_OUTPUT)}` } : '';
 }
 
 /** For a step of which there is nothing else to say. @param {Step} step */
@@ -77,63 +58,86 @@ function placeWords(step) {
     return `The operand stack holds ${held.map((each) => valueWords(step, each)).join(', ')}.`;
   if (snapshot.java && isWithinLine && level === 'memory') return 'The operand stack is empty.';
   if (isWithinLine) return `Line ${location.line} is under way.`;
-  if (snapshot.step === 0)
-    return `${functionWords(call.name)} is about to run line ${location.line}. ${unsetWords(step, call)}`;
-  if (!actor) return `Next is line ${location.line}, in ${functionWords(call.name)}.`;
+  if (snapshot.step === 0) return `${functionWords(call)} is about to run line ${location.line}.`;
+  if (!actor) return `Next is line ${location.line}, in ${functionWords(call)}.`;
+  if (actor.line === location.line) return `Line ${location.line} is under way.`;
   return `Line ${actor.line} ran. Next is line ${location.line}.`;
 }
 
-/** @param {Step} step @returns {string[]} */
-function runningWords(step) {
-  const { diff, focus, actor, snapshot } = step;
-  const all = changesToTell(step);
-  const asked = all.filter((change) => focus.some((range) => liesIn(change, range)));
+/** What was written, created or freed, but for the values in the focus. @param {Step} step @param {Change[]} changes @param {boolean} tellsObjects */
+function deedsOf(step, changes, tellsObjects) {
+  const { diff } = step;
   // A new call's parameters and a new object's fields are told with the call and the object.
   const isOwn = (/** @type {Change} */ { entity: { top } }) =>
     !diff.born.includes(top) && !(top.call && diff.called.includes(top.call));
-  const changes = all.filter((change) => isOwn(change) && !asked.includes(change));
+  const objects = tellsObjects ? objectDeeds(step, targetsOf(diff.changes)) : [];
+  const isHeapNews = diff.born.length + diff.gone.length > 0;
+  const isNews = (/** @type {Change} */ { kind }) => kind !== 'rewritten' || !isHeapNews;
+  return [...objects, ...writeDeeds(step, changes.filter(isOwn).filter(isNews))];
+}
+
+/** In the order that things happened, as far as that is known. @param {Step} step @returns {Part[]} */
+function runningWords(step) {
+  const { diff, focus, actor, actorScope } = step;
+  const all = changesToTell(step);
+  const asked = all.filter((change) => focus.some((range) => liesIn(change, range)));
+  const others = all.filter((change) => !asked.includes(change));
   const allocator = allocatorWords(step);
-  const [returned, thrown] = [returnWords(step), exceptionWords(step)];
-  const threw = throwWords(step);
-  const objects = allocator || threw || thrown ? [] : objectDeeds(step, targetsOf(diff.changes));
-  const deeds = [...objects, ...writeDeeds(step, changes)];
-  const test = thrown ? '' : testWords(step, deeds.length + focus.length > 0);
+  const { returned, frame, target } = returnWords(step);
+  const [threw, thrown, abandoned] = [throwWords(step), exceptionWords(step), abandonedWords(step)];
+  const justNamed = others.length === 1 && !allocator ? target : undefined;
+  const deeds = deedsOf({ ...step, justNamed }, others, !allocator && !threw && !thrown);
+  const hasDeeds = deeds.length + focus.length > 0;
+  const test = thrown || abandoned ? '' : testWords(step, hasDeeds);
   const isQuiet =
-    actor &&
-    deeds.length + focus.length === 0 &&
-    !test &&
-    !returned &&
-    !thrown &&
-    !threw &&
-    !begunCall(step);
-  const statement =
-    isQuiet && !(allocator && diff.born.length + diff.gone.length > 0) ? statementWords(step) : '';
+    !hasDeeds && ![test, returned, thrown, threw, abandoned, begunCall(step)].some(Boolean);
+  const isAllocation = allocator && diff.born.length + diff.gone.length > 0;
+  const statement = actor && isQuiet && !isAllocation ? statementWords(step) : '';
+  const done = deedsWords(step, deeds);
   return [
     focus.length > 0 ? focusWords(step, asked) : '',
-    sentence(snapshot.findings[0]?.message ?? ''),
-    switchWords(step),
+    findingWords(step),
     registerWords(step),
     threw,
+    abandoned,
+    actorScope ? done : '',
     returned,
-    statement && `Line ${actor?.line} ${statement}.`,
+    statement && `Line ${actor?.line} ${statement}`,
     allocator,
-    deedsWords(step, deeds),
+    // Between two calls from the library, its shuffling matters less than they do.
+    actorScope ? '' : returned && !actor && begunCall(step) ? { aside: done } : done,
     danglingWords(step),
     lostWords(step),
     test,
+    frame,
+    ...switchWords(step),
     thrown,
-    callWords(step),
-    allocationWords(step),
+    ...callWords(step),
+    { aside: allocationWords(step) },
   ];
 }
 
-/** @param {Step} step */
-function wordsOf(step) {
-  const { status, java } = step.snapshot;
+/** @param {Step} step @returns {Part[]} */
+function partsOf(step) {
+  const { snapshot, model } = step;
+  const { status, java } = snapshot;
   if (status.state !== 'running') return endingWords(step);
   if (java?.collection) return [collectionWords(step, java, java.collection)];
   const told = runningWords(step);
-  return [...(told.some(Boolean) ? told : [placeWords(step)]), outputWords(step)];
+  if (told.some((part) => typeof part === 'string' && part)) return [...told, outputWords(step)];
+  const first = snapshot.step === 0 && !step.isWithinLine ? currentCall(model) : undefined;
+  return [placeWords(step), ...told, first ? unsetWords(step, first) : '', outputWords(step)];
+}
+
+/** Asides come in while there is room. @param {Part[]} parts */
+function fitted(parts) {
+  const texts = parts.map((part) =>
+    sentence((typeof part === 'string' ? part : part.aside).trim()),
+  );
+  const kept = parts.map((part) => typeof part === 'string');
+  const whole = () => texts.filter((text, at) => text && kept[at]).join(' ');
+  for (const [at, text] of texts.entries()) kept[at] ||= whole().length + text.length < ROOM;
+  return whole();
 }
 
 /**
@@ -143,6 +147,5 @@ function wordsOf(step) {
  */
 export function explainStep(picture, listener = {}) {
   const step = stepOf(picture, listener);
-  const parts = wordsOf(step).map((part) => part.trim());
-  return { text: parts.filter(Boolean).join(' '), actor: step.actor };
+  return { text: fitted(partsOf(step)), actor: step.actor };
 }

@@ -6,9 +6,10 @@
 import { currentCall } from '../model/entities.js';
 import { spelled } from '../model/source/statements.js';
 import { isName, partnerOf } from '../model/source/tokens.js';
-import { functionWords } from './things.js';
+import { functionWords } from './functions.js';
 
 const LONGEST_TEST = 44;
+const MAY_WRITE = /^([-+*/%]?=|\+\+|--|>>|\()$/;
 const JUMP = /^(return|break|continue|goto|throw)$/;
 
 /** @param {Token[]} tokens */
@@ -41,7 +42,7 @@ function controlOf({ actor, outline, earlier, diff, snapshot }) {
 }
 
 /** For a body on the test's own line, such as `if (n < 2) return n;`. @param {Step} step @param {Control} control @param {number} next */
-function oneLineOutcome(step, { keyword, body, otherwise, after }, next) {
+function oneLineOutcome(step, { keyword, head, body, otherwise, after }, next) {
   if (keyword !== 'if') return false;
   const [first, second] = withoutBraces(body);
   if (otherwise.length > 0 || !after) return undefined;
@@ -60,7 +61,34 @@ function oneLineOutcome(step, { keyword, body, otherwise, after }, next) {
   const variable = step.mentioned.find(({ name }) => name === first.text);
   const isStore = /^([-+*/%]?=|\+\+|--)$/.test(second?.text) && variable?.shape === 'scalar';
   const isPlain = isStore && !variable.library && !variable.pointer?.isReference;
-  return isPlain && step.snapshot.writesKnown && !variable.isWritten ? false : undefined;
+  if (!isPlain || !step.snapshot.writesKnown) return undefined;
+  if (!variable.isWritten) return false;
+  const isAlone = step.tokens[0].text === 'if' && after.line > first.line;
+  return isAlone && !head.some(({ text }) => MAY_WRITE.test(text)) ? true : undefined;
+}
+
+/** g++ destroys a loop's own objects on the last line of its body, when the loop is over. @param {Step} step @param {Control} control @param {number} next */
+function mayBeTidying({ mentioned }, { keyword, head, body }, next) {
+  const isObject = (/** @type {Step['mentioned'][0]} */ { name, shape, library }) =>
+    (library ? library.kind !== 'iterator' : shape === 'record') &&
+    head.some(
+      ({ text }, at) =>
+        text === name &&
+        /^[=({]$/.test(head[at + 1]?.text) &&
+        /^(\w+|>+)$/.test(head[at - 1]?.text ?? ''),
+    );
+  return keyword === 'for' && body.at(-1)?.line === next && mentioned.some(isObject);
+}
+
+/** The loop that a step left from the last line of its body, with no jump to do so. @param {Step} step @param {number} next */
+function tidiedLoop({ actor, outline, tokens, snapshot }, next) {
+  const line = actor?.line ?? 0;
+  if (snapshot.java || next <= line || tokens.some(({ text }) => JUMP.test(text))) return undefined;
+  const isPlain = outline.lines.get(next)?.every(({ text }) => text !== 'catch');
+  return outline.controls.find(
+    ({ keyword, last, body }) =>
+      isPlain && keyword === 'for' && last < line && body.at(-1)?.line === line,
+  );
 }
 
 /** Whether the body runs. @param {Step} step @param {Control} control @param {number} next */
@@ -68,6 +96,7 @@ function outcomeOf(step, control, next) {
   const { first, last, body, otherwise, after } = control;
   const code = withoutBraces(body);
   if ((first <= next && next <= last) || code.length === 0) return undefined;
+  if (mayBeTidying(step, control, next)) return undefined;
   if (hasCodeOn(body, next)) return hasCodeOn(otherwise, next) ? undefined : true;
   if (hasCodeOn(otherwise, next)) return code[0].line > last ? false : undefined;
   const there = step.outline.lines.get(next) ?? [];
@@ -97,7 +126,12 @@ export function testWords(step, followsDeeds) {
   const { actor, model, diff } = step;
   const call = currentCall(model);
   const control = controlOf(step);
-  if (!control || !actor || !call || call.file !== actor.file || diff.called.length > 0) return '';
+  if (!actor || !call || call.file !== actor.file || diff.called.length > 0 || step.actorScope)
+    return '';
+  if (!control) {
+    const loop = !followsDeeds && diff.returned.length === 0 && tidiedLoop(step, call.line);
+    return loop ? `The loop on line ${loop.first} has ended.` : '';
+  }
   const { keyword, body, last } = control;
   if (keyword === 'switch') {
     const isInside = call.line > last && hasCodeOn(body, call.line) && !hasCodeOn(body, last);
@@ -125,7 +159,7 @@ function calleeOf(tokens) {
   const isPath = callee.every((token, at) =>
     isName(token) ? !isName(callee[at - 1]) : /^(\.|->|:)$/.test(token.text),
   );
-  if (!isName(callee.at(-1)) || !isPath) return '';
+  if (!isName(callee[0]) || !isName(callee.at(-1)) || !isPath) return '';
   const close = partnerOf(tokens, open);
   const isWhole = close < 0 || (close === tokens.length - 2 && tokens[close + 1].text === ';');
   const name = spelled(callee);
@@ -144,7 +178,7 @@ function leftWords({ controls }, jump) {
 }
 
 /** What a line that changed nothing did, to follow "Line 5". @param {Step} step */
-export function statementWords({ tokens, model, earlier, outline }) {
+export function statementWords({ tokens, model, earlier, outline, actor }) {
   const words = tokens.map(({ text }) => text);
   const call = currentCall(model);
   const isAlone = words.indexOf(';') === words.length - 1;
@@ -152,8 +186,23 @@ export function statementWords({ tokens, model, earlier, outline }) {
   if (words[0] === 'continue' && isAlone) return "skipped the rest of the loop's body";
   if (words[0] === 'goto' && isAlone) return `jumped to ${words[1]}`;
   if (words[0] === 'return' && isAlone && call && earlier)
-    return `is a return, so ${functionWords(call.name)} is about to end`;
-  if (words.join('') === '}') return 'ended a block';
+    return `is a return, so ${functionWords(call)} is about to end`;
+  const around = outline.controls.filter(({ body }) => body.at(-1) === tokens[0]).at(-1);
+  if (words.join('') === '}')
+    return /^(for|while)$/.test(around?.keyword ?? '') ? "ended the loop's body" : 'ended a block';
+  const isInTest = (/** @type {Control} */ { first, last }) =>
+    first < last && [actor?.line, call?.line].every((line = 0) => first <= line && line <= last);
+  if (outline.controls.some((each) => each.keyword !== 'for' && isInTest(each)))
+    return 'worked out part of the test';
+  const frame = earlier && currentCall(earlier)?.frame;
+  if (
+    frame &&
+    'pc' in frame &&
+    frame.pc === 0 &&
+    words.at(-1) === '{' &&
+    call?.name.endsWith('<init>')
+  )
+    return `began ${functionWords(call)}`;
   const stream = /^(?:std::)?(cout|cerr)<</.exec(words.join(''))?.[1];
   if (stream) return `wrote to ${stream}`;
   const callee = calleeOf(tokens);

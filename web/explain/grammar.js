@@ -13,20 +13,22 @@ export function listed(parts) {
   return joined(extra > 0 ? [...parts.slice(0, MOST_LISTED), `${grouped(extra)} more`] : parts);
 }
 
+// A variable called `a` or `line` is followed by its verb.
+const COMMON_START =
+  /^(the|an?|another|line|thread|element|in) (?!(is|was|were|and|of|changed|now|still|gained|lost|returned) )/;
+
 /** A name keeps its case at the start of a sentence. @param {string} text */
 export function sentence(text) {
-  const begun = text.replace(
-    /^(the|an?|another|line|thread) (?!is |changed |now |still )/,
-    (word) => {
-      return word[0].toUpperCase() + word.slice(1);
-    },
-  );
+  const begun = text.replace(COMMON_START, capitalised);
   return !begun || /[.!?]$/.test(begun) ? begun : `${begun}.`;
 }
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** "an 80-byte chunk", "an int", "a unique_ptr". @param {string} words */
 export function withArticle(words) {
-  const beginsWithVowel = /^(8|1[18](,\d{3})*(?![\d,])|[aeio]|u(?!ni|se|ti|int))/i.test(words);
+  const beginsWithVowel = /^(8|1[18](,\d{3})*(?![\d,])|[aeio]|u(?!ni[^n]|se|ti|int))/i.test(words);
   return `${beginsWithVowel ? 'an' : 'a'} ${words}`;
 }
 

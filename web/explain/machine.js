@@ -16,7 +16,8 @@ export function registerWords({ snapshot, earlier, isWithinLine, level }) {
 }
 
 /** The program's own calls say more than libc's. @param {Step} step */
-export function allocatorWords({ events, level, short }) {
+export function allocatorWords({ events, level, short, snapshot, earlier }) {
+  if (earlier && earlier.snapshot.process !== snapshot.process) return '';
   const calls = events.flatMap((event) => (event.kind === 'allocator' ? [event.call] : []));
   const call = calls.filter(({ libc }) => !libc).at(-1) ?? calls.at(-1);
   if (!call || level !== 'memory') return '';
@@ -46,6 +47,6 @@ export function allocationWords({ snapshot: { java }, earlier, isWithinLine, lev
   const isRefilled = level === 'memory' && events.some(({ kind }) => kind === 'filler');
   const refill = isRefilled ? ' The old TLAB was too full: a filler plugs it.' : '';
   return made.length === 1
-    ? `A new ${made[0].class} takes ${bytes} of the heap.${refill}`
+    ? `A new ${/\$/.test(`${made[0].class}`) ? 'object' : made[0].class} takes ${bytes} of the heap.${refill}`
     : `${made.length} new objects take ${bytes} of the heap.${refill}`;
 }

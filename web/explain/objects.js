@@ -2,7 +2,7 @@
 /** @import { Deed, Step } from '../types/explain.js' */
 /** @import { Entity } from '../types/model.js' */
 import { counted } from '../ui/wording.js';
-import { listed, sentence } from './grammar.js';
+import { joined } from './grammar.js';
 import { atWords, isTold, kindOf, nameWords, objectWords, severalWords } from './things.js';
 
 /** @param {Step} step @param {Entity[]} objects */
@@ -49,16 +49,12 @@ export function objectDeeds(step, named) {
     return former ? [resizing(step, object, former)] : [];
   });
   const made = born.filter((object) => !formerOf(object));
-  const isSized = step.level === 'addresses' && made[0]?.chunk;
-  if (made.length > 1 || (made.length === 1 && !named.includes(made[0]))) {
+  if (made.length > 0 && !made.some((object) => named.includes(object))) {
     const what = someWords(step, made) + (made.length === 1 ? placeWords(step, made[0]) : '');
     deeds.push({
-      active: `made ${what}`,
-      passive: `${what} ${made.length > 1 ? 'were' : 'was'} made`,
+      active: `created ${what}`,
+      passive: `${what} ${made.length > 1 ? 'were' : 'was'} created`,
     });
-  } else if (isSized) {
-    const what = counted(made[0].chunk?.requested ?? 0, 'byte');
-    deeds.push({ active: `allocated ${what}`, passive: `the program allocated ${what}` });
   }
   const freed = freedIn(step);
   if (freed.length > 0) {
@@ -75,18 +71,17 @@ export function objectDeeds(step, named) {
 export function danglingWords(step) {
   const pointers = step.diff.dangled.filter(isTold);
   if (pointers.length === 0) return '';
-  const names = listed(pointers.map((pointer) => nameWords(step, pointer)));
-  const freed = freedIn(step);
-  const isThatOne =
-    freed.length === 1 && pointers.every(({ pointer }) => pointer?.to?.id === freed[0].id);
-  if (pointers.length > 1) {
-    const why = isThatOne ? 'still hold its address' : 'pointed at what is gone';
-    return sentence(`${names} ${why}, so they now dangle`);
-  }
-  if (!isThatOne) return `What ${names} pointed at is gone, so it now dangles.`;
-  return sentence(
-    `${names} still holds its address, so ${names.includes(' ') ? 'it' : names} now dangles`,
+  const [first, ...others] = pointers.map((pointer) => nameWords(step, pointer));
+  const rest = others.length > 1 ? [counted(others.length, 'other pointer')] : others;
+  const names = joined([first, ...rest]);
+  const isFreed = pointers.every(
+    ({ pointer, value }) =>
+      pointer?.to?.state === 'freed' && !(value?.container ?? value)?.target?.removed,
   );
+  const where = isFreed ? 'freed memory' : 'something that is gone';
+  return pointers.length > 1
+    ? `${names} now dangle: they point at ${where}`
+    : `${names} now dangles: it points at ${where}`;
 }
 
 /** @param {Step} step */

@@ -1,10 +1,10 @@
 // Gathers what is known of a step, and above all which line did its work.
 /** @import { Listener, Step } from '../types/explain.js' */
-/** @import { Model } from '../types/model.js' */
+/** @import { Call, Model } from '../types/model.js' */
 /** @import { Picture } from '../types/scene.js' */
 /** @import { Snapshot } from '../types/snapshot.js' */
 import { shortAddresses } from '../model/addresses.js';
-import { currentCall, currentStack } from '../model/entities.js';
+import { currentCall, currentStack, isVariable } from '../model/entities.js';
 import { modelOf } from '../model/model.js';
 import { outlineOf } from '../model/source/statements.js';
 import { sightOf } from '../views/sight.js';
@@ -42,7 +42,26 @@ function actorOf(model, earlier, sourceOf) {
   if (goesOn(ran)) return ran;
   const caller = before.calls.at(-2);
   const tokens = outlineOf(sourceOf(ran.file)).lines.get(ran.line) ?? [];
-  return caller && goesOn(caller) && onlyLeaves(tokens) ? caller : undefined;
+  if (!caller || !goesOn(caller)) return undefined;
+  if (onlyLeaves(tokens)) return caller;
+  // The JVM stops as soon as a method is back in its caller. Native code runs on to a new row.
+  return returnsDirectly(ran, caller) && after.calls.at(-1)?.id === caller.id ? ran : undefined;
+}
+
+/** Whether no library method lies between two Java calls. @param {Call} call @param {Call} caller */
+export const returnsDirectly = ({ frame }, caller) =>
+  'depth' in frame && 'depth' in caller.frame && frame.depth === caller.frame.depth + 1;
+
+/** The variables that a line names, and those that its references stand for. @param {Model} model @param {Step['tokens']} tokens */
+function mentionedIn(model, tokens) {
+  const inScope = [...(currentCall(model)?.variables ?? []), ...model.globals];
+  const named = ['this', ...tokens.map(({ text }) => text)].flatMap((text) =>
+    inScope.filter(({ name, value }) => name === text && !value?.shadowed),
+  );
+  return named.flatMap((each) => {
+    const to = each.pointer?.isReference && each.pointer.to;
+    return to && isVariable(to) ? [each, to] : each;
+  });
 }
 
 /** @param {Picture} picture @param {Listener} listener @returns {Step} */
@@ -57,7 +76,7 @@ export function stepOf(picture, { level = 'memory', focus = [], output = '', tog
   const outline = outlineOf(actor ? sourceOf(actor.file) : '');
   const tokens = outline.lines.get(actor?.line ?? 0) ?? [];
   const from = previous?.thread === snapshot.thread ? previous.location : undefined;
-  const inScope = [...(currentCall(model)?.variables ?? []), ...model.globals];
+  const hasReturned = earlier && diff.returned.some(({ id }) => id === actor?.id);
   return {
     snapshot,
     model,
@@ -72,9 +91,11 @@ export function stepOf(picture, { level = 'memory', focus = [], output = '', tog
     ran: (from && outlineOf(sourceOf(from.file)).lines.get(from.line)) ?? [],
     outline,
     tokens,
-    mentioned: ['this', ...tokens.map(({ text }) => text)].flatMap((text) =>
-      inScope.filter(({ name, value }) => name === text && !value?.shadowed),
-    ),
+    mentioned: hasReturned ? [] : mentionedIn(model, tokens),
+    actorScope: hasReturned
+      ? { model: earlier, mentioned: mentionedIn(earlier, tokens) }
+      : undefined,
+    sourceOf,
     short: (address) => shortAddresses(snapshot)(address),
   };
 }

@@ -4,10 +4,22 @@
 import { fieldsOf, wholeTarget } from '../model/entities.js';
 import { counted } from '../ui/wording.js';
 import { resizingDeed } from './containers.js';
-import { withArticle } from './grammar.js';
-import { hasValue, isTold, literalOf, nameWords, targetWords, valueWords } from './things.js';
+import { joined, withArticle } from './grammar.js';
+import {
+  constantOf,
+  hasValue,
+  isTemporary,
+  isTold,
+  kindOf,
+  literalOf,
+  nameWords,
+  referenceTo,
+  targetWords,
+  valueWords,
+} from './things.js';
 
 const MOST_SINGLY = 2;
+const MOST_IN_A_ROW = 6;
 
 /** An entity and what holds it, from the inside out. @param {Entity} entity @returns {Entity[]} */
 const holdersOf = (entity) => [entity, ...(entity.parent ? holdersOf(entity.parent) : [])];
@@ -18,22 +30,32 @@ const setting = (name, value) => ({
   passive: `${name} is now ${value}`,
 });
 
+/** Such as ["point", "at the node with value 3"]. @param {Step} step @param {Entity} entity */
+function aimOf(step, entity) {
+  const refers = entity.pointer?.isReference || !step.model.language.hasBytes;
+  const words = targetWords(step, entity);
+  const target = words === step.justNamed ? 'it' : words;
+  return refers ? ['refer', `to ${target}`] : ['point', `at ${target}`];
+}
+
 /** @param {Step} step @param {Entity} entity @param {string} name @returns {Deed} */
 function aiming(step, entity, name) {
-  const refers = entity.pointer?.isReference || !step.model.language.hasBytes;
-  const [verb, preposition] = refers ? ['refer', 'to'] : ['point', 'at'];
-  const target = `${preposition} ${targetWords(step, entity)}`;
-  return { active: `made ${name} ${verb} ${target}`, passive: `${name} now ${verb}s ${target}` };
+  const [verb, target] = aimOf(step, entity);
+  const subject = name === 'a' && verb === 'point' ? 'the pointer a' : name;
+  return { active: `made ${subject} ${verb} ${target}`, passive: `${name} now ${verb}s ${target}` };
 }
 
 /** @param {Step} step @param {Entity} entity @param {string} name @returns {Deed} */
 function rewriting(step, entity, name) {
-  if (entity.pointer && !literalOf(step, entity))
-    return { active: `set ${name} to what it already was`, passive: `${name} stays as it was` };
+  if (entity.pointer && !literalOf(step, entity)) {
+    const [verb, target] = aimOf(step, entity);
+    const still = `still ${verb}s ${target}`;
+    return { active: `wrote to ${name}, which ${still}`, passive: `${name} ${still}` };
+  }
   const value = valueWords(step, entity);
   return {
     active: `wrote ${value} over ${value} in ${name}`,
-    passive: `${name} was written, and is still ${value}`,
+    passive: `in ${name}, ${value} was written over ${value}`,
   };
 }
 
@@ -44,7 +66,10 @@ function singleDeed(step, { entity, before, kind }) {
   if (kind === 'rewritten') return rewriting(step, entity, name);
   if (entity.pointer && !literalOf(step, entity)) return aiming(step, entity, name);
   const now = valueWords(step, entity);
-  const isPlain = before && hasValue(before) && (!before.pointer || literalOf(step, before));
+  const isPlain =
+    before &&
+    hasValue(before) &&
+    (!before.pointer || (literalOf(step, before) && !before.pointer.isReference));
   const was = isPlain ? valueWords(step, before) : now;
   if (was === now) return setting(name, now);
   const change = `from ${was} to ${now}`;
@@ -58,7 +83,7 @@ function building(step, entity, name) {
   if (!library || (!isEmpty && library.kind !== 'opaque'))
     return setting(name, valueWords(step, entity));
   const kind = withArticle(isEmpty ? `empty ${library.name}` : entity.type);
-  return { active: `made ${name}, ${kind}`, passive: `${name} is now ${kind}` };
+  return { active: `created ${name}, ${kind}`, passive: `${name} is now ${kind}` };
 }
 
 /** @param {Entity} entity @param {Set<Entity>} changed @returns {boolean} */
@@ -69,6 +94,15 @@ function isAllChanged(entity, changed) {
   );
 }
 
+/** Whether it is the heap object of a C++ constructor that has just returned. @param {Step} step @param {Entity} holder */
+const isJustBuilt = ({ diff }, holder) =>
+  holder === holder.top &&
+  holder.home === 'heap' &&
+  diff.returned.some(
+    ({ name, variables }) =>
+      /\b(\w+)(<.*>)?::\1$/.test(name) && variables[0]?.pointer?.to?.top.id === holder.id,
+  );
+
 /** @param {Step} step @param {Change[]} changes within one variable or object @returns {Deed[]} */
 function groupDeeds(step, changes) {
   const entities = changes.map(({ entity }) => entity);
@@ -78,31 +112,56 @@ function groupDeeds(step, changes) {
   );
   const isText = holder?.isString && holder.text && count > 1;
   const isWhole = holder && count > 1 && isAllChanged(holder, new Set(entities));
-  const hasPointers = entities.some((entity) => entity.pointer && !literalOf(step, entity));
+  if (isWhole && isJustBuilt(step, holder))
+    return [{ passive: `the new ${kindOf(step, holder)} holds ${valueWords(step, holder)}` }];
+  const hasPointers = entities.some(
+    (entity) => entity.pointer && !literalOf(step, entity) && !constantOf(entity),
+  );
   const isFew = count === changes.length && count <= MOST_SINGLY;
   const isFirstValue = isWhole && !hasPointers && changes.every(({ before }) => !before);
   if (!holder || (isFew && !isText && !isFirstValue))
     return changes.map((change) => singleDeed(step, change));
   const name = nameWords(step, holder);
-  if (isText || (isWhole && !hasPointers) || (holder.library && !hasPointers))
+  if (isText || (isWhole && !hasPointers && !holder.isUnion) || (holder.library && !hasPointers))
     return [setting(name, valueWords(step, holder))];
   const isFlat = entities.every(({ parent }) => parent === holder);
+  const [{ index: first = -1 }] = entities;
+  const isRow =
+    isFlat && entities.every(({ index, repeats }, at) => index === first + at && !repeats);
+  if (isRow && !hasPointers && count <= MOST_IN_A_ROW) {
+    const values = joined(entities.map((entity) => valueWords(step, entity, 1)));
+    const what = `elements ${first} to ${first + count - 1} of ${name}`;
+    return [{ active: `wrote ${values} in ${what}`, passive: `the ${what} are now ${values}` }];
+  }
   const noun = !isFlat ? 'value' : holder.shape === 'record' ? 'field' : 'element';
   const what = `${counted(count, noun)} of ${name}`;
   return [{ active: `wrote to ${what}`, passive: `${what} were written` }];
 }
 
-/** The changes that a reader would look for. @param {Step} step */
-export function changesToTell({ diff, isWithinLine }) {
+/** Whether it is only a side of something else that the step did. @param {Step} step @param {Change} change */
+function isIncidental({ diff, model, earlier, tokens, isWithinLine }, { entity, before, kind }) {
   // A snapshot marks the stores of its whole line, not those of one instruction.
-  const isKnown = (/** @type {Change} */ { kind }) => kind !== 'rewritten' || !isWithinLine;
-  const isStream = (/** @type {Change} */ { entity, before }) =>
-    before && entity.library?.kind === 'opaque';
-  return diff.changes.filter(
-    (change) =>
-      isTold(change.entity) && hasValue(change.entity) && isKnown(change) && !isStream(change),
-  );
+  if (kind === 'rewritten' && isWithinLine) return true;
+  // An object takes its base class's type while it is destroyed, and its ids pass to other fields.
+  if (before && (before.type !== entity.type || entity.library?.kind === 'opaque')) return true;
+  const isDestroying = [...diff.called, ...diff.returned].some(({ name }) => name.includes('~'));
+  if (isDestroying && holdersOf(entity).some(({ library }) => library)) return true;
+  if (isTemporary(entity)) {
+    const reference = referenceTo(model, entity);
+    const isNew = !earlier?.entities.has(entity.top.id);
+    if (isNew || (reference && diff.changed.has(reference.id))) return true;
+  }
+  const member = holdersOf(entity).find(({ parent }) => parent?.isUnion);
+  const isNamed = (/** @type {Entity} */ { name }) =>
+    tokens.some(({ text }, at) => text === name && /^(\.|->)$/.test(tokens[at - 1]?.text));
+  return Boolean(member && !isNamed(member) && member.parent?.parts.some(isNamed));
 }
+
+/** The changes that a reader would look for. @param {Step} step */
+export const changesToTell = (step) =>
+  step.diff.changes.filter(
+    (change) => isTold(change.entity) && hasValue(change.entity) && !isIncidental(step, change),
+  );
 
 /** The outermost containers that gained or lost elements. @param {Step} step @param {Change[]} changes */
 function resizedBy({ diff }, changes) {

@@ -35,13 +35,21 @@ export interface Step extends Required<Omit<Listener, 'toggled'>> {
   outline: Outline;
   tokens: Token[];
   mentioned: Entity[];
+  /** Set if the actor's call has returned. What it wrote is named as it would have named it. */
+  actorScope?: Pick<Step, 'model' | 'mentioned'>;
+  /** What the sentence before ended with, and what "it" would therefore mean. */
+  justNamed?: string;
+  sourceOf(file: string): string;
   short(address: Address): string;
 }
 
+/** A sentence, or none. An aside is left out where the step has too much else to tell. */
+export type Part = string | { aside: string };
+
 /** Something that happened, in two voices. */
 export interface Deed {
-  /** Follows "Line 5", as in "changed x from 1 to 2". */
-  active: string;
+  /** Follows "Line 5", as in "changed x from 1 to 2". Some deeds read better without. */
+  active?: string;
   /** Stands alone, as in "x changed from 1 to 2". */
   passive: string;
 }

@@ -7,6 +7,7 @@ import { partnerOf, tokensOf } from './tokens.js';
  * @property {string} keyword if, while, do, for or switch
  * @property {number} first the first line of its keyword and parentheses; for `do`, of its `while`
  * @property {number} last
+ * @property {Token[]} head all that is in its parentheses
  * @property {Token[]} test empty if it has none, as a loop over a range
  * @property {Token[]} body
  * @property {Token[]} otherwise an if's else branch
@@ -14,7 +15,7 @@ import { partnerOf, tokensOf } from './tokens.js';
  * @property {number} [closes] where a block that ends just before it, on its line, began
  */
 
-/** @typedef {{lines: Map<number, Token[]>, controls: Control[]}} Outline */
+/** @typedef {{tokens: Token[], lines: Map<number, Token[]>, controls: Control[]}} Outline */
 
 // Deeper nesting than anyone writes, and far less than overflows the stack.
 const DEEPEST = 200;
@@ -78,6 +79,7 @@ function controlAt(tokens, at, doBody) {
     keyword: doBody ? 'do' : text,
     first: line,
     last: tokens[close].line,
+    head: tokens.slice(open + 1, close),
     test: testIn(text, tokens.slice(open + 1, close)),
     body: doBody ?? tokens.slice(close + 1, bodyEnd),
     otherwise: tokens.slice(bodyEnd + 1, end),
@@ -114,10 +116,30 @@ export function outlineOf(text) {
     if (!lines.has(token.line)) lines.set(token.line, []);
     lines.get(token.line)?.push(token);
   }
-  const outline = { lines, controls: tokens.length > MOST_TOKENS ? [] : controlsIn(tokens) };
+  const outline = {
+    tokens,
+    lines,
+    controls: tokens.length > MOST_TOKENS ? [] : controlsIn(tokens),
+  };
   if (outlines.size === MOST_KEPT) outlines.clear();
   outlines.set(text, outline);
   return outline;
+}
+
+/**
+ * The last word of the result type of the Java method `name` that holds a line, such as "int" or "]".
+ * @param {Outline} outline @param {string} name @param {number} line
+ */
+export function resultTypeOf({ tokens }, name, line) {
+  if (tokens.length > MOST_TOKENS) return undefined;
+  const at = tokens.findLastIndex(
+    (token, index) =>
+      token.line <= line &&
+      token.text === name &&
+      tokens[index + 1]?.text === '(' &&
+      /^(\{|throws)$/.test(tokens[pastPartner(tokens, index + 1)]?.text),
+  );
+  return tokens[at - 1]?.text;
 }
 
 /** Some tokens as they stand in the file, on one line and without comments. @param {Token[]} tokens */
