@@ -37,7 +37,7 @@ const SHOWN = {
     ['s.java.threads[0].frames[0].pc === 1', /operand stack: 1 of \d.* 5 /],
     [at(7), /int a 5 .*Point p Point #1 .*Slots.twice.*int n 5 .*24 B/],
   ],
-  'pass-by-value': [[at(15), /Point #1.*int x 9 .*Point #2.*unreachable.*int x 100 /]],
+  'pass-by-value': [[at(15), /Point x 9 .*Point garbage x 100 /]],
   'objects-stay': [
     [at(20), /^(?!.*unreachable)(.*Node #\d+ .*24 B){3}/],
     [at(21), /(unreachable.*){3}/],
@@ -49,9 +49,7 @@ const SHOWN = {
     ["s.java.collection?.kind === 'full' && s.java.collection.phase === 'done'", /288 B of 288 B/],
     [END, /OutOfMemoryError: Java heap space/],
   ],
-  'integer-cache': [
-    [at(7), /#1 128 .*16 B.*#2 128 .*16 B(?!.*Integer 127.*Integer 127).*Integer 127/],
-  ],
+  'integer-cache': [[at(7), /a 127 at (\S+) .*b 127 at \1 .*#1 128, 16 B.*#2 128, 16 B/]],
   'escape-analysis': [[END, /72 B allocated/]],
   'stack-overflow': [
     ['s.java.threads[0].thrown.length', /(Deep.dive.*){7}being thrown.*yellow zone.*red zone/],

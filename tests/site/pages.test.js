@@ -52,7 +52,7 @@ const SHOWN = {
     ['3#7', /int depth\t7\t/],
     ['end', /SIGSEGV \(status 139\)/],
   ],
-  'heap-megabytes': [['6#8', /(IS_MMAPPED.*){8}/s]],
+  'heap-megabytes': [['6#8', /(1,048,576 bytes.*){8}/s]],
   'push-and-fold': [['end', /status 123/]],
   'stale-account': [['20', /int seen\t999\t/]],
 };
@@ -71,6 +71,16 @@ test("the front page's picture needs no scrolling at 1280 by 800, at any step", 
   assert.deepEqual(hidden, []);
 });
 
+test('the front page opens at Addresses, and its lesson at Machine in the chapter', async (t) => {
+  for (const [path, id, level] of [
+    ['index.html', 'widget', 'Addresses'],
+    ['stack-and-heap.html', 'linked-list-widget', 'Machine'],
+  ]) {
+    const { page } = await open(t, path);
+    assert.equal(await page.locator(`#${id} .levels [aria-pressed=true]`).textContent(), level);
+  }
+});
+
 test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {
   const { page } = await open(t, '');
   const widget = await firstWidget(page);
@@ -86,6 +96,8 @@ test('each lesson, chosen on the front page, steps to its end and shows its figu
     await page.selectOption('#lesson', name);
     await widget.evaluate((element) => element.ready.then(() => {}));
     assert.ok(await page.locator(`article[data-lesson="${name}"]`).isVisible());
+    // Its text sends the reader there.
+    if (name === 'linked-list') await page.getByRole('button', { name: 'Machine' }).click();
     if (name in SHOWN) await page.getByRole('button', { name: 'Tables' }).click();
     const { status, shown } = await widget.evaluate(
       stepThrough,
@@ -223,10 +235,11 @@ test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse'
   await firstWidget(page);
   await page.getByRole('link', { name: 'Once the list is built' }).click();
   await waitForLine(page, 'widget', 20);
+  await page.getByRole('button', { name: 'Machine' }).click();
   const picture = page.getByRole('application', { name: /Memory diagram/ });
   const card = page.getByRole('group', { name: 'Details', exact: true });
   // The mouse moves down the frame until it is on the row.
-  for (let y = 100; y < 260; y += 10) {
+  for (let y = 30; y < 260; y += 10) {
     await picture.hover({ position: { x: 150, y } });
     if (await card.filter({ hasText: 'node *head' }).isVisible()) break;
   }
