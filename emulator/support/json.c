@@ -9,24 +9,35 @@ cJSON *json_create_address(uint64_t address) {
     return cJSON_CreateString(digits_hex(&digits, address));
 }
 
+void json_add_string(cJSON *object, const char *name, const char *value) {
+    cJSON_AddItemToObjectCS(object, name, cJSON_CreateString(value));
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): cJSON_Delete frees it.
+void json_give_string(cJSON *object, const char *name, char *value) {
+    cJSON *item = cJSON_CreateStringReference(value);
+    item->type &= ~cJSON_IsReference;
+    cJSON_AddItemToObjectCS(object, name, item);
+}
+
 void json_add_address(cJSON *object, const char *name, uint64_t address) {
-    cJSON_AddItemToObject(object, name, json_create_address(address));
+    cJSON_AddItemToObjectCS(object, name, json_create_address(address));
 }
 
 void json_add_decimal(cJSON *object, const char *name, uint64_t value) {
     Digits digits;
-    cJSON_AddStringToObject(object, name, digits_decimal(&digits, value));
+    json_add_string(object, name, digits_decimal(&digits, value));
 }
 
 // Raw, because cJSON prints every number as a double and parses it back, which is slow.
 void json_add_integer(cJSON *object, const char *name, int64_t value) {
     Digits digits;
-    cJSON_AddRawToObject(object, name, digits_signed(&digits, value));
+    cJSON_AddItemToObjectCS(object, name, cJSON_CreateRaw(digits_signed(&digits, value)));
 }
 
 void json_add_flag(cJSON *object, const char *name, bool value) {
     if (value)
-        cJSON_AddTrueToObject(object, name);
+        cJSON_AddItemToObjectCS(object, name, cJSON_CreateTrue());
 }
 
 cJSON *json_push_object(cJSON *array) {

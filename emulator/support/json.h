@@ -7,6 +7,10 @@
 #include <stdint.h>
 
 cJSON *json_create_address(uint64_t address);
+// These keep `name` and do not copy it, so it must outlive the object, as a literal does.
+void json_add_string(cJSON *object, const char *name, const char *value);
+// The object takes over `value`, which is from malloc.
+void json_give_string(cJSON *object, const char *name, char *value);
 void json_add_address(cJSON *object, const char *name, uint64_t address);
 void json_add_decimal(cJSON *object, const char *name, uint64_t value);
 // For sizes and counts, which stay below 2^53.

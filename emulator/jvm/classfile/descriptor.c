@@ -3,7 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "emulator/support/basics.h"
+#include "emulator/support/digits.h"
+
 enum { MAX_DIMENSIONS = 255 };
+// Most ids and names never outgrow it.
+enum { FIRST_TEXT_ROOM = 24 };
 
 const Primitive primitives[PRIMITIVE_COUNT] = {
     {'Z', 1, "boolean", "java/lang/Boolean"}, {'C', 2, "char", "java/lang/Character"},
@@ -23,6 +28,18 @@ void text_add(Text *text, const char *format, ...) {
     text->count += length;
     va_end(again);
     va_end(arguments);
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t size) {
+    VECTOR_RESERVE(text, larger(text->count + size + 1, FIRST_TEXT_ROOM));
+    memcpy(text->items + text->count, bytes, size);
+    text->count += size;
+    text->items[text->count] = '\0';
+}
+
+void text_add_integer(Text *text, int64_t value) {
+    Digits digits;
+    text_add_plain(text, digits_signed(&digits, value));
 }
 
 const Primitive *primitive_of(char letter) {
@@ -77,7 +94,7 @@ static void add_name(Text *text, const char *name, size_t length, NameStyle styl
     if (style == NAME_SIMPLE && dollar && dollar + 1 < name + length && (uint8_t)dollar[1] > '9')
         first = dollar + 1;
     size_t start = text->count;
-    text_add(text, "%.*s", (int)(name + length - first), first);
+    text_add_bytes(text, first, (size_t)(name + length - first));
     for (size_t i = start; i < text->count; i++)
         if (text->items[i] == '/')
             text->items[i] = '.';
@@ -87,11 +104,11 @@ void text_add_type(Text *text, const char *type, NameStyle style) {
     size_t dimensions = strspn(type, "[");
     type += dimensions;
     if (primitive_of(*type))
-        text_add(text, "%s", primitive_of(*type)->name);
+        text_add_plain(text, primitive_of(*type)->name);
     else
         add_name(text, type + 1, strcspn(type + 1, ";"), style);
     while (dimensions--)
-        text_add(text, "[]");
+        text_add_plain(text, "[]");
 }
 
 void text_add_class(Text *text, const char *class_name, NameStyle style) {

@@ -7,6 +7,13 @@
 // A growing string, which ends in a zero once anything has been added.
 typedef VECTOR(char) Text;
 void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// These avoid printf, which would take a quarter of a snapshot's time.
+void text_add_bytes(Text *text, const char *bytes, size_t size);
+void text_add_integer(Text *text, int64_t value);
+
+static inline void text_add_plain(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
 
 typedef struct {
     char letter;

@@ -48,7 +48,7 @@ void text_add_string(Text *text, StringView view, bool modified) {
         while (more--)
             VECTOR_PUSH(text, (char)(0x80 | (code >> 6 * more & 0x3f)));
     }
-    text_add(text, "%s", "");
+    text_add_plain(text, "");
 }
 
 Ref string_new(Vm *vm, const Characters *characters, bool quiet) {

@@ -1,6 +1,4 @@
 // The elements of an array, and the `container` of one of the library's objects.
-#include <stdio.h>
-
 #include "emulator/jvm/inspect/inspect.h"
 
 // For `contents`, which lists only the first elements.
@@ -13,15 +11,20 @@ const cJSON *inspect_opened(const Inspector *inspector, const char *id) {
         cJSON_GetObjectItemCaseSensitive(inspector->view, "open"), id);
 }
 
+static void text_add_index(Text *text, uint32_t index) {
+    text_add_part(text, "[", index);
+    text_add_plain(text, "]");
+}
+
 static void text_add_element_id(Text *text, const Vm *vm, Ref container, Element element) {
     text_add_object_id(text, vm, container);
     if (object_class(vm, container)->element) {
-        text_add(text, "+%u", element.offset);
+        text_add_part(text, "+", element.offset);
     } else if (element.identity) {
-        text_add(text, "/");
+        text_add_plain(text, "/");
         text_add_identity(text, vm, element.identity);
     } else {
-        text_add(text, "/%u", element.slot);
+        text_add_part(text, "/", element.slot);
     }
 }
 
@@ -42,12 +45,11 @@ static void follow(const Subject *subject, cJSON *value, Ref object) {
 static cJSON *add_element(const Subject *subject, cJSON *array, ValueSource source, Element element,
                           FoldedEntry entry) {
     const Vm *vm = subject->inspector->vm;
-    Text id = {0};
-    char name[16];
-    snprintf(name, sizeof name, "[%u]", entry.index);
+    Text id = {0}, name = {0};
+    text_add_index(&name, entry.index);
     text_add_element_id(&id, vm, subject->listed->ref, element);
     source.id = id.items;
-    source.name = source.name ? source.name : name;
+    source.name = source.name ? source.name : name.items;
     source.bits = element.value;
     source.size = descriptor_size(*source.descriptor);
     source.written = element_is_written(vm, element);
@@ -58,6 +60,7 @@ static cJSON *add_element(const Subject *subject, cJSON *array, ValueSource sour
     if (descriptor_kind(*source.descriptor) == 'A')
         follow(subject, value, (Ref)element.value);
     VECTOR_FREE(&id);
+    VECTOR_FREE(&name);
     return value;
 }
 
@@ -80,15 +83,17 @@ void inspect_add_array_elements(const Subject *subject, cJSON *array) {
 
 static void add_key(const Subject *subject, cJSON *value, Element element) {
     const Vm *vm = subject->inspector->vm;
-    char *id = memory_format("%s/key", json_string(value, "id", ""));
+    Text id = {0};
+    text_add_plain(&id, json_string(value, "id", ""));
+    text_add_plain(&id, "/key");
     bool written = writes_is_new(vm, element.holder);
-    cJSON_AddItemToObject(
-        value, "key",
-        inspect_value(subject->inspector, NULL,
-                      (ValueSource){id, "key", OBJECT_TYPE, 0, element.key, sizeof(Ref), written}));
+    cJSON_AddItemToObject(value, "key",
+                          inspect_value(subject->inspector, NULL,
+                                        (ValueSource){id.items, "key", OBJECT_TYPE, 0, element.key,
+                                                      sizeof(Ref), written}));
     if (!subject->listed->is_internal)
         selection_follow(subject->inspector, subject->listed, element.key, NULL);
-    free(id);
+    VECTOR_FREE(&id);
 }
 
 static const char *descriptor_of(const Contents *contents) {
@@ -124,12 +129,13 @@ static void add_first_elements(const Subject *subject, const Contents *contents)
         Element element = contents_at(vm, contents, i);
         Text name = {0}, id = {0};
         if (contents->kind != CONTENTS_MAP)
-            text_add(&name, "[%u]", i);
+            text_add_index(&name, i);
         else if (!element.key)
-            text_add(&name, "null");
+            text_add_plain(&name, "null");
         else if (!text_add_summary(&name, vm, element.key))
             text_add_object_id(&name, vm, element.key);
-        text_add(&id, "%s[%u]", subject->id, i);
+        text_add_plain(&id, subject->id);
+        text_add_index(&id, i);
         inspect_value(subject->inspector, array,
                       (ValueSource){id.items, name.items, descriptor_of(contents), 0, element.value,
                                     descriptor_size(contents->type),
@@ -142,7 +148,7 @@ static void add_first_elements(const Subject *subject, const Contents *contents)
 static cJSON *add_container(const Subject *subject, const char *kind) {
     cJSON *container = cJSON_AddObjectToObject(subject->json, "container");
     Text name = {0};
-    cJSON_AddStringToObject(container, "kind", kind);
+    json_add_string(container, "kind", kind);
     text_add_plain_class(&name, object_class(subject->inspector->vm, subject->listed->ref));
     inspect_add_text(container, "name", &name);
     return container;
@@ -154,8 +160,8 @@ static void add_contents(const Subject *subject, const Contents *contents) {
     if (contents->kind != CONTENTS_TUPLE)
         add_first_elements(subject, contents);
     if (contents->state) {
-        cJSON_AddStringToObject(container, "state",
-                                contents->state == CONTENTS_UNBUILT ? "unbuilt" : "damaged");
+        json_add_string(container, "state",
+                        contents->state == CONTENTS_UNBUILT ? "unbuilt" : "damaged");
         return;
     }
     subject->listed->base = contents->is_partial ? 0 : contents->base;
@@ -171,24 +177,22 @@ static void add_builder(const Subject *subject) {
     Ref builder = subject->listed->ref, bytes = object_link(vm, builder, "value");
     cJSON *container = add_container(subject, "string");
     if (!bytes) {
-        cJSON_AddStringToObject(container, "state", "unbuilt");
+        json_add_string(container, "state", "unbuilt");
         return;
     }
     StringView room =
         string_view_of_array(vm, bytes, object_get(vm, builder, "coder", 'B'), UINT32_MAX);
     json_add_integer(container, "size", object_number(vm, builder, "count"));
     json_add_integer(container, "capacity", room.length);
-    cJSON_AddStringToObject(container, "text", json_string(subject->json, "text", ""));
+    json_add_string(container, "text", json_string(subject->json, "text", ""));
 }
 
 static void add_other(const Subject *subject) {
     Text text = {0};
     switch (subject->listed->position.kind) {
     case POSITION_BEFORE: add_container(subject, "iterator"); return;
-    case POSITION_END:
-        cJSON_AddStringToObject(add_container(subject, "iterator"), "text", "end");
-        return;
-    case POSITION_STALE: text_add(&text, "out of date"); break;
+    case POSITION_END: json_add_string(add_container(subject, "iterator"), "text", "end"); return;
+    case POSITION_STALE: text_add_plain(&text, "out of date"); break;
     case POSITION_NONE: text_add_opaque(&text, subject->inspector->vm, subject->listed->ref);
     }
     inspect_add_text(add_container(subject, "opaque"), "text", &text);

@@ -60,6 +60,8 @@ void inspect_add_plain_class_name(cJSON *object, const char *name, const Class *
 // As a program would declare it: "List" for what List.of gives.
 void text_add_plain_class(Text *text, const Class *class);
 
+// The next part of an id, such as "+12".
+void text_add_part(Text *text, const char *separator, uint32_t number);
 void text_add_scalar(Text *text, char type, uint64_t bits);
 void text_add_quoted(Text *text, StringView view, char quote);
 // Such as "#3", or "@3" in the library's region. It follows the object when it moves.

@@ -1,25 +1,24 @@
 // One object: its header, and its fields or elements.
-#include <stdio.h>
-
 #include "emulator/jvm/inspect/inspect.h"
 #include "emulator/jvm/runtime/threads.h"
 
 enum { MAX_FIELDS = 256 };
 
+// Whether a whole class name, and no longer one, stands at `at`.
+static bool is_name_at(const char *at, const char *name) {
+    return text_starts(at, name) && strchr(";<", at[strlen(name)]);
+}
+
 // A signature spells the member of a generic class as "LOuter<TT;>.Inner;".
 static bool mentions(const char *type, const Class *class) {
-    Text whole = {0}, member = {0};
-    text_add(&whole, "L%s", class->name);
-    text_add(&member, ">.%s", class->simple_name ? class->simple_name : class->name);
-    bool found = false;
-    for (const char *at = type; *at && !found; at++) {
-        bool begins_type = at == type || strchr("[<;+", at[-1]);
-        const Text *name = begins_type && *at == 'L' ? &whole : &member;
-        found = text_starts(at, name->items) && strchr(";<", at[name->count]);
+    const char *member = class->simple_name ? class->simple_name : class->name;
+    for (const char *at = type; *at; at++) {
+        if (*at == 'L' && (at == type || strchr("[<;+", at[-1])) && is_name_at(at + 1, class->name))
+            return true;
+        if (*at == '>' && at[1] == '.' && is_name_at(at + 2, member))
+            return true;
     }
-    VECTOR_FREE(&whole);
-    VECTOR_FREE(&member);
-    return found;
+    return false;
 }
 
 // The record's own class, or one of its supertypes in the program, if the field's type names it.
@@ -47,9 +46,10 @@ static void add_field(const Subject *subject, cJSON *array, const Field *field) 
     const Vm *vm = subject->inspector->vm;
     Ref object = subject->listed->ref, at = object + field->offset;
     const Class *class = object_class(vm, object);
-    char id[64];
-    snprintf(id, sizeof id, "%s+%u", subject->id, field->offset);
-    ValueSource source = {id,
+    Text id = {0};
+    text_add_plain(&id, subject->id);
+    text_add_part(&id, "+", field->offset);
+    ValueSource source = {id.items,
                           field->name,
                           field->descriptor,
                           heap_address(vm, at),
@@ -57,6 +57,7 @@ static void add_field(const Subject *subject, cJSON *array, const Field *field) 
                           descriptor_size(field->type),
                           writes_cover(vm, object, field->offset, NULL)};
     cJSON *value = inspect_value(subject->inspector, array, source);
+    VECTOR_FREE(&id);
     json_add_integer(value, "offset", field->offset);
     if (class->from_program)
         json_add_integer(value, "order", declaration_order(field));
@@ -65,7 +66,7 @@ static void add_field(const Subject *subject, cJSON *array, const Field *field) 
     bool is_own = field->owner->from_program ||
                   (class->from_program && text_is(field->name, "detailMessage"));
     if (class->from_program && !is_own)
-        cJSON_AddStringToObject(value, "role", "machine");
+        json_add_string(value, "role", "machine");
     if (!is_own || class->hidden || field->type != 'L')
         return;
     LinkClass link = link_class(class, field);
@@ -117,7 +118,7 @@ cJSON *inspect_object(Inspector *inspector, ListedObject *listed) {
     text_add_object_id(&id, vm, object);
     Subject subject = {inspector, listed, id.items, cJSON_CreateObject()};
     bool filler = !object_serial(vm, object), atom = inspect_is_atom(vm, object);
-    cJSON_AddStringToObject(subject.json, "id", id.items);
+    json_add_string(subject.json, "id", id.items);
     inspect_add_class_name(subject.json, "class", class);
     inspect_add_plain_class_name(subject.json, "plainClass", class);
     json_add_address(subject.json, "address", heap_address(vm, object));

@@ -14,7 +14,7 @@ struct Reach {
 };
 
 // NULL for null, and for an object in a frame.
-static uint8_t *find_grade(const Reach *reach, Ref object, unsigned *shift) {
+static inline uint8_t *find_grade(const Reach *reach, Ref object, unsigned *shift) {
     SpaceIndex index = heap_space_of(reach->vm, object);
     if (index == SPACE_COUNT)
         return NULL;
@@ -37,7 +37,7 @@ bool reach_is_usable(const Reach *reach, Ref object) {
     return grade_of(reach, object) == USABLE;
 }
 
-static void arrive(Reach *reach, Ref object, Grade grade) {
+static inline void arrive(Reach *reach, Ref object, Grade grade) {
     unsigned shift;
     uint8_t *byte = find_grade(reach, object, &shift);
     if (!byte || *byte >> shift & GRADE_MASK)
@@ -64,11 +64,14 @@ static void follow_pending(Reach *reach, Grade grade) {
             continue;
         }
         const Class *class = object_class(vm, object);
+        uint32_t count = object_reference_count(vm, object);
         const uint8_t *weak =
             class->strength >= STRENGTH_WEAK ? vm->memory + object + class->referent_offset : NULL;
-        for (uint32_t i = 0, count = object_reference_count(vm, object); i < count; i++)
-            if ((uint8_t *)object_reference(vm, object, i) != weak)
-                arrive(reach, *object_reference(vm, object, i), grade);
+        for (uint32_t i = 0; i < count; i++) {
+            const Ref *place = object_reference(vm, object, i);
+            if (*place && (const uint8_t *)place != weak)
+                arrive(reach, *place, grade);
+        }
     }
 }
 

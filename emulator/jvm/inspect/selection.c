@@ -57,7 +57,7 @@ typedef enum {
     SORT_PROGRAM,
 } Sort;
 
-static Sort find_sort(const Vm *vm, Ref object) {
+__attribute__((noinline)) static Sort find_sort(const Vm *vm, Ref object) {
     const Class *class = object_class(vm, object);
     if (class->from_program && !class->hidden && !class->element && !class->statics_of)
         return SORT_PROGRAM;
@@ -68,7 +68,7 @@ static Sort find_sort(const Vm *vm, Ref object) {
     return class->element || is_collection || inspect_is_builder(class) ? SORT_DATA : SORT_MEANS;
 }
 
-static Sort sort_of(const Inspector *inspector, Ref object) {
+static inline Sort sort_of(const Inspector *inspector, Ref object) {
     uint8_t *sort = &inspector->sorts[object_class(inspector->vm, object)->id];
     if (*sort == SORT_UNKNOWN)
         *sort = (uint8_t)find_sort(inspector->vm, object);

@@ -6,22 +6,21 @@ enum { MAX_STATICS = 500 };
 void inspect_status(const Vm *vm, cJSON *parent) {
     static const char *const states[] = {"running", "exited", "killed"};
     cJSON *status = cJSON_AddObjectToObject(parent, "status");
-    cJSON_AddStringToObject(status, "state", states[vm->state.status]);
+    json_add_string(status, "state", states[vm->state.status]);
     if (vm->state.status != VM_RUNNING)
         json_add_integer(status, "exitStatus", vm->state.exit_status);
     if (vm->state.status == VM_KILLED)
-        cJSON_AddStringToObject(status, "message", vm->state.message);
+        json_add_string(status, "message", vm->state.message);
 }
 
 static void add_place(cJSON *snapshot, const char *name, Place place) {
     cJSON *location = cJSON_AddObjectToObject(snapshot, name);
-    cJSON_AddStringToObject(location, "file",
-                            place.method ? class_source_file(place.method->owner) : "");
+    json_add_string(location, "file", place.method ? class_source_file(place.method->owner) : "");
     json_add_integer(location, "line", place.line);
     if (place.method)
         inspect_add_method_name(location, "function", place.method);
     else
-        cJSON_AddStringToObject(location, "function", "");
+        json_add_string(location, "function", "");
 }
 
 static void add_location(Vm *vm, cJSON *snapshot) {
@@ -55,7 +54,7 @@ static void add_statics(Inspector *inspector, const Class *class, cJSON *globals
         if (field->type == 'L')
             selection_add_root(inspector, (Ref)source.bits, ROOT_VARIABLE);
         inspect_add_class_name(value, "owner", class);
-        cJSON_AddStringToObject(value, "region", "static");
+        json_add_string(value, "region", "static");
         free(id);
         --*room;
     }
@@ -70,7 +69,7 @@ static void add_events(const Vm *vm, cJSON *snapshot, cJSON *java) {
     for (uint32_t i = 0; i < vm->state.event_count && i < MAX_EVENTS; i++) {
         const Event *event = &vm->state.events[i];
         cJSON *json = json_push_object(events);
-        cJSON_AddStringToObject(json, "kind", kinds[event->kind]);
+        json_add_string(json, "kind", kinds[event->kind]);
         if (event->method)
             inspect_add_method_name(json, "function", event->method);
         if (event->class)
@@ -99,7 +98,7 @@ void inspect_snapshot(Vm *vm, const cJSON *view, cJSON *snapshot) {
     json_add_integer(snapshot, "version", 1);
     json_add_integer(snapshot, "step", (int64_t)debugger_step(vm));
     json_add_decimal(snapshot, "instructions", vm->state.instructions);
-    cJSON_AddStringToObject(snapshot, "architecture", "jvm");
+    json_add_string(snapshot, "architecture", "jvm");
     json_add_integer(snapshot, "process", 1);
     json_add_integer(snapshot, "thread", vm_thread(vm)->state.id);
     inspect_status(vm, snapshot);

@@ -28,7 +28,7 @@ static void add_space(Inspector *inspector, SpaceIndex index, uint32_t count, cJ
     static const char *const names[] = {"library", "eden", "survivor 0", "survivor 1", "old"};
     const Vm *vm = inspector->vm;
     const Space *extent = &vm->state.heap.spaces[index];
-    cJSON_AddStringToObject(space, "name", names[index]);
+    json_add_string(space, "name", names[index]);
     json_add_address(space, "address", heap_address(vm, extent->start));
     json_add_integer(space, "capacity", extent->end - extent->start);
     json_add_integer(space, "used", extent->top - extent->start);
@@ -56,9 +56,9 @@ static void add_collection(const Vm *vm, cJSON *java) {
     if (!phases[collector->phase])
         return;
     cJSON *json = cJSON_AddObjectToObject(java, "collection");
-    cJSON_AddStringToObject(json, "kind", collector->kind == COLLECT_YOUNG ? "young" : "full");
-    cJSON_AddStringToObject(json, "phase", phases[collector->phase]);
-    cJSON_AddStringToObject(json, "cause", causes[collector->cause]);
+    json_add_string(json, "kind", collector->kind == COLLECT_YOUNG ? "young" : "full");
+    json_add_string(json, "phase", phases[collector->phase]);
+    json_add_string(json, "cause", causes[collector->cause]);
     json_add_integer(json, "wanted", (int64_t)collector->wanted);
     json_add_integer(json, "usedBefore", collector->used_before);
     json_add_integer(json, "survivors", collector->survivors);

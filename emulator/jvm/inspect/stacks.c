@@ -27,7 +27,9 @@ static const LocalVariable *variable_of(const Frame *frame, uint32_t index, Slot
 }
 
 static void text_add_frame_id(Text *text, const Thread *thread, const Frame *frame) {
-    text_add(text, "%u/%td/%u", thread->state.id, frame - thread->frames.items, frame->call);
+    text_add_integer(text, thread->state.id);
+    text_add_part(text, "/", (uint32_t)(frame - thread->frames.items));
+    text_add_part(text, "/", frame->call);
 }
 
 static const LocalVariable *next_variable(const Frame *frame, uint32_t slot) {
@@ -46,7 +48,11 @@ static void text_add_slot_id(Text *text, const Thread *thread, const Frame *fram
     if (thread->slots.items[frame->locals + index].tag == TAG_UNSET)
         variable = next_variable(frame, index);
     text_add_frame_id(text, thread, frame);
-    text_add(text, "/%u%s%s", index, variable ? "/" : "", variable ? variable->name : "");
+    text_add_part(text, "/", index);
+    if (variable) {
+        text_add_plain(text, "/");
+        text_add_plain(text, variable->name);
+    }
 }
 
 static RootKind root_kind(const Frame *frame, uint32_t index, const LocalVariable *variable) {
@@ -116,7 +122,7 @@ static void add_frame(Inspector *inspector, const Thread *thread, const Frame *f
     inspect_add_text(json, "id", &id);
     inspect_add_method_name(json, "function", method);
     inspect_add_plain_method_name(json, "plainFunction", method);
-    cJSON_AddStringToObject(json, "file", class_source_file(method->owner));
+    json_add_string(json, "file", class_source_file(method->owner));
     json_add_integer(json, "line", method_line(method, frame->pc));
     json_add_address(json, "base",
                      stack_base(inspector->vm, thread) - frame->stack_bytes + frame_size(frame));
@@ -180,11 +186,11 @@ static void add_thread(Inspector *inspector, const Thread *thread, cJSON *json) 
     const ThreadState *state = &thread->state;
     char *name = thread_name(vm, thread);
     json_add_integer(json, "thread", state->id);
-    cJSON_AddStringToObject(json, "name", name);
+    json_add_string(json, "name", name);
     free(name);
     json_add_flag(json, "current", thread == vm_thread(vm));
     if (waits[state->status])
-        cJSON_AddStringToObject(json, "waitsFor", waits[state->status]);
+        json_add_string(json, "waitsFor", waits[state->status]);
     cJSON *stack = cJSON_AddObjectToObject(json, "stack");
     const Frame *own = inspect_own_frame(thread);
     json_add_integer(stack, "size", vm->options.stack);

@@ -9,8 +9,14 @@
 enum { LONGEST_STRING = 120 };
 
 void inspect_add_text(cJSON *object, const char *name, Text *text) {
-    cJSON_AddStringToObject(object, name, text->items ? text->items : "");
-    VECTOR_FREE(text);
+    text_add_plain(text, "");
+    json_give_string(object, name, text->items);
+    *text = (Text){0};
+}
+
+void text_add_part(Text *text, const char *separator, uint32_t number) {
+    text_add_plain(text, separator);
+    text_add_integer(text, number);
 }
 
 static void add_class_name(Text *text, const Class *class) {
@@ -21,13 +27,13 @@ static void add_class_name(Text *text, const Class *class) {
     if (class->flags & ACC_ENUM && class->super && class->super->flags & ACC_ENUM)
         class = class->super;
     if (class->simple_name && class->from_program)
-        text_add(text, "%s", class->simple_name);
+        text_add_plain(text, class->simple_name);
     else if (class->hidden)
-        text_add(text, "lambda");
+        text_add_plain(text, "lambda");
     else
         text_add_class(text, class->name, NAME_SIMPLE);
     while (dimensions--)
-        text_add(text, "[]");
+        text_add_plain(text, "[]");
 }
 
 static bool is_public_api(const Class *class) {
@@ -57,12 +63,12 @@ static bool is_anonymous(const Class *class) {
 
 void text_add_plain_class(Text *text, const Class *class) {
     if (is_anonymous(class)) {
-        text_add(text, "anonymous ");
+        text_add_plain(text, "anonymous ");
         class = class->interface_count ? class->interfaces[0] : class->super;
     }
     class = documented_type(class);
     if (text_is(class->name, "java/util/Map$Entry"))
-        text_add(text, "Map.");
+        text_add_plain(text, "Map.");
     add_class_name(text, class);
 }
 
@@ -75,7 +81,8 @@ void inspect_add_class_name(cJSON *object, const char *name, const Class *class)
 void inspect_add_method_name(cJSON *object, const char *name, const Method *method) {
     Text text = {0};
     add_class_name(&text, method->owner);
-    text_add(&text, ".%s", method->name);
+    text_add_plain(&text, ".");
+    text_add_plain(&text, method->name);
     inspect_add_text(object, name, &text);
 }
 
@@ -96,7 +103,7 @@ void inspect_add_plain_method_name(cJSON *object, const char *name, const Method
         return;
     Text text = {0};
     const char *own = method->name + (is_lambda ? strlen(prefix) : 0);
-    text_add(&text, is_lambda ? "lambda in " : "");
+    text_add_plain(&text, is_lambda ? "lambda in " : "");
     text_add_plain_class(&text, method->owner);
     if (!is_lambda)
         text_add(&text, ".%s", own);
@@ -107,7 +114,7 @@ void inspect_add_plain_method_name(cJSON *object, const char *name, const Method
 
 static void add_real(Text *text, double value, bool single) {
     if (!isfinite(value)) {
-        text_add(text, "%s", isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+        text_add_plain(text, isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
         return;
     }
     char digits[40];
@@ -126,7 +133,7 @@ static void add_real(Text *text, double value, bool single) {
 
 void text_add_quoted(Text *text, StringView view, char quote) {
     static const char plain[] = "\n\t\r\\", escaped[] = "ntr\\";
-    text_add(text, "%c", quote);
+    text_add_bytes(text, &quote, 1);
     for (uint32_t i = 0; i < view.length && i < LONGEST_STRING; i++) {
         uint16_t code = string_at(view, i);
         bool pair =
@@ -141,31 +148,33 @@ void text_add_quoted(Text *text, StringView view, char quote) {
                             false);
         i += pair;
     }
-    text_add(text, "%c%s", quote, view.length > LONGEST_STRING ? "…" : "");
+    text_add_bytes(text, &quote, 1);
+    text_add_plain(text, view.length > LONGEST_STRING ? "…" : "");
 }
 
 void text_add_scalar(Text *text, char type, uint64_t bits) {
     switch (type) {
-    case 'Z': text_add(text, "%s", bits ? "true" : "false"); break;
+    case 'Z': text_add_plain(text, bits ? "true" : "false"); break;
     case 'C': text_add_quoted(text, (StringView){(const uint8_t *)&bits, 1, true}, '\''); break;
     case 'F': add_real(text, (FloatBits){.bits = (uint32_t)bits}.real, true); break;
     case 'D': add_real(text, (DoubleBits){.bits = bits}.real, false); break;
-    default: text_add(text, "%" PRId64, type == 'J' ? (int64_t)bits : (int32_t)bits);
+    default: text_add_integer(text, type == 'J' ? (int64_t)bits : (int32_t)bits);
     }
 }
 
 void text_add_identity(Text *text, const Vm *vm, Ref object) {
     uint32_t serial = object_serial(vm, object);
+    text_add_plain(text, serial && !heap_is_library(vm, object) ? "#" : "@");
     if (serial)
-        text_add(text, "%c%u", heap_is_library(vm, object) ? '@' : '#', serial);
+        text_add_integer(text, serial);
     else
-        text_add(text, "@%" PRIx64, heap_address(vm, object));
+        text_add(text, "%" PRIx64, heap_address(vm, object));
 }
 
 void text_add_object_id(Text *text, const Vm *vm, Ref object) {
     text_add_identity(text, vm, object);
     if (object_is_old_copy(vm, object))
-        text_add(text, " (old copy)");
+        text_add_plain(text, " (old copy)");
 }
 
 // The primitive that the class boxes, or NULL.
@@ -223,8 +232,7 @@ void inspect_fill_target(const Vm *vm, cJSON *target, Ref object) {
     const Class *class = object_class(vm, object);
     Text text = {0};
     json_add_address(target, "address", heap_address(vm, object));
-    cJSON_AddStringToObject(target, "region",
-                            heap_space_of(vm, object) == SPACE_COUNT ? "stack" : "heap");
+    json_add_string(target, "region", heap_space_of(vm, object) == SPACE_COUNT ? "stack" : "heap");
     text_add_object_id(&text, vm, object);
     inspect_add_text(target, "id", &text);
     inspect_add_class_name(target, "name", class);
@@ -234,7 +242,7 @@ void inspect_fill_target(const Vm *vm, cJSON *target, Ref object) {
 static void add_reference(const Vm *vm, cJSON *value, Ref object) {
     Text text = {0};
     if (!object) {
-        cJSON_AddStringToObject(value, "value", "null");
+        json_add_string(value, "value", "null");
         return;
     }
     inspect_fill_target(vm, cJSON_AddObjectToObject(value, "target"), object);
@@ -247,7 +255,7 @@ static void add_scalar(cJSON *value, char type, uint64_t bits) {
     Text text = {0};
     text_add_scalar(&text, type, bits);
     if (type == 'C')
-        cJSON_AddStringToObject(value, "character", bits ? text.items : "'\\0'");
+        json_add_string(value, "character", bits ? text.items : "'\\0'");
     inspect_add_text(value, "value", &text);
 }
 
@@ -256,14 +264,14 @@ cJSON *inspect_value(Inspector *inspector, cJSON *array, ValueSource source) {
     char kind = descriptor_kind(*source.descriptor);
     Text text = {0};
     inspector->values_made++;
-    cJSON_AddStringToObject(value, "id", source.id);
-    cJSON_AddStringToObject(value, "name", source.name);
+    json_add_string(value, "id", source.id);
+    json_add_string(value, "name", source.name);
     text_add_type(&text, source.descriptor, NAME_SIMPLE);
     inspect_add_text(value, "type", &text);
-    cJSON_AddStringToObject(value, "kind",
-                            kind == 'A'                  ? "pointer"
-                            : kind == 'F' || kind == 'D' ? "float"
-                                                         : "integer");
+    json_add_string(value, "kind",
+                    kind == 'A'                  ? "pointer"
+                    : kind == 'F' || kind == 'D' ? "float"
+                                                 : "integer");
     if (source.address)
         json_add_address(value, "address", source.address);
     json_add_integer(value, "size", source.size);
