@@ -1,9 +1,16 @@
 #include "emulator/debug/decoder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "emulator/support/memory.h"
+
+// Anything greater is likelier to be an address or a mask than a count.
+enum { GREATEST_DECIMAL = 0xfffff };
 
 Decoder decoder_open(CpuMode mode, bool is_att) {
-    Decoder decoder = {0};
+    Decoder decoder = {.is_att = is_att};
     if (cs_open(CS_ARCH_X86, mode == MODE_64 ? CS_MODE_64 : CS_MODE_32, &decoder.handle))
         abort();
     cs_option(decoder.handle, CS_OPT_DETAIL, CS_OPT_ON);
@@ -19,6 +26,30 @@ void decoder_close(Decoder *decoder) {
 
 bool decoder_read(Decoder *decoder, const uint8_t *bytes, size_t size, GuestAddress address) {
     return cs_disasm_iter(decoder->handle, &bytes, &size, &address, decoder->instruction);
+}
+
+// In place: no such number is longer in decimal.
+static void write_in_decimal(char *text) {
+    for (char *start = text; (start = strstr(start, "0x")); start++) {
+        char *end;
+        unsigned long long value = strtoull(start, &end, 16);
+        bool is_constant = start[-1] == '$' || (start[-1] == '-' && start[-2] == '$');
+        if (value > GREATEST_DECIMAL || !(is_constant || *end == '('))
+            continue;
+        char digits[24];
+        int length = snprintf(digits, sizeof digits, "%llu", value);
+        memmove(start + length, end, strlen(end) + 1);
+        memcpy(start, digits, (size_t)length);
+    }
+}
+
+char *decoder_text(const Decoder *decoder) {
+    const cs_insn *instruction = decoder->instruction;
+    char *text = memory_format("%s%s%s", instruction->mnemonic, *instruction->op_str ? " " : "",
+                               instruction->op_str);
+    if (decoder->is_att)
+        write_in_decimal(text);
+    return text;
 }
 
 bool decoder_is(const Decoder *decoder, x86_insn_group group) {

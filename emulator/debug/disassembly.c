@@ -88,8 +88,7 @@ static size_t decode(Lister *lister, ListedInstruction *listed, bool *is_valid) 
 static void describe(const Lister *lister, ListedInstruction *listed) {
     const cs_insn *instruction = lister->decoder.instruction;
     const cs_x86 *x86 = &instruction->detail->x86;
-    listed->text = memory_format("%s%s%s", instruction->mnemonic, *instruction->op_str ? " " : "",
-                                 instruction->op_str);
+    listed->text = decoder_text(&lister->decoder);
     for (unsigned i = 0; i < x86->op_count && !listed->comment; i++)
         listed->comment = name_operand(lister, instruction, &x86->operands[i]);
 }

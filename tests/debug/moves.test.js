@@ -72,6 +72,22 @@ test('disassembly has both syntaxes, lines, and the names of library functions',
   assert.deepEqual(intel.map(({ comment }) => comment).filter(Boolean), ['puts@plt', 'total']);
 });
 
+test('AT&T syntax has offsets and small constants in decimal, as gcc -S does', async (t) => {
+  const source =
+    'int main(void) {\n int a[5];\n a[0] = 1000;\n a[1] = 0x12345678;\n return a[0] - 20;\n}';
+  const session = await debugGuest(t, buildSource(source));
+  const { instructions } = await session.request('disassemble', { syntax: 'att' });
+  assert.deepEqual(
+    instructions.slice(2, 6).map(({ text }) => text),
+    [
+      'movl $1000, -32(%rbp)',
+      'movl $0x12345678, -28(%rbp)',
+      'movl -32(%rbp), %eax',
+      'subl $20, %eax',
+    ],
+  );
+});
+
 test('breakpoints move to a line with code, stop over, and leave seek alone', async (t) => {
   const session = await debugGuest(t, calls);
   const wanted = [6, 99].map((line) => ({ file: 'main.c', line }));
