@@ -9,8 +9,8 @@ import { buildJava } from './support.js';
 const SITE = process.env.MEMWALK_SITE ?? join(ROOT, 'build/site');
 
 async function openLesson(page, name) {
+  await page.locator(`#java-${name}`).evaluate((heading) => heading.scrollIntoView());
   const widget = page.locator(`mem-walk[src$="java-${name}.json"]`);
-  await widget.scrollIntoViewIfNeeded();
   await widget.evaluate((element) => element.ready.then(() => {}));
   return widget;
 }

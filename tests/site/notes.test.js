@@ -97,6 +97,56 @@ test('a figure is checked however it is spaced, and C’s braces are no figure',
   assert.throws(() => measure(run.moments, '1 @ last'), /"last" is no moment/);
 });
 
+const render = (body) => notesHtml(newPage(new Map()), { ...run, body, url: 'main.json' });
+
+test('a link names a level and a thing, which must be there', () => {
+  assert.match(
+    render('[a](line:3?view=Boxes&select=x) [b](line:end?select=output)'),
+    /data-step="1" data-view="boxes" data-select="x">a<.*data-select="output">b</,
+  );
+  for (const [destination, message] of [
+    ['3?select=x->next', /there is no x->next to select at 3/],
+    ['3?view=box', /the link to 3\?view=box: "view" cannot be "box"/],
+    ['3?level=boxes', /there is no setting "level"/],
+  ])
+    assert.throws(() => render(`[a](line:${destination})`), message);
+});
+
+test('the sentence of a link is marked out whole', () => {
+  const html = render(
+    'One. Two, e.g. with _an. Aside_ and\n[a link](line:3)!\n`x` is three. “[Four](line:2).” Five',
+  );
+  const sentences = [...html.matchAll(/<span class="sentence">(.*?)<\/span>/gs)];
+  assert.deepEqual(
+    sentences.map(([, sentence]) => sentence.replace(/<.*?>/g, '')),
+    ['Two, e.g. with an. Aside and\na link!', '“Four.”'],
+  );
+});
+
+test('the run must bear out one choice, and what is to be picked', () => {
+  const ask = (choices) => render(`\`\`\`question value('x') @ 3\nWhat?\n${choices}\n\`\`\``);
+  assert.match(ask('- [ ] 40\n- [x] `41`'), /value="40">40<.*value="41"><code>41</);
+  assert.match(ask('\n- an\n- explanation'), /<input.*<li>explanation/s);
+  assert.throws(() => ask('- [ ] 40\n- [ ] 42'), /gives "41", which is none of the choices/);
+  assert.throws(() => ask('- [ ] 41\n- [ ] 0x29'), /which is 2 of the choices/);
+  assert.throws(() => ask('- [x] 40\n- [ ] 41'), /"40" is ticked, but the run gives "41"/);
+  assert.throws(
+    () => render("```pick 'y' @ 3\nWhich?\n```"),
+    /"y", which is nothing in the picture/,
+  );
+});
+
+test('the printed picture is of the key moment, and gives no answer away', () => {
+  const captionOf = (body, settings = {}) =>
+    /<img.*<figcaption>(.*?)</s.exec(
+      notesHtml(newPage(new Map()), { ...run, body, settings }),
+    )?.[1];
+  assert.match(captionOf('[a](line:2)'), /before line 2 of main.c/);
+  assert.match(captionOf('[a](line:2)', { picture: '3' }), /before line 3 /);
+  assert.equal(captionOf('[a](line:2)', { picture: 'none' }), undefined);
+  assert.equal(captionOf("```question value('x') @ 3\nWhat?\n```"), undefined);
+});
+
 test('an expression sees the run, and nothing else', () => {
   assert.equal(resultOf("[value('x'), at('end').status.exitStatus, location.line]"), '41,41,3');
   for (const way of [

@@ -24,10 +24,10 @@ async function firstWidget(page) {
   return widget;
 }
 
-const waitForLine = (page, id, line) =>
+const waitForLine = (page, line) =>
   page.waitForFunction(
-    ([id, line]) => document.getElementById(id).snapshot?.location.line === line,
-    [id, line],
+    (line) => document.querySelector('mem-walk').snapshot?.location.line === line,
+    line,
   );
 
 /** What the diagram's tables must hold when a line is about to run, for the nth time, or at the end. */
@@ -71,16 +71,6 @@ test("the front page's picture needs no scrolling at 1280 by 800, at any step", 
   assert.deepEqual(hidden, []);
 });
 
-test('the front page opens at Addresses, and its lesson at Machine in the chapter', async (t) => {
-  for (const [path, id, level] of [
-    ['index.html', 'widget', 'Addresses'],
-    ['stack-and-heap.html', 'linked-list-widget', 'Machine'],
-  ]) {
-    const { page } = await open(t, path);
-    assert.equal(await page.locator(`#${id} .levels [aria-pressed=true]`).textContent(), level);
-  }
-});
-
 test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {
   const { page } = await open(t, '');
   const widget = await firstWidget(page);
@@ -94,9 +84,12 @@ test('each lesson, chosen on the front page, steps to its end and shows its figu
   );
   for (const name of names) {
     await page.selectOption('#lesson', name);
-    await widget.evaluate((element) => element.ready.then(() => {}));
-    assert.ok(await page.locator(`article[data-lesson="${name}"]`).isVisible());
-    // Its text sends the reader there.
+    await page.locator(`section[data-lesson="${name}"]`).waitFor();
+    await widget.evaluate(async (element) => {
+      await element.step();
+      await element.restart();
+    });
+    // Its links send the reader there.
     if (name === 'linked-list') await page.getByRole('button', { name: 'Machine' }).click();
     if (name in SHOWN) await page.getByRole('button', { name: 'Tables' }).click();
     const { status, shown } = await widget.evaluate(
@@ -140,7 +133,13 @@ test('every page passes axe-core and fits the screen, light and wide, and dark a
     await page.goto(new URL(name, page.url()).href);
     await firstWidget(page);
     await page.evaluate(() => {
-      for (const form of document.forms) form.requestSubmit();
+      for (const form of document.forms) {
+        for (const guess of ['wrong', 'wrong again']) {
+          form.querySelector('input')?.setAttribute('value', guess);
+          form.querySelector('button:last-child').click();
+        }
+      }
+      document.querySelector('.step-link')?.click();
     });
     await page.evaluate(axe.source);
     for (const [colorScheme, width] of [
@@ -163,8 +162,8 @@ test('every page passes axe-core and fits the screen, light and wide, and dark a
   }
 });
 
-test('a chapter’s first widget costs at most 2 MB, with no compression by the host', async (t) => {
-  const { page, sent } = await open(t, 'stack-and-heap.html');
+test('the first chapter costs at most 2 MB, with no compression by the host', async (t) => {
+  const { page, sent } = await open(t, 'basics.html');
   await (await firstWidget(page)).evaluate((element) => element.step().then(() => {}));
   const files = sent.map((path) => join(SITE, path)).filter(existsSync);
   const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
@@ -172,29 +171,9 @@ test('a chapter’s first widget costs at most 2 MB, with no compression by the 
   assert.ok(bytes > 200_000 && bytes <= 2_000_000, `${bytes} bytes`);
 });
 
-test('prose links to steps, and questions are answered from the run', async (t) => {
-  const { page } = await open(t, 'stack-and-heap.html', { reducedMotion: 'reduce' });
-  await page.getByRole('link', { name: 'The write through a' }).click();
-  await waitForLine(page, 'use-after-free-widget', 13);
-  const question = page.locator('.question').nth(1);
-  for (const [prediction, verdict] of [
-    ['92e0', 'Not quite.'],
-    ['…92a0', 'Right.'],
-  ]) {
-    await question.getByRole('textbox').fill(prediction);
-    await question.getByRole('textbox').press('Enter');
-    assert.ok(
-      (await question.locator('.reply').innerText()).startsWith(
-        `${verdict} The run gives 0x5555555592a0`,
-      ),
-    );
-  }
-  await question.getByRole('link').click();
-  await waitForLine(page, 'stack-and-heap-quiz-widget', 16);
-});
-
 test('a step link forgets the reader’s choices of thread', async (t) => {
   const { page } = await open(t, 'index.html?lesson=lost-update');
+  await page.getByRole('heading', { name: 'Threads' }).waitFor();
   const widget = await firstWidget(page);
   const stepUntil = async (isThere) => {
     while (!isThere(await widget.evaluate((element) => element.step())));
@@ -222,20 +201,17 @@ test('the opening lesson has one address', async (t) => {
 
 test('the plot follows the reader’s run', async (t) => {
   const { page } = await open(t, '?lesson=program-break');
-  await firstWidget(page);
-  const stages = page.locator('article:visible .plot tr');
+  const stages = page.locator('.plot tr');
+  await stages.first().waitFor();
   assert.equal(await stages.count(), 5);
   await page.getByRole('link', { name: 'with every block allocated' }).click();
-  await waitForLine(page, 'widget', 21);
+  await waitForLine(page, 21);
   assert.deepEqual(await stages.locator('td:last-child').allInnerTexts(), ['132 KiB', '912 KiB']);
 });
 
 test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse', async (t) => {
-  const { page } = await open(t, '?lesson=linked-list');
-  await firstWidget(page);
-  await page.getByRole('link', { name: 'Once the list is built' }).click();
-  await waitForLine(page, 'widget', 20);
-  await page.getByRole('button', { name: 'Machine' }).click();
+  const { page } = await open(t, 'app.html#src=programs/linked-list.json&step=20');
+  await waitForLine(page, 20);
   const picture = page.getByRole('application', { name: /Memory diagram/ });
   const card = page.getByRole('group', { name: 'Details', exact: true });
   // The mouse moves down the frame until it is on the row.
@@ -254,14 +230,14 @@ test('the diagram’s rows can be chosen and acted on, by keyboard and by mouse'
   ]);
   await page.keyboard.press('Enter');
   await page.waitForFunction(() =>
-    [16, 17].includes(document.getElementById('widget').snapshot.location.line),
+    [16, 17].includes(document.querySelector('mem-walk').snapshot.location.line),
   );
 });
 
 test('every link within the site leads somewhere', () => {
   for (const name of pages) {
     for (const [, path, id] of read(name).matchAll(
-      /(?:href|src)="([^":#?]*)(?:\?\w+)?(?:#([^"]*))?"/g,
+      /(?:href|src)="([^":#?]*)(?:\?\w+)?(?:#([^"=]*)|#[^"]*)?"/g,
     )) {
       assert.ok(existsSync(join(SITE, path || name)), `${name}: ${path}`);
       if (id) assert.ok(read(path || name).includes(` id="${id}"`), `${name}: ${path}#${id}`);
@@ -286,7 +262,7 @@ test('the licences page has every npm package that the page imports', () => {
 });
 
 test('a new page takes no script or style of 0.1.0 from the cache', async (t) => {
-  const names = ['memwalk.js', 'site.js', 'plot.js', 'site.css', 'app.css'];
+  const names = ['memwalk.js', 'site.js', 'site.css', 'app.css'];
   const older = Object.fromEntries(
     names.map((name) => [`/${name}`, name.endsWith('.js') ? `throw Error('old ${name}')` : '']),
   );
@@ -298,7 +274,7 @@ test('a new page takes no script or style of 0.1.0 from the cache', async (t) =>
     delete older[`/${name}`];
   }
   sent.length = 0;
-  for (const name of ['app.html', pages.find((each) => read(each).includes('class="plot'))]) {
+  for (const name of ['app.html', 'index.html']) {
     await page.goto(url + name, { waitUntil: 'networkidle' });
     await page.locator('mem-walk .workbench').first().waitFor();
   }

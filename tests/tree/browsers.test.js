@@ -20,6 +20,7 @@ const OPTIONAL = {
   'api.TouchEvent': 'Safari on a Mac has no touch screen',
   'api.TouchList': 'Safari on a Mac has no touch screen',
   'api.Window.beforeunload_event': 'on iOS, only the notice says that edits are not saved',
+  'css.properties.break-after': 'a printed heading may end a page',
   'css.properties.contain-intrinsic-height': 'matters only with content-visibility',
   'css.properties.content-visibility': 'a long listing is laid out whole',
   'css.properties.cursor': 'a phone has no pointer',

@@ -1,16 +1,18 @@
 // Usage: node tools/site/build.js, to write build/pages/ from programs/ and web/site/.
 // A wrong figure stops it before it writes anything. What the prose quotes, beside what the runs gave,
 // goes to build/figures.json for the tests.
-import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeProgram } from '../../web/runtime/program.js';
 import { BUILD } from '../cli/sessions.js';
 import { PAGES } from './assemble.js';
+import { writeAssets } from './assets.js';
 import { readBook } from './documents.js';
+import { buildFront } from './front.js';
 import { compileOnHost } from './host-compiler.js';
 import { pageHtml } from './layout.js';
 import { licencesMain } from './licences.js';
-import { chapterMain, contentsMain, frontMain, renderChapter } from './pages.js';
+import { chapterMain, contentsMain, renderChapter } from './pages.js';
 import { checkFigures } from './prose.js';
 import { programOf, recordLesson } from './recording.js';
 
@@ -33,13 +35,14 @@ const book = readBook(PROGRAMS);
 const runs = new Map();
 for (const lesson of book.lessons) runs.set(lesson.name, await buildLesson(lesson));
 const chapters = book.chapters.map((chapter) => renderChapter(chapter, runs));
-const front = frontMain(chapters, runs);
+const front = buildFront(chapters, runs);
 const figures = [...chapters.flatMap(({ page }) => page.figures), ...front.figures];
 checkFigures(figures);
 
 rmSync(PAGES, { recursive: true, force: true });
-cpSync(join(ROOT, 'web/site'), PAGES, { recursive: true });
 mkdirSync(join(PAGES, 'programs'), { recursive: true });
+writeAssets(ROOT, PAGES);
+for (const [name, text] of front.files) writeFileSync(join(PAGES, name), text);
 for (const { url, program } of runs.values())
   writeFileSync(join(PAGES, url), JSON.stringify(encodeProgram(program)));
 chapters.forEach(({ name, title, settings }, index) => {
@@ -48,13 +51,14 @@ chapters.forEach(({ name, title, settings }, index) => {
     title,
     description: settings.summary,
     main: chapterMain(chapters, index),
+    isChapter: true,
   });
 });
 writePage({
   file: 'index.html',
-  title: 'See where your program’s data lives',
+  title: 'See what your program does in memory',
   description:
-    'Step real C and Java programs forwards and backwards, and see their stack, heap and pointers.',
+    'Step real C, C++ and Java programs forwards and backwards, and see their stack, heap and pointers.',
   main: front.main,
 });
 writePage({ file: 'contents.html', title: 'Chapters', main: contentsMain(chapters) });

@@ -15,9 +15,9 @@ import { openSession } from '../cli/sessions.js';
 import { claimName, courseFiles } from './course-names.js';
 import { parseDocument, readLesson } from './documents.js';
 import { attributes, escapeHtml, slug } from './html.js';
-import { pageHtml } from './layout.js';
+import { pageHtml, readerMain } from './layout.js';
 import { checkFigures, newPage, notesHtml } from './prose.js';
-import { programOf, recordLesson } from './recording.js';
+import { programOf, recordLesson, recordOpening } from './recording.js';
 
 /** @typedef {import('../../web/types/program.js').Program} Program */
 /** @typedef {import('./documents.js').Lesson} Lesson */
@@ -64,17 +64,16 @@ async function compile(loose) {
 
 /** @param {Lesson} lesson @param {Program} program @param {number} limit of instructions */
 async function lessonPage(lesson, program, limit) {
-  // Only notes that quote the run need one, and it may be long.
-  const needsRun = /\{\{|\][(:]\s*line:|(```|~~~)\s*(question|plot)/i.test(lesson.body);
-  const recording = needsRun
-    ? await recordLesson(lesson, program, limit)
-    : { program, moments: [] };
-  const page = newPage(new Map());
-  const notes = notesHtml(page, { ...lesson, ...recording, url: `${lesson.name}.json` });
-  return {
-    main: `<article class="prose"><h1>${escapeHtml(lesson.title)}</h1>\n${notes}</article>`,
-    figures: page.figures,
-  };
+  // Only notes that quote the run need all of it, and it may be long.
+  const quotesRun = /\{\{|\][(:]\s*<?line:|(```|~~~)\s*(question|pick|plot)/i.test(lesson.body);
+  const recording =
+    quotesRun || /\d|end/.test(lesson.settings.picture ?? '')
+      ? await recordLesson(lesson, program, limit)
+      : await recordOpening(lesson, program);
+  const page = newPage(new Map(), `${lesson.name}-widget`);
+  const text = notesHtml(page, { ...lesson, ...recording, url: `${lesson.name}.json` });
+  const head = `<h1>${escapeHtml(lesson.title)}</h1>`;
+  return { main: readerMain({ page, head, text, kind: 'lesson' }), figures: page.figures };
 }
 
 /** @param {SiteFolder} site @param {Map<string, unknown>} files those about to be written */

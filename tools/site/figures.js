@@ -1,6 +1,7 @@
 // A figure is something that the prose quotes, with an expression that reads it from the run.
 
 import { describeLookAlike, foreignCharacters } from '../../web/runtime/look-alikes.js';
+import { NUMBER_WORDS } from '../../web/site/answers.js';
 import { hex } from '../../web/ui/wording.js';
 import { valueNamed } from './named-values.js';
 import { momentAt } from './recording.js';
@@ -8,9 +9,6 @@ import { openSandbox } from './sandbox.js';
 
 /** @typedef {import('./recording.js').Moment} Moment */
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(
-  ' ',
-);
 /** @type {Record<string, number>} */
 const UNITS = { KiB: 2 ** 10, MiB: 2 ** 20 };
 

@@ -2,21 +2,46 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILD, built, DIST } from '../cli/sessions.js';
+import { built, DIST } from '../cli/sessions.js';
+import { PAGES } from './assemble.js';
 import { attributes, escapeHtml } from './html.js';
+import { widgetSettings } from './prose.js';
 
 const LINKS = [
-  ['index.html', 'Try it'],
   ['contents.html', 'Chapters'],
   ['playground.html', 'Playground'],
+  ['app.html', 'Write your own'],
 ];
 
 /** With this in its URLs, a new page gets no script or style of an older release from a cache. */
 function version() {
-  const own = ['site.css', 'site.js', 'plot.js'].map((name) => join(BUILD, '../web/site', name));
+  const own = ['site.css', 'paper.css', 'site.js'].map((name) => join(built(PAGES), name));
   const hash = createHash('sha256');
   for (const path of [...own, join(built(DIST), 'memwalk.js')]) hash.update(readFileSync(path));
   return hash.digest('hex').slice(0, 12);
+}
+
+/**
+ * Text with the page's one widget, which stays beside it, or on a narrow screen between its parts.
+ * @param {object} parts
+ * @param {import('./prose.js').Page} parts.page once its text has been rendered
+ * @param {string} parts.head Markup.
+ * @param {string} parts.text Markup.
+ * @param {'front' | 'chapter' | 'lesson'} parts.kind
+ */
+export function readerMain({ page, head, text, kind }) {
+  const [first] = page.stops;
+  if (!first) return `<article class="prose">${head}\n${text}</article>`;
+  // A chapter's widget keeps one size, so that the text does not jump.
+  const size = first.mode ? 'with-playground' : kind === 'lesson' && first.size;
+  const own = { id: page.widget, page: kind === 'front' ? '' : undefined };
+  return `<article${attributes({ class: ['reader', kind, size].filter(Boolean).join(' ') })}>
+<div class="prose head">${head}</div>
+<div class="dock${first.mode ? ' is-playground' : ''}"><mem-walk${attributes({ ...own, ...widgetSettings(first) })}></mem-walk></div>
+<div class="prose text">
+<noscript><p class="no-script">Stepping a program needs JavaScript. Each lesson is shown with its source and a picture.</p></noscript>
+${text}</div>
+</article>`;
 }
 
 /**
@@ -25,14 +50,17 @@ function version() {
  * @param {string} page.title
  * @param {string} page.main Markup.
  * @param {string} [page.description]
+ * @param {boolean} [page.isChapter]
  */
-export function pageHtml({ file, title, main, description }) {
+export function pageHtml({ file, title, main, description, isChapter }) {
   const root = '../'.repeat(file.split('/').length - 1);
   const query = `?${version()}`;
   const links = LINKS.map(([href, label]) => {
     const current = href === file ? 'page' : undefined;
     return `<a${attributes({ href: root + href, 'aria-current': current })}>${label}</a>`;
   });
+  const crumbs = `<p class="crumbs">${escapeHtml(title)}<span class="lesson-title"></span></p>\n`;
+  const paper = `<link rel="stylesheet" href="${root}paper.css${query}"`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -42,6 +70,8 @@ export function pageHtml({ file, title, main, description }) {
 ${description ? `<meta${attributes({ name: 'description', content: description })}>` : ''}
 <link rel="icon" href="${root}icon.svg">
 <link rel="stylesheet" href="${root}site.css${query}">
+${paper} media="print">
+<noscript>${paper}></noscript>
 <script src="${root}memwalk.js${query}" defer></script>
 <script src="${root}site.js${query}" type="module"></script>
 </head>
@@ -49,7 +79,7 @@ ${description ? `<meta${attributes({ name: 'description', content: description }
 <a class="skip" href="#main">Skip to the content</a>
 <header class="masthead">
 <a class="brand" href="${root}index.html"><img src="${root}icon.svg" alt="" width="24" height="24">memwalk</a>
-<nav aria-label="Site">${links.join('')}</nav>
+${isChapter ? crumbs : ''}<nav aria-label="Site">${links.join('')}</nav>
 </header>
 <main id="main">
 ${main}

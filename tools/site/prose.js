@@ -1,10 +1,15 @@
 // Markdown to HTML, with what lessons add to it: widgets, links to steps, figures, questions and
 // plots. docs/lessons.md describes the notation.
 import MarkdownIt from 'markdown-it';
+import { stagesIn } from '../../web/site/plot.js';
+import { readDestination } from './destinations.js';
 import { agrees, measure } from './figures.js';
 import { attributes, escapeHtml, slug } from './html.js';
+import { questionHtml } from './questions.js';
 import { momentAt } from './recording.js';
+import { destinationOf, wrapSentences } from './sentences.js';
 import { ATTRIBUTE_SETTINGS, parseSettings, WIDGET_SETTINGS } from './settings.js';
+import { stillHtml } from './stills.js';
 
 /** @typedef {import('./documents.js').Lesson & import('./recording.js').Recording & {url: string}} Run */
 /** @typedef {{lesson: string, quoted: string, probe: string, step: number, actual: string, agrees: boolean}} Figure */
@@ -15,7 +20,10 @@ import { ATTRIBUTE_SETTINGS, parseSettings, WIDGET_SETTINGS } from './settings.j
  * @typedef {object} Page
  * @property {Map<string, Run>} runs
  * @property {Run} [run] The lesson that the prose is speaking of.
- * @property {string} [widget] The id of a widget that serves every lesson on the page.
+ * @property {string} widget The id of the page's one widget.
+ * @property {Record<string, string>[]} stops Its settings from each place in the text that changes them.
+ * @property {number} [firstStop] Within a lesson's notes, the index of the lesson's own.
+ * @property {boolean} [hasStill]
  * @property {number} depth Added to the level of headings.
  * @property {Figure[]} figures
  * @property {{id: string, title: string, lesson?: string}[]} contents
@@ -25,10 +33,21 @@ import { ATTRIBUTE_SETTINGS, parseSettings, WIDGET_SETTINGS } from './settings.j
 // figure from C's nested braces.
 const FIGURES = [/^\{\{(.+?)\s=\s(.+?)\}\}/s, /^\{\{([^=}]+)=([^}]+@[^}]+)\}\}/];
 
+// A table with a cell this long does not fit beside the widget with its first column in line.
+const LONG_CELL = 24;
+
 const markdown = new MarkdownIt({ typographer: true });
+markdown.core.ruler.push('sentences', wrapSentences);
 
 /** @param {Map<string, Run>} runs @returns {Page} */
-export const newPage = (runs) => ({ runs, depth: 0, figures: [], contents: [] });
+export const newPage = (runs, widget = 'widget') => ({
+  runs,
+  widget,
+  stops: [],
+  depth: 0,
+  figures: [],
+  contents: [],
+});
 
 /** @param {Page} page */
 function currentRun({ run }) {
@@ -36,91 +55,103 @@ function currentRun({ run }) {
   return run;
 }
 
-/** @param {Page} page */
-const widgetId = (page) => page.widget ?? `${currentRun(page).name}-widget`;
+/** @param {Page} page @param {string} destination */
+function linkTag(page, destination) {
+  const { moments, url } = currentRun(page);
+  const shown = readDestination(moments, destination);
+  if (page.stops.at(-1)?.mode) shown.src = url;
+  const data = Object.entries(shown).map(([name, value]) => [`data-${name}`, value]);
+  return `<a${attributes({ href: `#${page.widget}`, class: 'step-link', ...Object.fromEntries(data) })}>`;
+}
 
-/** @param {Page} page @param {number} step */
-const stepLink = (page, step) => ({
-  href: `#${widgetId(page)}`,
-  class: 'step-link',
-  'data-step': step,
-});
-
-/** The element's attributes for a lesson. @param {Record<string, string>} settings */
+/** The element's attributes at a stop. @param {Record<string, string>} settings */
 export const widgetSettings = (settings) => ({
+  src: settings.src,
   ...Object.fromEntries(Object.keys(ATTRIBUTE_SETTINGS).map((name) => [name, settings[name]])),
   // The element heeds only whether this attribute is there.
   options: settings.options === 'yes' ? '' : undefined,
 });
 
-/** @param {Page} page @param {string} content More settings. */
+/** web/site/reader.js reads it. @param {Record<string, string>} settings */
+const stopAttribute = (settings) => ({ 'data-show': JSON.stringify(widgetSettings(settings)) });
+
+/** A lesson's first fence sets the widget for all of it, and any other from there on. @param {Page} page @param {string} content More settings. */
 function widgetHtml(page, content) {
-  if (page.widget) return '';
   const extra = parseSettings(content.split('\n'), WIDGET_SETTINGS, () => 'the widget fence');
   const run = extra.mode === 'playground' ? undefined : currentRun(page);
-  const settings = { ...run?.settings, ...extra };
-  const own = { id: `${run?.name ?? 'playground'}-widget`, class: settings.size, src: run?.url };
-  return `<mem-walk${attributes({ ...own, ...widgetSettings(settings) })}></mem-walk>\n`;
+  const settings = { ...run?.settings, ...(run && { src: run.url }), ...extra };
+  if (run && page.firstStop !== undefined && !page.hasStill) {
+    page.hasStill = true;
+    page.stops[page.firstStop] = settings;
+    return stillHtml({ ...run, settings });
+  }
+  page.stops.push(settings);
+  const note = run ? '' : '<p class="still">The playground runs in a browser, with JavaScript.</p>';
+  return `<div${attributes(stopAttribute(settings))}>${note}</div>\n`;
 }
 
-/** The first paragraph asks, and the rest explains. @param {Page} page @param {string} content @param {string} probe */
-function questionHtml(page, content, probe) {
-  const { actual, text, step } = measure(currentRun(page).moments, probe);
-  if (text === String(actual) && (actual === undefined || Number.isNaN(actual)))
-    throw new Error(`the question "${probe}" has no answer`);
-  const [question, ...explanation] = content.split(/\n\s*\n/);
-  const answer = text.trim();
-  return `<form class="question"${attributes({ 'data-answer': answer })}>
-<label><span>${markdown.renderInline(question, page)}</span>
-<input name="prediction" placeholder="Your prediction" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
-<button>Run</button>
-<div class="reply" aria-live="polite"><div hidden>
-<p><strong class="verdict"></strong> The run gives <code>${escapeHtml(answer)}</code>. <a${attributes(stepLink(page, step))}>See that step</a></p>
-${markdown.render(explanation.join('\n\n'), page)}</div></div>
-</form>\n`;
-}
+/** @param {Page} page @returns {import('./questions.js').Surroundings} */
+const surroundings = (page) => ({
+  moments: currentRun(page).moments,
+  inline: (text) => markdown.renderInline(text, page),
+  block: (text) => markdown.render(text, page),
+  linkTo: (destination) => linkTag(page, destination),
+});
 
-/** web/site/plot.js fills it in. @param {Page} page @param {string} caption */
+/** web/site/plot.js redraws it from the reader's run. @param {Page} page @param {string} caption */
 function plotHtml(page, caption) {
-  const { moments } = currentRun(page);
-  const { output, snapshot } = momentAt(moments, 'end');
-  const data = {
-    'data-output': output,
-    'data-base': snapshot.heap.start,
-    'data-widget': widgetId(page),
-  };
-  return `<table class="plot"${attributes(data)}><caption>${escapeHtml(caption)}</caption><tbody></tbody></table>\n`;
+  const { output, snapshot } = momentAt(currentRun(page).moments, 'end');
+  const base = snapshot.heap.start;
+  const rows = stagesIn(output, Number(base)).map(
+    ({ label, share, size }) =>
+      `<tr><th scope="row">${escapeHtml(label)}</th><td><div style="width: ${share}%"></div></td><td>${size}</td></tr>`,
+  );
+  const data = { 'data-output': output, 'data-base': base, 'data-widget': page.widget };
+  return `<table class="plot"${attributes(data)}><caption>${escapeHtml(caption)}</caption><tbody>${rows.join('')}</tbody></table>\n`;
 }
 
-/** A lesson's notes, with the widget after the first paragraph unless they place it. @param {Page} page @param {Run} run */
-export function notesHtml(page, run) {
+/**
+ * A lesson's notes. On paper, its source and picture follow the first paragraph unless they place them.
+ * @param {Page} page
+ * @param {Run} run
+ * @param {string} [heading] Markup.
+ */
+export function notesHtml(page, run, heading = '') {
   const hasWidget = /^ {0,3}(`{3,}|~{3,})[ \t]*widget/im.test(run.body);
   const body = hasWidget
     ? run.body
     : `${run.body.trim()}\n\n`.replace(/\n\s*\n/, '\n\n```widget\n```\n\n');
   page.run = run;
+  const firstStop = page.stops.push({ ...run.settings, src: run.url }) - 1;
   try {
-    return markdown.render(body, { ...page, contents: [] });
+    const depth = heading ? 1 : 0;
+    const html = markdown.render(body, { ...page, contents: [], depth, firstStop });
+    const own = { 'data-lesson': run.name, 'data-title': run.title };
+    return `<section${attributes({ ...own, ...stopAttribute(page.stops[firstStop]) })}>\n${heading}${html}</section>\n`;
   } catch (error) {
     throw new Error(`in the notes of "${run.name}": ${/** @type {Error} */ (error).message}`);
   }
 }
 
-/** @param {Page} page @param {string} content */
-function lessonHtml(page, content) {
-  const run = page.runs.get(content.trim());
-  if (!run) throw new Error(`there is no lesson "${content.trim()}"`);
-  page.run = run;
+/** Its notes, under its title. @param {Page} page @param {Run} run */
+export function lessonHtml(page, run) {
   page.contents.push({ id: run.name, title: run.title, lesson: run.name });
-  const heading = `<h2${attributes({ id: run.name })}>${escapeHtml(run.title)}</h2>\n`;
-  return heading + notesHtml({ ...page, depth: 1 }, run);
+  return notesHtml(page, run, `<h2${attributes({ id: run.name })}>${escapeHtml(run.title)}</h2>\n`);
+}
+
+/** @param {Page} page @param {string} name */
+function lessonNamed(page, name) {
+  const run = page.runs.get(name);
+  if (!run) throw new Error(`there is no lesson "${name}"`);
+  return run;
 }
 
 /** @type {Record<string, (page: Page, content: string, argument: string) => string>} */
 const BLOCKS = {
-  lesson: lessonHtml,
+  lesson: (page, content) => lessonHtml(page, lessonNamed(page, content.trim())),
   widget: widgetHtml,
-  question: questionHtml,
+  question: (page, content, probe) => questionHtml(surroundings(page), content, probe),
+  pick: (page, content, probe) => questionHtml(surroundings(page), content, probe, true),
   plot: plotHtml,
 };
 
@@ -168,9 +199,9 @@ rules.fence = (tokens, index, _options, page) => {
 };
 
 rules.link_open = (tokens, index, options, page, renderer) => {
-  const [, when] = /^line:(.+)/i.exec(tokens[index].attrGet('href') ?? '') ?? [];
-  if (!when) return renderer.renderToken(tokens, index, options);
-  return `<a${attributes(stepLink(page, momentAt(currentRun(page).moments, when).snapshot.step))}>`;
+  const destination = destinationOf(tokens[index]);
+  if (!destination) return renderer.renderToken(tokens, index, options);
+  return linkTag(page, markdown.utils.lib.mdurl.decode(destination, ''));
 };
 
 /** @param {Token} token @param {Page} page */
@@ -185,7 +216,17 @@ rules.heading_open = (tokens, index, _options, page) => {
 };
 
 rules.heading_close = (tokens, index, _options, page) => `</${headingTag(tokens[index], page)}>\n`;
-rules.table_open = () => '<div class="table" tabindex="0"><table>\n';
+
+rules.table_open = (tokens, index) => {
+  const end = tokens.findIndex(({ type }, at) => at > index && type === 'table_close');
+  const inside = tokens.slice(index, end);
+  const columns = inside.filter(({ type }) => type === 'th_open').length;
+  const isLong = (/** @type {Token} */ { type, content }) =>
+    type === 'text' && content.length >= LONG_CELL;
+  const isWordy = columns > 2 && inside.some(({ children }) => children?.some(isLong));
+  return `<div class="table${isWordy ? ' wordy' : ''}" tabindex="0"><table>\n`;
+};
+
 rules.table_close = () => '</table></div>\n';
 
 /** @param {Page} page @param {string} text */

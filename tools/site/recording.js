@@ -14,6 +14,8 @@ import { openSession } from '../cli/sessions.js';
 const MOST_STEPS = 300;
 // Some seconds: a reader who follows a link to the end waits as long.
 const MOST_INSTRUCTIONS = 1e9;
+// Enough to find a picture in, within about a second.
+const OPENING = { steps: 40, instructions: 2e7 };
 
 /** @param {import('./documents.js').Lesson} lesson @returns {Program} */
 export function programOf({ title, files, settings }) {
@@ -31,9 +33,10 @@ export function programOf({ title, files, settings }) {
   };
 }
 
-/** @param {Session} session @param {'intel' | 'att'} syntax @returns {Promise<Moment>} */
-async function capture(session, syntax) {
-  const snapshot = await session.snapshot({ leaks: true });
+/** @param {Session} session @param {Record<string, string>} settings @returns {Promise<Moment>} */
+async function capture(session, settings) {
+  const syntax = settings.syntax === 'att' ? 'att' : 'intel';
+  const snapshot = await session.snapshot({ leaks: true, mappings: settings.view === 'map' });
   const { spans } = await session.output();
   const listing =
     snapshot.status.state === 'running' && (await session.request('disassemble', { syntax }));
@@ -48,11 +51,10 @@ async function capture(session, syntax) {
  * Runs it as the page does, on a terminal. If it meets the limit, no moment is its end.
  * @param {Program} program
  * @param {Record<string, string>} settings
- * @param {number} instructions
+ * @param {{instructions: number, steps?: number}} limits
  */
-async function record(program, settings, instructions) {
+async function record(program, settings, { instructions, steps = Infinity }) {
   const session = await openSession({ module: languageOf(program).module });
-  const syntax = settings.syntax === 'att' ? 'att' : 'intel';
   try {
     await launch(session, program, {
       debug: true,
@@ -64,8 +66,8 @@ async function record(program, settings, instructions) {
     const moments = [];
     /** @type {import('../../web/types/debug-commands.js').Move} */
     let move = { action: 'restart' };
-    while (!hasEnded(moments) && !(await session.move(move)).limit) {
-      moments.push(await capture(session, syntax));
+    while (moments.length < steps && !hasEnded(moments) && !(await session.move(move)).limit) {
+      moments.push(await capture(session, settings));
       move =
         moments.length === MOST_STEPS ? { action: 'finish' } : { action: 'step', unit: 'line' };
     }
@@ -84,10 +86,20 @@ async function record(program, settings, instructions) {
 export async function recordLesson({ name, settings }, program, limit = Infinity) {
   const instructions = Number.isFinite(limit) ? limit : MOST_INSTRUCTIONS;
   try {
-    return { program, moments: await record(program, settings, instructions) };
+    return { program, moments: await record(program, settings, { instructions }) };
   } catch (error) {
     throw new Error(`the lesson "${name}" does not run: ${/** @type {Error} */ (error).message}`);
   }
+}
+
+/**
+ * Its first steps only, for notes that quote nothing.
+ * @param {import('./documents.js').Lesson} lesson
+ * @param {Program} program Compiled already, and known to start.
+ * @returns {Promise<Recording>}
+ */
+export async function recordOpening({ settings }, program) {
+  return { program, moments: await record(program, settings, OPENING) };
 }
 
 /** @param {Moment[]} moments */

@@ -23,6 +23,13 @@ export const ATTRIBUTE_SETTINGS = {
 /** @type {Record<string, Values>} */
 export const WIDGET_SETTINGS = { ...ATTRIBUTE_SETTINGS, size: ['short', 'tall'] };
 
+/** What a link may say of how its moment is shown. @type {Record<string, Values>} */
+export const LINK_SETTINGS = {
+  view: ATTRIBUTE_SETTINGS.view,
+  code: ATTRIBUTE_SETTINGS.code,
+  select: null,
+};
+
 /** @type {Record<string, Values>} */
 export const LESSON_SETTINGS = {
   flags: null,
@@ -31,6 +38,7 @@ export const LESSON_SETTINGS = {
   allocator: ['model', 'glibc'],
   findings: SWITCH,
   front: SWITCH,
+  picture: /^(\d+(#\d+)?|start|end|none)$/,
   ...WIDGET_SETTINGS,
 };
 
