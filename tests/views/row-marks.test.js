@@ -80,6 +80,21 @@ test('the one bucket of 26 that is not NULL keeps its arrow, in later steps too'
   });
 });
 
+test('a field that is pointed at has a row, in a small or unwritten struct too', async (t) => {
+  const at = await run(
+    t,
+    `struct point { int x, y; };
+    int main(void) {
+      struct point unused, path[2] = {{1, 2}, {3, 4}};
+      int *first = &unused.x, *last = &path[1].y;
+      return 0; // here
+    }`,
+  );
+  atEachLevel(at('here'), ({ target }) =>
+    assert.deepEqual([target('first').label, target('last').label], ['int x', 'int y']),
+  );
+});
+
 test('a type gives way to its variable’s name', async (t) => {
   const at = await run(
     t,

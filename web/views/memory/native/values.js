@@ -73,13 +73,16 @@ function childRows(value, context, place) {
   return (place.descending && value.kind !== 'union' ? groups.reverse() : groups).flat();
 }
 
-/** Whether one line would hide something: a pointer into it, or a write past its text. @param {Value} array @param {Context} context */
-function needsCells({ address, size, text = '""', children = [] }, context) {
+/** Whether one line would hide something: a pointer into it, or a write past its text. @param {Value} value @param {Context} context */
+function needsParts({ kind, address, size, text = '""', children = [] }, context) {
   const length = charactersOf(text).length;
   const isNotable = (/** @type {Value} */ { id, index = 0, character }) =>
     context.findings.has(id) ||
     (index > length && context.diff.changed.has(id) && character !== NUL);
-  return context.isPointedInto(Number(address) + 1, size - 1) || children.some(isNotable);
+  const isFieldMeant = kind === 'struct' && children.some(({ id }) => context.pointedAt.has(id));
+  return (
+    isFieldMeant || context.isPointedInto(Number(address) + 1, size - 1) || children.some(isNotable)
+  );
 }
 
 /** @param {Entity | undefined} entity @returns {boolean} */
@@ -113,7 +116,7 @@ function startsOpen(value, context, { depth }) {
   const isLiteral = !name && region;
   const isString =
     isArray(value) && text !== undefined && (isLiteral || (isPart && !context.isMachine));
-  return !(isBlank || isString) || needsCells(value, context);
+  return !(isBlank || isString) || needsParts(value, context);
 }
 
 /** A row of a grid needs no heading of its own. @param {Value} value @param {Context} context @param {Place} place */
