@@ -31,7 +31,7 @@ function notesOf({ note, markers = [], changed, mark, leadsTo }) {
 function linesOf(row, headings) {
   if (row.cells && !row.chain) return row.cells.flatMap((cell) => linesOf(cell, headings));
   const { heading, small } = styleOf(row);
-  const label = row.label.replace(/^[▾▸⋯] | ▸$/, '');
+  const { label } = row;
   const value = row.chain ? row.cells?.map((cell) => cell.label).join(', then ') : row.value;
   const address = headings === HEADINGS ? [row.origin ?? row.address ?? ''] : [];
   const texts = small

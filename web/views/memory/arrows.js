@@ -6,6 +6,8 @@ import { CELL_GUTTER } from './measures.js';
 const LANE_WIDTH = 10;
 // Lines that come closer than this read as one.
 const CLEARANCE = 4;
+/** @type {Row['style'][]} */
+const VACANT = ['free', 'free-heading', 'dead'];
 
 /** Returns a function that finds the smallest row holding an address. @param {Row[]} rows */
 function rowFinder(rows) {
@@ -70,7 +72,7 @@ export function leave({ from }, side) {
  * @param {Arrow['pointer']} pointer
  */
 function endShift({ row, height }, pointer) {
-  const isReused = pointer.style === 'dangling' && row.style !== 'free' && row.style !== 'dead';
+  const isReused = pointer.style === 'dangling' && !VACANT.includes(row.style);
   if (isReused && !row.markers) return Math.min(8, height / 2 - 2);
   const share = (Number(pointer.address) - Number(row.address)) / (row.size ?? 0);
   if (!(share > 0 && share < 1) || row.markers || row.descending) return 0;

@@ -67,7 +67,7 @@ export const toggleChoice = (key, isOpen) => ({
  */
 export const foldRow = (key, what, view) => ({
   key,
-  label: `⋯ ${what}`,
+  label: what,
   style: 'fold',
   direct: true,
   choices: () => [{ label: 'Unfold', action: { kind: 'view', view } }],

@@ -222,8 +222,7 @@ function drawEmphasis(placed) {
     return [{ kind: 'rect', ...boxOf(placed), stroke, lineWidth: 2.5, radius: 2 }];
   }
   if (!row.changed || row.chain || placed.parent?.row.chain) return [];
-  const left = styleOf(row).heading ? x : x + strip;
-  return [{ kind: 'rect', x: left, y, width: 3, height, fill: 'accent' }];
+  return [{ kind: 'rect', x: x + strip, y, width: 3, height, fill: 'accent' }];
 }
 
 /** @param {Placed[]} placed @returns {Shape[]} */

@@ -23,10 +23,17 @@ function cutValue({ value = '', shortValue, note }, room) {
   return fit(((kept === '…' ? '' : kept) + ending).trim(), room, SMALL_TEXT);
 }
 
+/** @param {Row} row */
+function signOf({ style, isOpen }) {
+  if (style === 'fold') return '⋯ ';
+  if (isOpen === undefined) return '';
+  return isOpen ? '▾ ' : '▸ ';
+}
+
 /** @param {Row} row @param {number} room @returns {Fitted} */
 export function fitRow(row, room) {
-  const { shortValue, note, isOpen } = row;
-  const sign = isOpen === undefined ? '' : isOpen ? '▾ ' : '▸ ';
+  const { shortValue, note } = row;
+  const sign = signOf(row);
   const [label, name] = [sign + row.label, sign + (row.shortLabel ?? row.label)];
   const whole = valueText(row);
   const brief = shortValue === undefined ? whole : valueText({ value: shortValue, note });

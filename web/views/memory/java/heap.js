@@ -56,7 +56,7 @@ function foldedBlocks(objects, parts, context) {
     const value = sizeWords(run.reduce((sum, { size }) => sum + size, 0));
     const shows = run.map((object) => object.id);
     const row = { key, shows, value, address, margin: context.short(address) };
-    const label = `⋯ ${counted(run.length, 'library object')}`;
+    const label = counted(run.length, 'library object');
     /** @type {Row['choices']} */
     const choices = () => [{ label: 'Show them', action: { kind: 'toggle', key } }];
     return [{ rows: [{ ...row, label, style: 'fold', choices, direct: true }] }];
