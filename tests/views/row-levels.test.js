@@ -12,8 +12,8 @@ import { inspect, textsIn } from './rows.js';
 const SAMPLE = [
   'hash-table-chaining.c',
   'student-records.c',
+  'inventory.cpp',
   'lru-cache.cpp',
-  'shapes.cpp',
   'word-count.cpp',
   'BookLoans.java',
   'WordFrequency.java',

@@ -71,10 +71,12 @@ function bodyOf({ variables, slots }, call, context) {
     return hasChanged ? [slotRow(slot, context, hasChanged)] : [];
   };
   /** What another call left in a dead variable matters only to a pointer to it. @param {Value} value */
-  const variableRows = (value) =>
-    value.reused && !context.isMachine && !context.isPointedInto(Number(value.address), value.size)
-      ? [{ ...valueRow(value, context), ...place, value: '', style: undefined }]
-      : valueRows(value, context, place);
+  const variableRows = (value) => {
+    const rows = valueRows(value, context, place);
+    const isPointedInto = () => context.isPointedInto(Number(value.address), value.size);
+    if (!value.reused || context.isMachine || rows.length === 0 || isPointedInto()) return rows;
+    return [{ ...valueRow(value, context), ...place, value: '', style: undefined }];
+  };
   const parts = [
     ...variables.map((part) => ({ part, rows: variableRows(part) })),
     ...slots.map((part) => ({ part, rows: rowsOf(part) })),
