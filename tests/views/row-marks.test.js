@@ -202,6 +202,30 @@ test('a global is marked while a local hides it', async (t) => {
   );
 });
 
+test('rows are in address order, in a tuple and in a dead lambda too', async (t) => {
+  const at = await run(
+    t,
+    `#include <tuple>
+    int main() {
+      int least = 5;
+      std::tuple<int, double, char> mixed{1, 2.5, 'c'};
+      auto isLow = [least](int n) {
+        return n < least;
+      };
+      isLow(3);
+      return 0; // here
+    }`,
+    'main.cpp',
+  );
+  const { rows } = inspect(at('here'), { mode: 'addresses' });
+  assert.ok(rows.some(({ style }) => style === 'dead'));
+  const addresses = rows.flatMap(({ margin, address }) => (margin ? Number(address) : []));
+  assert.deepEqual(
+    addresses,
+    [...new Set(addresses)].sort((a, b) => b - a),
+  );
+});
+
 const MAPPING = `int main(void) {
   char *small = malloc(8);
   int pause = 0;

@@ -78,7 +78,9 @@ function insideOf(chunk, context) {
   if (ownerId !== undefined && !context.isOpened(ownerId)) {
     const owner = ownerOf(chunk, context);
     if (!owner) return { id, label: 'storage', body: [] };
-    const name = nameOf(context.model, owner);
+    // The way to a field of another block is long, and changes with each call. Its arrow says whose it is.
+    const isField = owner.top.home === 'heap' && owner.parent?.shape === 'record';
+    const name = isField ? owner.name : nameOf(context.model, owner);
     return {
       id,
       label: `storage of ${name}`,

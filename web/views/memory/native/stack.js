@@ -61,8 +61,16 @@ function slotComparer(call, { previous, diff }) {
     Boolean(earlier) && earlier?.slots.find((slot) => slot.address === address)?.value !== value;
 }
 
+/** A lambda's captures, and a result built in its caller, are not the frame's. @param {Frame} frame */
+const deadVariablesOf = ({ variables, base, size }) =>
+  variables.filter(({ address, parameter }) => {
+    const depth = Number(base) - Number(address);
+    return parameter || !address || (depth > 0 && depth <= size);
+  });
+
 /** A frame with no call is dead. @param {Frame} frame @param {Call | undefined} call @param {Context} context */
-function bodyOf({ variables, slots }, call, context) {
+function bodyOf(frame, call, context) {
+  const variables = call ? frame.variables : deadVariablesOf(frame);
   const place = { depth: 0, descending: true };
   const hasChanged = context.isMachine ? slotComparer(call, context) : undefined;
   /** @param {Slot} slot */
@@ -79,7 +87,7 @@ function bodyOf({ variables, slots }, call, context) {
   };
   const parts = [
     ...variables.map((part) => ({ part, rows: variableRows(part) })),
-    ...slots.map((part) => ({ part, rows: rowsOf(part) })),
+    ...frame.slots.map((part) => ({ part, rows: rowsOf(part) })),
   ];
   parts.sort((a, b) => Number(b.part.address ?? 0) - Number(a.part.address ?? 0));
   return parts.flatMap(({ part, rows }) =>

@@ -58,7 +58,10 @@ function heldRows(value, { elements = [], size = elements.length, kind }, contex
       context,
       place,
     );
-  const groups = elements.map((element) => valueRows(element, context, place));
+  // A tuple keeps its last element first.
+  const groups = [...elements]
+    .sort((a, b) => Number(a.address) - Number(b.address))
+    .map((element) => valueRows(element, context, place));
   return (place.descending ? groups.reverse() : groups).flat();
 }
 
