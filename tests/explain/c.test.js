@@ -100,6 +100,24 @@ int main(void) {
   assert.match(all('addresses').at(-1), /^Line 10 writes at 0x12345678, where/);
 });
 
+test('a function that the library calls is not said to be called by the line', async () => {
+  const { after } = await tellingOf(
+    'main.c',
+    `#include <stdlib.h>
+int compare(const void *a, const void *b) {
+  return *(int *)a - *(int *)b;
+}
+int main(void) {
+  int pair[] = {2, 1};
+  qsort(pair, 2, sizeof(int), compare);
+}`,
+  );
+  assert.match(
+    after('qsort')[0],
+    /^During line 7, compare was called with a pointing at main's pair/,
+  );
+});
+
 test('a value that is optimised out is not told', async (t) => {
   const text = `#include <stdio.h>
 #include <stdlib.h>

@@ -23,6 +23,7 @@ string copy(string given) {
 void fail() {
   throw 1;
 }
+tuple<int, double> split();
 int main() {
   vector<string> words = {"a", "b"};
   map<string, int> m;
@@ -41,18 +42,30 @@ int main() {
     fail();
   } catch (int) {
   }
+  vector<pair<int, int>> edges = {{1, 7}, {2, 3}};
+  for (auto [v, w] : edges)
+    x += v * w;
+  auto both = split();
   return 0;
-}`,
+}
+tuple<int, double> split() { return {9, 0.5}; }`,
 );
 
 test('a container is told by its elements', () => {
   for (const level of ['boxes', 'addresses'])
-    assert.deepEqual(after('= 300', level), ['On line 20, m gained "ann" → 300.']);
-  assert.deepEqual(after('m.find'), ['Line 21 made found point at the end of m.']);
-  assert.deepEqual(after('m.erase'), ['On line 22, m lost "ann" → 300.']);
-  assert.deepEqual(after('l.push_back'), ['On line 24, l gained the element 4.']);
+    assert.deepEqual(after('= 300', level), ['On line 21, m gained "ann" → 300.']);
+  assert.deepEqual(after('m.find'), ['Line 22 made found point at the end of m.']);
+  assert.deepEqual(after('m.erase'), ['On line 23, m lost "ann" → 300.']);
+  assert.deepEqual(after('l.push_back'), ['On line 25, l gained the element 4.']);
   assert.match(after('l.push_back', 'memory')[0], /malloc\(24\).* l gained the element 4\.$/);
-  assert.deepEqual(after('[x, y]'), ['Line 26 set x to 1 and y to 2.']);
+});
+
+test('a structured binding is told by its value', () => {
+  assert.deepEqual(after('[x, y]'), ['Line 27 set x to 1 and y to 2.']);
+  assert.match(
+    after('[v, w]')[1],
+    /^Line 37 (set v to 2 and w|changed v from 1 to 2 and w from 7) to 3\.$/,
+  );
 });
 
 test('a result that has been moved away is not told as what was returned', () => {
@@ -60,11 +73,12 @@ test('a result that has been moved away is not told as what was returned', () =>
     after('}').find((text) => text.startsWith('copy')),
     /^copy returned\. /,
   );
+  assert.match(after('{9, 0.5}')[0], /^split returned\. /);
 });
 
 test("the destruction of a loop's variable is not taken for another turn", () => {
-  assert.equal(after('for (').at(-1), 'Line 28 set p to nullptr.');
-  assert.equal(after('reserve').at(-1), 'The loop on line 28 has ended.');
+  assert.equal(after('for (auto p').at(-1), 'Line 29 set p to nullptr.');
+  assert.equal(after('reserve').at(-1), 'The loop on line 29 has ended.');
 });
 
 test('a function that an exception leaves does not return', () => {
@@ -73,8 +87,8 @@ test('a function that an exception leaves does not return', () => {
 
 test("a program does not open on main's closing brace", async (t) => {
   const lines = pictures.map(({ snapshot }) => snapshot.location.line);
-  assert.equal(lines[0], 18);
-  assert.ok(lines.indexOf(36) > lines.indexOf(35), lines.join());
+  assert.equal(lines[0], 19);
+  assert.ok(lines.indexOf(41) > lines.indexOf(40), lines.join());
   const lesson = buildGuest(join(ROOT, 'programs/top-of-the-heap/top-of-the-heap.cpp'));
   assert.equal((await (await debugGuest(t, lesson)).snapshot()).location.line, 17);
 });

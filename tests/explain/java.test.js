@@ -30,7 +30,11 @@ public class Main {
       int twice = 2 * value;
     });
     dog = null;
-    dog.older();
+    try {
+      dog.older();
+    } finally {
+      age = 0;
+    }
   }
 }`,
 );
@@ -55,6 +59,11 @@ test("a lambda does not go by the compiler's name for it", () => {
     after('forEach')[0],
     'During line 23, the lambda was called with key = "ann" and value = 300.',
   );
+});
+
+test('a finally block is no catch', () => {
+  assert.ok(all().includes('main tidies up before it passes the NullPointerException on.'));
+  assert.doesNotMatch(all().join(), /catches/);
 });
 
 test('an uncaught exception is named at the end', () => {

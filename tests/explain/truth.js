@@ -147,7 +147,7 @@ const CLAIMS = [
   [`${CLAUSE}${NAME} is now ${LITERAL}`, isNow],
   [String.raw`(?:with |, | and )(\w+) = ${LITERAL}`, isNow],
   [
-    String.raw`made ${NAME} (?:point at|refer to) (?:the|a new) \S+ with (\w+) ${LITERAL}`,
+    String.raw`made ${NAME} (?:point at|refer to) (?:the|an?|a new) \S+ with (\w+) ${LITERAL}`,
     pointsAtNode,
   ],
   [

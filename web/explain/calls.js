@@ -56,7 +56,8 @@ function argumentsWords(step, call) {
   const own = given.filter(({ name }) => name !== 'this');
   if (own.length > 0) return ` with ${argumentsList(step, own)}`;
   const object = given[0]?.pointer?.to;
-  const isShown = object && isTold(object) && object.top.value?.kind !== 'bytes';
+  // One that a container is building is not among its elements yet.
+  const isShown = object && isTold(object) && object.shape === 'record' && !object.library;
   return isShown && !given[0].pointer?.pastEnd ? ` on ${targetWords(step, given[0])}` : '';
 }
 
@@ -108,8 +109,12 @@ export function callWords(step) {
     .replace(/\.<init>|<.*>|\(.*\)/g, '')
     .split(/::|\./)
     .at(-1);
-  const isByName =
-    actor?.line === caller.line && tokens.some(({ text }) => text === word || text === 'super');
+  // A function that is only handed to the library, as to qsort, is named but not called.
+  const isCalled = (/** @type {{text: string}} */ { text }, /** @type {number} */ at) =>
+    name.endsWith('constructor')
+      ? text === word || text === 'super'
+      : text === word && /^[(<]$/.test(tokens[at + 1]?.text);
+  const isByName = actor?.line === caller.line && tokens.some(isCalled);
   const called = isByName
     ? `Line ${caller.line} called ${name}`
     : `During line ${caller.line}, ${name} was called`;

@@ -14,7 +14,9 @@ export function findingWords({ snapshot: { findings }, level }) {
   if (findings.length === 0) return '';
   const [{ message, line }] = findings;
   // By now the marked line may be the next one.
-  const placed = line ? message.replace(/^This line/, `Line ${line}`) : message;
+  const placed = line
+    ? message.replace(/^This line/, `Line ${line}`).replace(/^On this line/, `On line ${line}`)
+    : message;
   if (level === 'memory') return placed;
   // The library names its inner functions in some exceptions. The list of findings has the whole.
   const plain = placed.replace(/ Its what\(\) is ".*\b_[_A-Z].*$/s, '');

@@ -187,6 +187,7 @@ export function statementWords({ tokens, model, earlier, outline, actor }) {
   if (words[0] === 'goto' && isAlone) return `jumped to ${words[1]}`;
   if (words[0] === 'return' && isAlone && call && earlier)
     return `is a return, so ${functionWords(call)} is about to end`;
+  if (words.join('') === '{') return 'opened a block';
   const around = outline.controls.filter(({ body }) => body.at(-1) === tokens[0]).at(-1);
   if (words.join('') === '}')
     return /^(for|while)$/.test(around?.keyword ?? '') ? "ended the loop's body" : 'ended a block';

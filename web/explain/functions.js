@@ -15,7 +15,7 @@ function withoutTemplates(name) {
  * @returns {string}
  */
 export function functionWords({ name, file = '' }) {
-  if (/(^|[.:])lambda($|\$)/.test(name)) return 'the lambda';
+  if (/(^|[.:])lambda($|\$| in )/.test(name)) return 'the lambda';
   const plain = withoutTemplates(name);
   const [, owner, member] = /^(?:.*(?:::|\.))?([^.:]+)(?:::|\.)([^.:]+)$/.exec(plain) ?? [];
   if (!owner) return clipped(plain, LONGEST);

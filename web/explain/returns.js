@@ -30,6 +30,8 @@ function resultOf(step, entity) {
 function nativeResult(step, value) {
   // One that lies in memory may have been moved from, or destroyed, since.
   if (!value || value.address) return undefined;
+  // The debug information does not show every C++ class that is returned there, such as a tuple.
+  if (value.kind === 'struct' && step.model.language.nothing === 'nullptr') return undefined;
   const builder = new Builder(nativeText, new Set());
   const entity = builder.add(value, { home: 'frame' });
   for (const [id, known] of step.model.entities) builder.entities.set(id, known);
@@ -113,7 +115,7 @@ export const flyingIn = ({ java }) =>
   java?.threads.find(({ current }) => current)?.thrown[0]?.target?.name?.replace(/ ?[#@]\d+$/, '');
 
 /** In Java. @param {Step} step */
-export function exceptionWords({ snapshot, earlier, isWithinLine }) {
+export function exceptionWords({ snapshot, earlier, isWithinLine, sourceOf }) {
   const { java, location } = snapshot;
   if (!java) return '';
   const events = java.events.slice(isWithinLine ? earlier?.snapshot.java?.events.length : 0);
@@ -122,7 +124,13 @@ export function exceptionWords({ snapshot, earlier, isWithinLine }) {
   if (!event || java.eventCount > java.events.length)
     return flying ? `${withArticle(flying)} is thrown` : '';
   const name = functionWords({ name: `${event.function}`, file: location.file });
-  if (event.kind === 'catch') return `${name} catches the ${event.class}`;
+  if (event.kind === 'catch') {
+    // To the JVM, a finally or a synchronized block is a catch too.
+    const handler = outlineOf(sourceOf(location.file)).lines.get(location.line);
+    return handler?.every(({ text }) => text !== 'catch')
+      ? `${name} tidies up before it passes the ${event.class} on`
+      : `${name} catches the ${event.class}`;
+  }
   if (event.kind === 'unwind') return `${name} does not catch the ${event.class}, so it ends`;
   return `${withArticle(`${event.class}`)} is thrown`;
 }

@@ -16,8 +16,7 @@ const LONGEST_DETOUR = 12;
 export function isTold(entity) {
   /** @type {Entity | undefined} */
   let part = entity;
-  for (; part; part = part.parent)
-    if (part.isInner || part.role === 'machine' || /^this\$\d/.test(part.name)) return false;
+  for (; part; part = part.parent) if (part.isInner || part.role === 'machine') return false;
   return !entity.top.isInternal && !entity.top.isAtom;
 }
 
@@ -101,19 +100,20 @@ function labelOf(step, record) {
   const text = pointer ? (literalOf(step, field) ?? value?.text) : field.text;
   if (!text || /^(true|false|"")$/.test(text)) return '';
   const isBlank = /^0(\.0)?$/.test(text) && step.diff.born.includes(record);
-  const helps = text.startsWith('"') || fields.some(isLink) || hasFellows(step, record);
+  const helps = text.startsWith('"') || fields.some(isLink) || hasFellow(step, record, () => true);
   return helps && !isBlank ? ` with ${name} ${clipped(text, LONGEST_TEXT)}` : '';
 }
 
-/** @param {Step} step @param {Entity} object */
-const hasFellows = ({ model }, { id, type, length }) =>
+/** @param {Step} step @param {Entity} object @param {(other: Entity) => boolean} isAlike */
+const hasFellow = ({ model }, { id, type, length }, isAlike) =>
   model.objects.some(
     (other) =>
       other.id !== id &&
       other.type === type &&
       other.length === length &&
       !isGhost(other) &&
-      isTold(other),
+      isTold(other) &&
+      isAlike(other),
   );
 
 /** Such as "12 ints" or "3 pointers". @param {Step} step @param {Entity} array @param {number} length */
@@ -149,7 +149,8 @@ export function objectWords(step, object, isLabelled = true) {
   const label = hasLabel ? labelOf(step, object) : '';
   const words = kindOf(step, object) + label;
   if (step.diff.born.includes(object) && !object.formerId) return `a new ${words}`;
-  return label || !hasFellows(step, object) ? `the ${words}` : withArticle(words);
+  const isAlike = (/** @type {Entity} */ other) => !label || labelOf(step, other) === label;
+  return hasFellow(step, object, isAlike) ? withArticle(words) : `the ${words}`;
 }
 
 /** " at …92a0", at the levels that have addresses. @param {Step} step @param {string | undefined} address */

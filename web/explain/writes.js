@@ -138,19 +138,26 @@ function groupDeeds(step, changes) {
   return [{ active: `wrote to ${what}`, passive: `${what} were written` }];
 }
 
+/** What the library does to its own objects around a destructor is no news. @param {Step['diff']} diff */
+const isDestroying = ({ called, returned }) =>
+  [...called, ...returned].some(({ name }) => name.includes('~'));
+
 /** Whether it is only a side of something else that the step did. @param {Step} step @param {Change} change */
 function isIncidental({ diff, model, earlier, tokens, isWithinLine }, { entity, before, kind }) {
   // A snapshot marks the stores of its whole line, not those of one instruction.
   if (kind === 'rewritten' && isWithinLine) return true;
   // An object takes its base class's type while it is destroyed, and its ids pass to other fields.
   if (before && (before.type !== entity.type || entity.library?.kind === 'opaque')) return true;
-  const isDestroying = [...diff.called, ...diff.returned].some(({ name }) => name.includes('~'));
-  if (isDestroying && holdersOf(entity).some(({ library }) => library)) return true;
+  if (isDestroying(diff) && holdersOf(entity).some(({ library }) => library)) return true;
   if (isTemporary(entity)) {
     const reference = referenceTo(model, entity);
     const isNew = !earlier?.entities.has(entity.top.id);
-    if (isNew || (reference && diff.changed.has(reference.id))) return true;
+    const isBound = diff.changes.some((each) => each.entity === reference && each.kind === 'set');
+    if (isNew || isBound) return true;
   }
+  // Each turn binds it to the same temporary, whose own change is the news.
+  const { isReference, to } = entity.pointer ?? {};
+  if (kind === 'rewritten' && isReference && to && isTemporary(to)) return true;
   const member = holdersOf(entity).find(({ parent }) => parent?.isUnion);
   const isNamed = (/** @type {Entity} */ { name }) =>
     tokens.some(({ text }, at) => text === name && /^(\.|->)$/.test(tokens[at - 1]?.text));
@@ -167,7 +174,7 @@ export const changesToTell = (step) =>
 function resizedBy({ diff }, changes) {
   const all = new Set([
     ...changes.flatMap(({ kind, entity }) => (kind === 'added' && entity.parent) || []),
-    ...diff.removed.map(({ from }) => from).filter(isTold),
+    ...(isDestroying(diff) ? [] : diff.removed.map(({ from }) => from).filter(isTold)),
   ]);
   return [...all].filter(
     (each) => !holdersOf(each).some((outer) => outer !== each && all.has(outer)),
