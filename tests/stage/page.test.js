@@ -132,13 +132,16 @@ test('a finger moves a picture that overflows, two pinch it, and a tap chooses',
 
 test('over a picture that fits, a finger and the wheel scroll the page', async (t) => {
   for (const options of [PHONE, {}]) {
-    const { page } = await openStage(t, SMALL, 'view="boxes" step="2"', options);
+    const { page, sent } = await openStage(t, SMALL, 'view="boxes" step="2"', options);
     const from = await painted(page, /^71$/);
-    if (!options.hasTouch) await page.mouse.move(from.x, from.y);
-    await gesturesLoaded(page);
+    await (options.hasTouch ? gesturesLoaded(page) : page.mouse.move(from.x, from.y));
     if (options.hasTouch) await touch(page, [from, { x: from.x, y: from.y - 120 }]);
     else await page.mouse.wheel(0, 120);
     await pageScrolls(page);
+    assert.equal(
+      sent.some((path) => path.includes('gestures')),
+      Boolean(options.hasTouch),
+    );
   }
 });
 

@@ -1,4 +1,4 @@
-// Dragging, pinching, and Ctrl with the wheel. This is bundled apart, and loads when first needed.
+// Dragging and pinching. This is bundled apart, and loads when first needed.
 // d3-zoom only recognises the gestures: its transform runs free, and each change of it becomes a move.
 /** @import { Moves } from './surface.js' */
 import { pointers, select } from 'd3-selection';
@@ -7,18 +7,6 @@ import { enlargementOf } from './measures.js';
 
 // A press that moves less than this, in pixels, is a click.
 const DRAG_START = 4;
-// A touchpad's pinch comes as many small turns of the wheel; a mouse's notch is one large turn.
-const WHEEL_TO_DOUBLE = 70;
-const LARGEST_TURN = 22;
-
-/** @param {WheelEvent} event */
-const doublingsOf = ({ deltaY, deltaMode }) =>
-  -Math.max(-LARGEST_TURN, Math.min(LARGEST_TURN, deltaMode ? deltaY * LARGEST_TURN : deltaY)) /
-  WHEEL_TO_DOUBLE;
-
-/** @param {MouseEvent} event */
-const isGesture = ({ type, ctrlKey, metaKey, button }) =>
-  type === 'wheel' ? ctrlKey || metaKey : !ctrlKey && !button;
 
 /** One finger scrolls the page, unless it sets out in a way that the picture can go. @param {HTMLElement} box @param {Moves} moves */
 function shareSwipes(box, { canPan }) {
@@ -62,8 +50,8 @@ export function listenToGestures(box, moves) {
   };
   /** @type {import('d3-zoom').ZoomBehavior<HTMLElement, unknown>} */
   const recogniser = zoom();
-  recogniser.filter(isGesture).wheelDelta(doublingsOf).clickDistance(DRAG_START).touchable(true);
+  recogniser.clickDistance(DRAG_START).touchable(true);
   // First, so that it can keep a swipe from d3.
   shareSwipes(box, moves);
-  select(box).call(recogniser.on('zoom', move)).on('dblclick.zoom', null);
+  select(box).call(recogniser.on('zoom', move)).on('dblclick.zoom wheel.zoom', null);
 }

@@ -2,6 +2,7 @@
 // left to the page wherever the picture has no more to show, as with any box that scrolls.
 /** @import { Point } from '../types/scene.js' */
 import { element } from '../ui/dom.js';
+import { pointIn } from './measures.js';
 
 const HELP =
   'Memory diagram. Up and Down choose a value, Enter lists what can be done with it, and Escape leaves it. Plus and minus zoom, 0 fits, and W, A, S and D move the picture.';
@@ -11,6 +12,9 @@ export const ZOOM_STEP = 2 ** (1 / 4);
 const PAN_STEP = 60;
 // A wheel that counts in lines or pages, as pixels.
 const WHEEL_UNITS = [1, 20, 300];
+// A touchpad's pinch comes as many small turns of the wheel; a mouse's notch is one large turn.
+const WHEEL_TO_DOUBLE = 70;
+const LARGEST_TURN = 22;
 
 /**
  * Points and drags are in the pane's pixels. A drag is how far the picture is pulled.
@@ -50,7 +54,10 @@ export class Surface {
     this.#loadScript = loadScript;
     this.element.addEventListener('wheel', (event) => this.#turn(event), { passive: false });
     this.element.addEventListener('keydown', (event) => this.#press(event));
-    this.element.addEventListener('pointerenter', () => this.#loadGestures());
+    // A mouse has nothing to drag while the picture fits.
+    this.element.addEventListener('pointermove', () => {
+      if (this.element.dataset.more) this.#loadGestures();
+    });
   }
 
   /** @param {string[]} sides those beyond which the picture goes on, which are shaded */
@@ -68,19 +75,27 @@ export class Surface {
     const listen = await this.#loadScript('gestures.js').catch(() => undefined);
     // The wheel, keys and buttons work without it, and the pointer's next visit tries again.
     if (listen) listen(this.element, this.#moves);
-    else this.#hasAskedForGestures = false;
+    else {
+      const forget = () => {
+        this.#hasAskedForGestures = false;
+      };
+      this.element.addEventListener('pointerenter', forget, { once: true });
+    }
   }
 
   /** @param {WheelEvent} event */
   #turn(event) {
-    if (event.ctrlKey || event.metaKey) return;
     const [x, y] = [event.deltaX, event.deltaY].map((each) => -each * WHEEL_UNITS[event.deltaMode]);
     const drag = event.shiftKey && x === 0 ? { x: y, y: 0 } : { x, y };
     // One that cannot be cancelled belongs to a scroll of the page that is under way.
-    if (!event.cancelable || !this.#moves.canPan(drag)) return;
+    const isPan = event.cancelable && this.#moves.canPan(drag);
+    if (event.ctrlKey || event.metaKey) {
+      const turn = Math.max(-LARGEST_TURN, Math.min(LARGEST_TURN, y));
+      this.#moves.zoom(2 ** (turn / WHEEL_TO_DOUBLE), pointIn(this.element, event));
+    } else if (isPan) this.#moves.pan(drag);
+    else return;
     event.preventDefault();
     event.stopPropagation();
-    this.#moves.pan(drag);
   }
 
   /** @param {KeyboardEvent} event */
