@@ -242,14 +242,36 @@ static void read_optional_number(const Reading *reading) {
                                .holder = reading->object});
 }
 
+// 0 until its class is initialised.
+static uint64_t static_value(const Vm *vm, const Class *class, const char *name) {
+    const Field *field = class_field(class, name);
+    Ref statics = field && field->owner->linked ? vm_class_state(vm, field->owner)->statics : 0;
+    return statics ? load_typed(vm, statics + field->offset, field->type) : 0;
+}
+
+// What Collectors.partitioningBy gives has a field for each key, and holds no key itself.
+static void read_partition(const Reading *reading) {
+    static const char *const keys[] = {"FALSE", "TRUE"};
+    const Vm *vm = reading->vm;
+    const Class *box = NULL;
+    for (size_t i = 0; i < vm->classes.count && !box; i++)
+        if (text_is(vm->classes.items[i]->name, primitive_of('Z')->box) &&
+            !vm->classes.items[i]->statics_of)
+            box = vm->classes.items[i];
+    for (uint32_t i = 0; i < COUNT_OF(keys); i++) {
+        Element element = field_element(reading, reading->fields[i], i);
+        element.key = (Ref)static_value(vm, box, keys[i]);
+        add(reading, element);
+        if (!element.key)
+            reading->contents->kind = CONTENTS_NONE;
+    }
+}
+
 // Set.of and Map.of start from a place, and go in a direction, that each run chooses at random.
 static uint64_t immutable_constant(const Reading *reading, const char *name) {
     const Vm *vm = reading->vm;
     Symbol host = object_class(vm, reading->object)->nest_host;
-    const Class *outer = host ? *symbol_class(host) : NULL;
-    const Field *field = class_field(outer, name);
-    Ref statics = field && field->owner->linked ? vm_class_state(vm, field->owner)->statics : 0;
-    return statics ? load_typed(vm, statics + field->offset, field->type) : 0;
+    return static_value(vm, host ? *symbol_class(host) : NULL, name);
 }
 
 static void read_one_or_two(const Reading *reading) {
@@ -385,6 +407,7 @@ const ContentsClass contents_of_stores[] = {
     {"Collections$SingletonSet", CONTENTS_SET, read_fields, {"element"}},
     {"Collections$SingletonMap", CONTENTS_MAP, read_one_entry, {"k", "v"}},
     {"Collections$CopiesList", CONTENTS_SEQUENCE, read_copies, {0}},
+    {"stream/Collectors$Partition", CONTENTS_MAP, read_partition, {"forFalse", "forTrue"}},
 
     {"concurrent/CopyOnWriteArrayList", CONTENTS_SEQUENCE, read_array, {"array"}},
     {"concurrent/PriorityBlockingQueue", CONTENTS_SEQUENCE, read_array, {"queue", "size"}},

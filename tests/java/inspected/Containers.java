@@ -2,6 +2,7 @@
 import java.math.*;
 import java.util.*;
 import java.util.concurrent.*;
+import java.util.stream.Collectors;
 
 public class Containers {
     enum Day {
@@ -168,6 +169,7 @@ public class Containers {
         Map<Integer, Integer> identities = new IdentityHashMap<>();
         churn(identities, n -> n == 7 ? null : n);
         show(identities, false);
+        show(random.ints(9, 0, 20).boxed().collect(Collectors.partitioningBy(n -> n < 8)));
         BitSet bits = new BitSet();
         random.ints(20, 0, 200).forEach(bits::flip);
         show(bits, Optional.of("x"), Optional.empty(), OptionalInt.of(-4), OptionalInt.empty(),
