@@ -12,7 +12,7 @@ const isLost = ({ state }) => state === 'leaked' || state === 'garbage';
 function contentOf({ pointer, library, value, text, object }) {
   if (!pointer) return library || object ? text : value?.value;
   const target = library ? value?.container?.target : value?.target;
-  const isManaged = pointer.to?.top.object || target?.id?.startsWith('#');
+  const isManaged = pointer.to?.top.object || /^[#@]/.test(target?.id ?? '');
   return isManaged ? target?.id : (target?.address ?? '');
 }
 

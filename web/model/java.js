@@ -10,6 +10,7 @@ const JAVA = {
   through: '.',
   globals: 'static fields',
   staticName: (name, owner) => `${owner}.${name}`,
+  spell: (name) => name.replace(/\.<init>$/, '').replace(/^(.*)\.<clinit>$/, 'static $1'),
   piece: 'object',
   hasBytes: false,
 };

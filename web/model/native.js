@@ -13,6 +13,7 @@ function languageOf({ frames, location }) {
     through: '->',
     globals: 'globals',
     staticName: (name, owner) => `${name} (${owner})`,
+    spell: (name) => name,
     piece: 'block',
     hasBytes: true,
   };

@@ -5,6 +5,7 @@
  * As much of a scene as the camera looks at.
  * @typedef {Room & {smallestText: number, nodes: Box[], items: (Box & Pick<Item, 'interest' | 'isRunning'>)[]}} Scene
  */
+import { boundsOf } from '../views/geometry.js';
 
 /** The smallest text, in CSS pixels, that the camera makes of its own accord. */
 export const READABLE_TEXT = 11;
@@ -96,16 +97,6 @@ export function reveal(scene, pane, camera, box) {
   });
 }
 
-/** @param {Box[]} boxes @returns {Box} */
-function boundsOf(boxes) {
-  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const box of boxes) {
-    [x, y] = [Math.min(x, box.x), Math.min(y, box.y)];
-    [right, bottom] = [Math.max(right, box.x + box.width), Math.max(bottom, box.y + box.height)];
-  }
-  return { x, y, width: right - x, height: bottom - y };
-}
-
 /**
  * The boxes of the heaviest group that one window can hold; of equal groups, the nearest.
  *
@@ -172,7 +163,7 @@ export function follow(scene, pane, before = START) {
     y,
     width: Math.min(width, window.width),
     height: Math.min(height, window.height),
-    weight: interest > 1 ? wanted.length : 1,
+    weight: wanted.length ** (interest - 1),
   }));
   return reveal(scene, pane, camera, boundsOf(heaviestGroup(boxes, window)));
 }

@@ -30,7 +30,12 @@ const sceneOf = (showing, room) =>
 
 /** @param {Showing} showing */
 const momentOf = ({ picture }) =>
-  String([picture?.snapshot.instructions, picture?.snapshot.thread, picture?.markedChunks]);
+  String([
+    picture?.snapshot.instructions,
+    picture?.snapshot.thread,
+    picture?.markedChunks,
+    picture?.pointedOut,
+  ]);
 
 /** @param {Showing | undefined} before @param {Showing} now @returns {import('./pane.js').Cause | undefined} */
 function causeOf(before, now) {

@@ -31,6 +31,8 @@ export interface Language {
   globals: string;
   /** A variable that outlives the calls of the function, or the objects of the class, that owns it. */
   staticName(name: string, owner: string): string;
+  /** A function's name as the source spells it. */
+  spell(name: string): string;
   /** What the heap is made of. */
   piece: 'block' | 'object';
   /** Whether values can be watched, and shown as bytes. */

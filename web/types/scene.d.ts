@@ -36,6 +36,8 @@ export interface Picture {
   view?: View;
   /** Chunks to point out, such as those of one allocator decision. */
   markedChunks?: Address[];
+  /** What a lesson's text is about: a name such as `head->next`, or `stack`, `heap`, `globals` or `bins`. */
+  pointedOut?: string;
   watched?: Range[];
   /** A file's text, by the name that snapshots give it. It tells which variables are indices. */
   sourceOf?: (file: string) => string;
@@ -159,7 +161,7 @@ export interface Item extends Box {
   key: string;
   /** The ids of the entities that are drawn in it. */
   shows?: string[];
-  /** How much it is worth bringing into view: 1 when it changed, 2 when it is marked. */
+  /** How much it is worth bringing into view: 1 when it changed, 2 when it is marked, 3 when pointed out. */
   interest: number;
   /** The heading of the running call, which is worth seeing when nothing changed. */
   isRunning?: boolean;

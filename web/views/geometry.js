@@ -32,3 +32,13 @@ export function crosses(a, b, box, margin = 0) {
   }
   return enter < leave;
 }
+
+/** @param {Box[]} boxes @returns {Box} */
+export function boundsOf(boxes) {
+  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const box of boxes) {
+    [x, y] = [Math.min(x, box.x), Math.min(y, box.y)];
+    [right, bottom] = [Math.max(right, box.x + box.width), Math.max(bottom, box.y + box.height)];
+  }
+  return { x, y, width: right - x, height: bottom - y };
+}

@@ -9,6 +9,7 @@ import { markRows } from './memory/marks.js';
 import { namedColumns } from './memory/named.js';
 import { addressSpaceSection } from './memory/native/address-space.js';
 import { nativeColumns } from './memory/native/columns.js';
+import { withPointedOut } from './pointing.js';
 import { sightOf } from './sight.js';
 import { valuesScene } from './values/index.js';
 
@@ -38,8 +39,11 @@ export function buildColumns(picture, { mode, toggled, width = SLIDE_WIDTH }) {
 /** @param {Picture} picture @param {SceneOptions} options @returns {Scene} */
 export function buildScene(picture, options) {
   const { mode, width, height = SLIDE_HEIGHT, toggled } = options;
-  if (mode === 'boxes') return valuesScene(sightOf(picture, toggled), { width, height });
-  return memoryScene(buildColumns(picture, options), width, buildOf(mode));
+  const scene =
+    mode === 'boxes'
+      ? valuesScene(sightOf(picture, toggled), { width, height })
+      : memoryScene(buildColumns(picture, options), width, buildOf(mode));
+  return picture.pointedOut ? withPointedOut(scene, sightOf(picture, toggled)) : scene;
 }
 
 /** @type {Scene} */

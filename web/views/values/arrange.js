@@ -17,6 +17,7 @@ const FRAME_GAP = 6;
 const TITLE_GAP = 2;
 // Between the stack and the heap, where most arrows run.
 const GUTTER = 64;
+const NARROW_GUTTER = 36;
 // A column for the heap that is narrower than this is no use.
 const LEAST_HEAP_ROOM = 200;
 const SMALL_GLOBALS = { width: 220, height: 100 };
@@ -156,6 +157,11 @@ export function* arrangements(plan, room) {
     }
   }
   if (!hasSecond) return;
+  // On a phone, a small heap still stands beside the stack, if nothing in it has to wrap for that.
+  const stack = first(room, false);
+  const rest = room.width - stack.width - NARROW_GUTTER;
+  const heap = rest < LEAST_HEAP_ROOM + GUTTER ? second(room) : undefined;
+  if (heap && heap.width <= rest) yield sideBySide(stack, heap, NARROW_GUTTER);
   for (const height of [room.height, room.height / 3]) {
     const top = first({ ...room, height }, height < room.height);
     yield stacked(

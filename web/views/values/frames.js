@@ -14,6 +14,8 @@ import { shrinkKey } from './shrinking.js';
 
 const LEAST_WIDTH = 140;
 const LONGEST_CALL = 40;
+// A card of a few rows stays in one piece, however low the room.
+const LEAST_SPLIT_HEIGHT = 220;
 // Of more one-line calls than this in a row, the middle ones are only counted.
 const MOST_LINES = 10;
 const KEPT_LINES = { outer: 3, inner: 5 };
@@ -36,13 +38,14 @@ function summaryOf(plan, { name, variables }) {
     const isValue = parameter.shape === 'scalar' && (!to || to.isAtom);
     return isValue ? [`${parameter.name}=${cut(to?.text ?? textOf(plan, parameter), 12)}`] : [];
   });
-  return `${cut(`${name}(${texts.join(', ')}`, LONGEST_CALL)})`;
+  return `${cut(`${plan.model.language.spell(name)}(${texts.join(', ')}`, LONGEST_CALL)})`;
 }
 
 /** @param {Plan} plan @param {Call} call @param {boolean} isRunning @param {Room} room */
 function callCards(plan, call, isRunning, room) {
   const isShrunk = plan.shrunk.has(call);
-  const text = isShrunk ? summaryOf(plan, call) : `${cut(call.name, LONGEST_CALL)}()`;
+  const name = plan.model.language.spell(call.name);
+  const text = isShrunk ? summaryOf(plan, call) : `${cut(name, LONGEST_CALL)}()`;
   /** @type {Choice} */
   const choice = {
     label: isShrunk ? 'Unfold' : 'Fold',
@@ -55,7 +58,7 @@ function callCards(plan, call, isRunning, room) {
     isRunning,
     direct: isShrunk,
     describe: () => [
-      `${call.name}()`,
+      `${name}()`,
       `${isRunning ? 'At' : 'Waiting at'} line ${call.line} of ${call.file}`,
     ],
     choices: () => [choice],
@@ -75,7 +78,7 @@ function callCards(plan, call, isRunning, room) {
 /** A card that is too tall goes on in another. @param {import('./card.js').Heading} heading @param {Row[]} rows @param {number} tallest @returns {Figure[]} */
 function splitCard(heading, rows, tallest) {
   const whole = card(heading, rows, LEAST_WIDTH);
-  if (whole.height <= tallest) return [whole];
+  if (whole.height <= Math.max(tallest, LEAST_SPLIT_HEIGHT)) return [whole];
   const { boxes } = layOutRows(rows, LEAST_WIDTH);
   const at = rows.findLastIndex(
     ({ depth }, i) => depth === 0 && boxes[i].x === 0 && ROW + boxes[i].y <= tallest,
@@ -128,6 +131,7 @@ export function stackFigures(plan, stack, room) {
     skipped = 0;
     figures.push(...callCards(plan, call, stack.isCurrent && call === calls.at(-1), room));
   }
+  if (calls.length === 0) figures.push(caption(`no-calls:${thread}`, 'No function is running.'));
   if (thrown.length > 0)
     figures.push(
       card(

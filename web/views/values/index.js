@@ -34,7 +34,7 @@ export function valuesScene(sight, room) {
     height: figure.height + 2 * MARGIN.down,
   };
   routeArrows(sheet, size);
-  placeTags(sheet, Math.max(size.width, room.width));
+  placeTags(sheet, { ...size, width: Math.max(size.width, room.width) });
   size.width = Math.max(size.width, most(sheet.nodes.map(({ x, width }) => Math.ceil(x + width))));
   const { nodes, edges, items } = sheet;
   return { ...size, nodes, edges, items: [...items.values()], smallestText: TEXT };

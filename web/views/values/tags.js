@@ -1,6 +1,6 @@
 // Puts pointers' names beside the small nodes that they point at, wherever there is room. A name
 // never moves a node, so a tree stands still while a pointer walks it.
-/** @import { Box, Point } from '../../types/scene.js' */
+/** @import { Box, Point, Room } from '../../types/scene.js' */
 /** @import { Sheet } from './sheet.js' */
 import { crosses, overlap } from '../geometry.js';
 import { widthOf } from './measures.js';
@@ -24,19 +24,20 @@ function placesAround({ x, y, width, height }, names) {
   ].map((place) => ({ ...place, width: across, height: HEIGHT }));
 }
 
-/** @param {Sheet} sheet @param {Box} box @param {number} width */
-function isFree({ nodes, edges }, box, width) {
+/** @param {Sheet} sheet @param {Box} box @param {Room} room */
+function isFree({ nodes, edges }, box, { width, height }) {
   const isCrossed = (/** @type {Point[]} */ points) =>
     points.slice(1).some((to, i) => crosses(points[i], to, box, SPACE));
   return (
     box.x >= 0 &&
     box.x + box.width <= width &&
+    box.y + box.height <= height &&
     !nodes.some((node) => overlap(node, box)) &&
     !edges.some(({ points }) => isCrossed(points))
   );
 }
 
-/** A node with no room for its names is still outlined, and their own rows name it. @param {Sheet} sheet @param {number} room */
+/** A node with no room for its names is still outlined, and their own rows name it. @param {Sheet} sheet @param {Room} room */
 export function placeTags(sheet, room) {
   for (const [node, pointers] of sheet.plan.tags) {
     const spot = sheet.spots.get(node);

@@ -1,0 +1,70 @@
+// Outlines what a lesson's text is about, in any view, and makes the camera go there.
+/** @import { Entity, Model } from '../types/model.js' */
+/** @import { Item, Scene, Sight } from '../types/scene.js' */
+import { currentCall, isVariable, withParts } from '../model/entities.js';
+import { nameOf } from '../model/names.js';
+import { boundsOf } from './geometry.js';
+
+/** Above that of a change or a finding. */
+const INTEREST = 3;
+const AROUND = 2;
+
+/** @param {Entity[]} entities */
+const idsOf = (entities) => entities.flatMap((each) => withParts(each)).map(({ id }) => id);
+
+/** @type {Record<string, (model: Model) => string[]>} */
+const REGIONS = {
+  stack(model) {
+    const call = currentCall(model);
+    return call ? [call.id, ...idsOf(call.variables)] : [];
+  },
+  heap: ({ objects }) => idsOf(objects.filter((each) => each.home === 'heap' && !each.isInternal)),
+  globals: ({ globals }) => idsOf(globals),
+};
+
+/** Of several variables of one name, the innermost is meant. @param {Model} model @param {string} name */
+function idsNamed(model, name) {
+  const found = [...model.entities.values()].filter(
+    (entity) => !entity.isInner && nameOf(model, entity) === name,
+  );
+  const calls = model.stacks.flatMap((stack) => stack.calls);
+  const depthOf = (/** @type {Entity} */ { top: { call } }) => (call ? calls.indexOf(call) : -1);
+  const deepest = Math.max(...found.map(depthOf));
+  const meant = found.filter((each) => depthOf(each) === deepest || !isVariable(each.top));
+  return meant.length > 0 ? idsOf(meant) : (REGIONS[name]?.(model) ?? []);
+}
+
+/** @param {Scene} scene @param {Model} model @param {string} name */
+function itemsNamed({ items }, model, name) {
+  const ids = new Set(idsNamed(model, name));
+  if (ids.size > 0) return items.filter(({ shows }) => shows?.some((id) => ids.has(id)));
+  if (name === 'bins') return items.filter(({ key }) => key.startsWith('bin:'));
+  // The machine's own rows, such as a return address, have no name but their label.
+  return items.filter((item) => item.describe()[0].startsWith(name)).slice(-1);
+}
+
+/** @param {Scene} scene @param {Sight} sight @returns {Scene} */
+export function withPointedOut(scene, { model, pointedOut }) {
+  const items = new Set(pointedOut ? itemsNamed(scene, model, pointedOut) : []);
+  const holds = (/** @type {Scene['nodes'][0]} */ node, /** @type {Item} */ { x, y }) =>
+    x >= node.x && y >= node.y && x < node.x + node.width && y < node.y + node.height;
+  const outlines = scene.nodes.flatMap((node) => {
+    const own = [...items].filter((item) => holds(node, item));
+    if (own.length === 0) return [];
+    const { x, y, width, height } = boundsOf(own);
+    const box = {
+      x: x - AROUND,
+      y: y - AROUND,
+      width: width + 2 * AROUND,
+      height: height + 2 * AROUND,
+    };
+    /** @type {import('../types/scene.js').Shape} */
+    const outline = { kind: 'rect', ...box, stroke: 'chosen', lineWidth: 2, radius: 4 };
+    return [{ id: `pointed:${node.id}`, ...box, draw: () => [outline] }];
+  });
+  return {
+    ...scene,
+    nodes: [...scene.nodes, ...outlines],
+    items: scene.items.map((item) => (items.has(item) ? { ...item, interest: INTEREST } : item)),
+  };
+}
