@@ -20,28 +20,24 @@ function extentsOf(model) {
 
 async function bytesOf(session, model) {
   const read = async ({ id, value: { address, size } }) => {
-    const { bytes } = await session.request('memory', { address, size });
+    const { bytes } = await session.exchange('memory', { address, size });
     return [id, { address, bytes }];
   };
   return new Map(await Promise.all(extentsOf(model).map(read)));
 }
 
 const holds = (entity, address) =>
-  addressOf(entity) <= address && address < addressOf(entity) + entity.value.size;
+  addressOf(entity) <= address &&
+  address < addressOf(entity) + entity.value.size * (entity.repeats ?? 1);
 
 /** The scalar that owns a byte; nothing for padding and for the library's or compiler's own. */
 function ownerOf(entity, address) {
   if (entity.library || entity.role === 'machine' || entity.state === 'unset') return undefined;
   if (entity.shape === 'scalar') return entity;
   const part = entity.parts.find((each) => holds(each, address));
-  if (part) return ownerOf(part, address);
-  const isInUnsetRun = entity.parts.some(
-    (run) =>
-      run.state === 'unset' &&
-      addressOf(run) <= address &&
-      address < addressOf(run) + run.value.size * run.repeats,
-  );
-  assert.ok(entity.shape === 'record' || isInUnsetRun, `${entity.name} folds a changed element`);
+  // One element stands for a run of equal ones.
+  if (part) return ownerOf(part, addressOf(part) + ((address - addressOf(part)) % part.value.size));
+  assert.ok(entity.shape === 'record', `${entity.id} folds a changed element`);
   return undefined;
 }
 
@@ -70,8 +66,7 @@ export function nativeWriteChecker() {
     for (const { entity, kind, before: was } of diff.changes) {
       let extent = entity;
       while (extent.parent && !now.has(extent.id)) extent = extent.parent;
-      const isPlain = ownerOf(extent, addressOf(entity)) === entity;
-      if (!was || !stayed(extent.id) || !isPlain) continue;
+      if (!was || !stayed(extent.id) || ownerOf(extent, addressOf(entity)) !== entity) continue;
       assert.equal(differing.has(entity), kind === 'set', `${at}: ${entity.id} is ${kind}`);
     }
   };
@@ -93,7 +88,7 @@ export function checkJavaWrites({ snapshot, previous }) {
   for (const [id, value] of now) {
     const { state, isKey, repeats } = modelOf(snapshot).entities.get(id);
     const was = modelOf(previous).entities.get(id);
-    if (was?.state !== 'live' || state !== 'live' || isKey || repeats) continue;
+    if (!before.has(id) || was.state !== 'live' || state !== 'live' || isKey || repeats) continue;
     assert.equal(kinds.get(id) === 'set', value !== before.get(id), `step ${snapshot.step}: ${id}`);
   }
 }
