@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import axe from 'axe-core';
-import { buttonNamed, call, press, programOf, see } from '../widget/page.js';
+import { buttonNamed, call, fromMenu, press, programOf, see } from '../widget/page.js';
 import {
   canvasOf,
   gesturesLoaded,
@@ -53,7 +53,7 @@ test('the camera and the tables follow the change, in text of 11 px or more', as
     assert.ok((await painted(page, value)).size >= 11, String(value));
   }
   assert.equal(await painted(page, /^7070$/), undefined);
-  await press(page, 'Tables');
+  await fromMenu(page, 'Tables');
   for (const value of ['3030', '7070', '5959']) {
     await see(page, '.tables .changed', value);
     const row = await page.locator('.tables .changed').boundingBox();

@@ -50,6 +50,8 @@ for (const [colorScheme, width] of [
       .locator('.workbench')
       .evaluate((root) => root.scrollWidth - root.clientWidth);
     assert.equal(overflow, 0);
+    await press(page, 'More');
+    await assertAccessible(page, 'the menu');
     await press(page, 'Share');
     await page.getByRole('dialog').waitFor();
     await assertAccessible(page, 'sharing');
@@ -57,7 +59,7 @@ for (const [colorScheme, width] of [
     await fromMenu(page, 'Keys');
     await assertAccessible(page, 'keys');
     await press(page, 'Close');
-    await press(page, 'Edit');
+    await (width < 500 ? fromMenu : press)(page, 'Edit');
     await page.locator('.cm-content').waitFor();
     await assertAccessible(page, 'editing');
   });
@@ -85,6 +87,8 @@ test('a lesson is completed by keyboard alone, with each step announced', async 
   await page.keyboard.press('Space');
   await page.keyboard.press('r');
   await atLine(page, 8);
+  await tabTo('More');
+  await page.keyboard.press('Enter');
   await tabTo('Tables');
   await page.keyboard.press('Enter');
   await page.getByRole('table').filter({ hasText: '92a0' }).first().waitFor();

@@ -10,6 +10,7 @@ import {
   call,
   coursePages,
   drop,
+  fromMenu,
   openServed,
   openTab,
   openWidget,
@@ -120,7 +121,7 @@ test('input is typed line by line, ended, and rewound', async (t) => {
   await see(page, '#output', '1 2 3 =6');
   await call(page, (widget) => widget.seek(2));
   assert.equal(await call(page, (widget) => widget.output), '1\n');
-  await press(page, 'Restart');
+  await fromMenu(page, 'Restart');
   await atStep(page, 0);
   await press(page, 'Run');
   await page.getByLabel('Input for the program').waitFor();

@@ -1,7 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { openPage } from '../support/browser.js';
-import { atStep, call, drop, LIST, openServed, openWidget, press, see, shared } from './page.js';
+import {
+  atStep,
+  call,
+  drop,
+  fromMenu,
+  LIST,
+  openServed,
+  openWidget,
+  press,
+  see,
+  shared,
+} from './page.js';
 
 const pressed = (page) => page.locator('.levels [aria-pressed=true]').textContent();
 
@@ -51,7 +62,7 @@ test('tables follow the level, also through a link', async (t) => {
   const { page } = await openWidget(t, { attributes: 'step="8" view="tables"' });
   await see(page, '.tables', 'return address');
   await press(page, 'Values');
-  await press(page, 'Tables');
+  await fromMenu(page, 'Tables');
   const other = await openPage(t, await shared(page, 'Link'));
   for (const each of [page, other]) {
     await see(each, '.tables', 'main');

@@ -47,11 +47,16 @@ export const buttonNamed = (page, name) => page.getByRole('button', { name, exac
 
 export const press = (page, name) => buttonNamed(page, name).click();
 
-export const openTab = (page, name) => page.getByRole('tab', { name }).click();
+/** A panel that has nothing to say has no tab until it is asked for in the menu. */
+export async function openTab(page, name) {
+  const tab = page.getByRole('tab', { name });
+  if (name.includes('(') || (await tab.count())) await tab.click();
+  else await fromMenu(page, name);
+}
 
 export async function fromMenu(page, name) {
   await press(page, 'More');
-  await press(page, name);
+  await press(page.getByRole('dialog', { name: 'More' }), name);
 }
 
 export const see = (page, selector, text) =>
@@ -86,7 +91,7 @@ export async function drop(page, files) {
 
 /** The text of one of the Share dialog's fields. */
 export async function shared(page, name) {
-  await press(page, 'Share');
+  await fromMenu(page, 'Share');
   const text = await page.getByRole('textbox', { name, exact: true }).inputValue();
   await press(page, 'Close');
   return text;

@@ -11,6 +11,7 @@ import {
   call,
   coursePages,
   drop,
+  fromMenu,
   openServed,
   openTab,
   openWidget,
@@ -93,7 +94,7 @@ test('a link has the choices of thread, and Restart forgets them', async (t) => 
   const other = await assertLinkAgrees(t, page);
   const printed = (each) => call(each, (widget) => widget.finish().then(() => widget.output));
   for (const each of [page, other]) assert.match(await printed(each), /counter is 1/);
-  await press(page, 'Restart');
+  await fromMenu(page, 'Restart');
   await atStep(page, 0);
   assert.match(await printed(page), /counter is 2/);
 });
@@ -145,7 +146,7 @@ test("Share's element holds a Java program itself", async (t) => {
     bytes: text ?? Buffer.from(base64, 'base64'),
   });
   await drop(page, [...files, ...built].map(asFile));
-  await see(page, '[role=tab]', 'Bytecode');
+  await see(page, '.listing', 'class');
   await stepOn(page, 2);
   const book = await openInMarkdown(t, page, pages, url);
   assert.deepEqual(await screen(book), await screen(page));

@@ -33,9 +33,10 @@ test('the buttons move through a program, both ways', async (t) => {
     ['Over', 14],
     ['Step ›', 6],
   ]) {
-    await press(page, name);
+    await (name.match(/[‹›]/) ? press : fromMenu)(page, name);
     await atLine(page, line);
   }
+  // Once Over has been used, it and Out are in the toolbar.
   await press(page, 'Out');
   await atLine(page, 15);
   await press(page, 'Breakpoint at line 17');
@@ -49,15 +50,14 @@ test('the buttons move through a program, both ways', async (t) => {
   await openTab(page, 'Findings (1)');
   await press(page, 'freed at list.c:16');
   await atLine(page, 17);
-  await openTab(page, 'What just happened');
   await press(page, "Walk through the allocator's decisions");
   await press(page, 'Next decision');
   await see(page, '.walk', /2 of \d\..*tcache/);
-  await openTab(page, 'Findings');
-  await see(page, '#output', 'Nothing printed yet');
+  assert.equal(await page.locator('#output').isVisible(), false, 'nothing is printed yet');
   await page.getByRole('slider').fill('2');
   await atLine(page, 7);
   await fromMenu(page, 'Go to the end');
+  await openTab(page, 'Findings (2)');
   await press(page, 'Leak Check');
   await see(page, '.leaks', 'definitely lost: 16 bytes in 1 block');
   assert.deepEqual(

@@ -90,8 +90,8 @@ class Playground {
     await this.#inTurn(() => this.#show(this.#draft));
   }
 
-  /** Shows what glibc or Valgrind would print at the step on screen. @param {import('../widget/store/run.js').State} state */
-  update({ snapshot, view }) {
+  /** Shows what glibc or Valgrind would print at the step on screen. @param {{snapshot?: Snapshot, view: import('../types/inspect-commands.js').View}} state */
+  draw({ snapshot, view }) {
     const report = view.leaks && snapshot?.leaks;
     const lines = report ? leakSummary(report) : snapshot ? abortMessages(snapshot) : [];
     if (lines.join('') === this.#printed.textContent) return;

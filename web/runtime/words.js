@@ -18,6 +18,6 @@ export function splitWords(line) {
 /** The inverse of splitWords. @param {string[]} words */
 export function joinWords(words) {
   return words
-    .map((word) => (/^[^\s'"\\]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .map((word) => (/^[^\s'"\\>|]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ');
 }

@@ -95,6 +95,21 @@ export class Stage {
     if (mode !== 'tables') this.#tablesTimer = setTimeout(() => this.#fillTables(), TABLES_DELAY);
   }
 
+  /** For a caller that is itself drawing a frame. */
+  drawNow() {
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
+    try {
+      this.#draw();
+      this.#apology.hidden = true;
+    } catch (error) {
+      // The last step's picture would be false, and the rest of the page goes on working.
+      this.#apology.hidden = false;
+      this.#drawn = undefined;
+      reportError(error);
+    }
+  }
+
   /** The whole picture, in the current view and theme. */
   toSvg() {
     const { picture, theme } = this.#showing;
@@ -115,18 +130,7 @@ export class Stage {
 
   #redraw() {
     if (this.#request || this.#lifetime.signal.aborted) return;
-    this.#request = requestAnimationFrame(() => {
-      this.#request = 0;
-      try {
-        this.#draw();
-        this.#apology.hidden = true;
-      } catch (error) {
-        // The last step's picture would be false, and the rest of the page goes on working.
-        this.#apology.hidden = false;
-        this.#drawn = undefined;
-        reportError(error);
-      }
-    });
+    this.#request = requestAnimationFrame(() => this.drawNow());
   }
 
   #draw() {

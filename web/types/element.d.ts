@@ -11,6 +11,17 @@ export interface ProgramInit {
   input?: string;
 }
 
+/** Attributes by their names. `null` removes one, and those that are not given stay. */
+export interface Showing {
+  src?: string | null;
+  /** Another `src` opens at its start unless this is given. */
+  step?: number | string | null;
+  view?: string | null;
+  /** What to point out: a name such as `head->next`; `stack`, `heap`, `globals` or `bins`; or a panel. */
+  select?: string | null;
+  [attribute: string]: string | number | boolean | null | undefined;
+}
+
 /** The snapshot after a move. There is none while the element shows only its editor. */
 export type Moved = Promise<Snapshot | undefined>;
 
@@ -34,6 +45,8 @@ export interface MemWalkElement extends HTMLElement {
   /** Ends the move or compile under way, and any that are waiting their turn. */
   stop(): void;
   load(program: ProgramInit): Moved;
+  /** Shows a program as its author wrote it. Any edits of the reader's are kept, and offered. */
+  show(wanted: Showing): Moved;
   /** The picture, as the text of an SVG file. */
   toSVG(): string;
 }
@@ -45,6 +58,8 @@ declare global {
   interface GlobalEventHandlersEventMap {
     /** The element shows another point of the run. */
     'memwalk-step': CustomEvent<Snapshot>;
+    /** The reader has picked a value in the picture. */
+    'memwalk-select': CustomEvent<{ name: string }>;
     'memwalk-error': CustomEvent<{ message: string }>;
   }
 }

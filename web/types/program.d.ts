@@ -45,8 +45,25 @@ export interface PrepareOptions {
   warnings?: boolean;
 }
 
+/** What the page offers for a language. */
+export interface Capabilities {
+  /** What there is to step besides lines, and the name of the panel that lists those. */
+  smallStep: 'instruction' | 'bytecode';
+  codeName: string;
+  /** The panels that would have nothing to show. */
+  lacksPanels: string[];
+  /** Its code is a processor's, with addresses and a choice of syntax. */
+  machineCode: boolean;
+  /** There is an address space to map. */
+  map: boolean;
+  findings: boolean;
+  /** The choice of thread can be handed back to the scheduler. */
+  anyThread: boolean;
+}
+
 export interface Language {
   name: string;
+  can: Capabilities;
   /** The WASM module that runs it. */
   module: string;
   accepts(program: Program): boolean;

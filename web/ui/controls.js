@@ -1,6 +1,9 @@
 // Small pieces that the panels are built from. Strings always stay text.
 import { element } from './dom.js';
 
+// Of a line of code, as styles/code.css sets it.
+const LINE_HEIGHT = 21;
+
 /** @param {string} label @param {() => unknown} action @param {Record<string, string>} [attributes] */
 export function button(label, action, attributes = {}) {
   const made = element('button', { type: 'button', ...attributes }, [label]);
@@ -58,7 +61,7 @@ export function scroller(className, label) {
 
 /**
  * Scrolls only this box: scrollIntoView would move the host page too.
- * @param {Element} box @param {Element} row @param {Element} [other] shown too, if both fit
+ * @param {HTMLElement} box @param {Element} row @param {Element} [other] shown too, if both fit
  */
 export function reveal(box, row, other = row) {
   const outer = box.getBoundingClientRect();
@@ -68,9 +71,14 @@ export function reveal(box, row, other = row) {
     bottom: Math.max(inner.bottom, second.bottom),
   };
   const { top, bottom } = both.bottom - both.top <= outer.height ? both : inner;
-  const margin = Math.min(inner.height * 2, outer.height / 4);
-  if (top < outer.top + margin || bottom > outer.bottom - margin)
-    box.scrollTop += (top + bottom - outer.top - outer.bottom) / 2;
+  // A slide deck, or a full screen, scales the element.
+  const scale = outer.height / box.offsetHeight || 1;
+  const line = LINE_HEIGHT * scale;
+  // In whole lines, so that none is cut at the top.
+  const above = Math.max(0, Math.floor((outer.height - (bottom - top)) / 2 / line)) * line;
+  const margin = Math.min(2 * line, above);
+  if (top < outer.top + margin - 1 || bottom > outer.bottom - margin + 1)
+    box.scrollTop += (top - outer.top - above) / scale;
 }
 
 /** Leaves an unchanged text alone, so that a screen reader does not repeat it. @param {Element} target @param {string} text */

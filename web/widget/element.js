@@ -1,21 +1,27 @@
 // The <mem-walk> element: its life on a page, and its public API (web/types/element.d.ts).
 /** @import { MemWalkElement, ProgramInit } from '../types/element.js' */
-/** @import { State } from './store/run.js' */
 import { concatenate, fromText, toText } from '../runtime/bytes.js';
 import { checkFileName } from '../runtime/program.js';
 import { openFiles } from './authoring/programs.js';
-import { COMMANDS } from './commands.js';
 import { isLink, linkAttributes } from './links.js';
 import { openProgram } from './opening.js';
+import { reportTo } from './reports.js';
 import { Engine } from './run/engine.js';
 import { moveTo } from './run/moves.js';
-import { ATTRIBUTES, attributesOf, readSettings } from './store/settings.js';
+import { ATTRIBUTES, attributesOf, VIEW_ATTRIBUTES } from './store/settings.js';
 import { styleSheet } from './styles/index.js';
 import { watchTheme } from './theme.js';
 import { Workbench } from './workbench.js';
 
 // An element starts when it is within this distance of the screen.
 const NEAR = '600px';
+
+/** @param {Workbench} bench @param {string | null} [name] a panel, or something in the picture */
+function pointOut({ state, store }, name) {
+  if (name && name !== 'memory' && state.settings.panels.has(name))
+    store.dispatch({ kind: 'open-panel', name });
+  else store.dispatch({ kind: 'point-out', name: name ?? undefined });
+}
 
 /** @implements {MemWalkElement} */
 export class MemWalk extends HTMLElement {
@@ -35,6 +41,9 @@ export class MemWalk extends HTMLElement {
   #opening;
   /** Whether anyone has scrolled near or called a method. */
   #isWanted = false;
+  /** Set while `show` writes attributes, which it then takes up together. */
+  #isShowing = false;
+  #showCount = 0;
   #onConnected = () => {};
   #connected = this.#nextConnection();
 
@@ -42,7 +51,10 @@ export class MemWalk extends HTMLElement {
     if (this.#connection) return;
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    this.#theme = watchTheme((theme) => this.#paint(theme), signal);
+    this.#theme = watchTheme(
+      (theme) => this.#bench?.store.dispatch({ kind: 'set', changes: { theme } }),
+      signal,
+    );
     this.#shadow.adoptedStyleSheets = [styleSheet()];
     this.#shadow.replaceChildren(this.#theme.probe);
     this.#rebuild();
@@ -71,12 +83,8 @@ export class MemWalk extends HTMLElement {
 
   /** @param {string} name @param {string | null} before @param {string | null} after */
   attributeChangedCallback(name, before, after) {
-    if (!this.#connection || before === after) return;
-    if (name === 'theme') this.#theme?.choose(this.#attributes().theme);
-    else if (name === 'step' && this.#opening)
-      this.#opening.then(({ runner }) =>
-        runner.move(moveTo(readSettings(attributesOf(this)).step)),
-      );
+    if (!this.#connection || before === after || this.#isShowing) return;
+    if (VIEW_ATTRIBUTES.includes(name)) this.#configure([name]);
     else this.#rebuild();
   }
 
@@ -85,50 +93,50 @@ export class MemWalk extends HTMLElement {
   }
 
   get snapshot() {
-    return this.#bench?.runner.state.snapshot;
+    return this.#bench?.state.snapshot;
   }
 
   get output() {
-    const spans = this.#bench?.runner.state.output.spans ?? [];
+    const spans = this.#bench?.state.output.spans ?? [];
     return toText(concatenate(spans.map(({ bytes }) => bytes)));
   }
 
   step() {
-    return this.#act(COMMANDS.step.act);
+    return this.#act(({ commands }) => commands.step.act());
   }
 
   back() {
-    return this.#act(COMMANDS.back.act);
+    return this.#act(({ commands }) => commands.back.act());
   }
 
   over() {
-    return this.#act(COMMANDS.over.act);
+    return this.#act(({ commands }) => commands.over.act());
   }
 
   out() {
-    return this.#act(COMMANDS.out.act);
+    return this.#act(({ commands }) => commands.out.act());
   }
 
   run() {
-    return this.#act(COMMANDS.run.act);
+    return this.#act(({ commands }) => commands.run.act());
   }
 
   finish() {
-    return this.#act(COMMANDS.finish.act);
+    return this.#act(({ commands }) => commands.finish.act());
   }
 
   restart() {
-    return this.#act(COMMANDS.restart.act);
+    return this.#act(({ commands }) => commands.restart.act());
   }
 
   /** @param {number} step */
   async seek(step) {
     if (!Number.isSafeInteger(step) || step < 0) throw new RangeError(`There is no step ${step}.`);
-    return this.#act(({ runner }) => runner.move({ action: 'seek', step }));
+    return this.#act(({ pilot }) => pilot.move({ action: 'seek', step }));
   }
 
   stop() {
-    this.#bench?.runner.stop();
+    this.#bench?.pilot.stop();
   }
 
   /** @param {ProgramInit} init */
@@ -143,16 +151,44 @@ export class MemWalk extends HTMLElement {
       input,
     };
     await this.#connected;
-    this.#rebuild(async (bench) => {
-      bench.attributes = { ...bench.attributes, src: undefined };
-      bench.authoring.begin(program);
-      await bench.load(program);
-    });
+    this.#rebuild(
+      async (bench) => {
+        bench.authoring.begin(program);
+        await bench.pilot.load(program);
+      },
+      { src: undefined },
+    );
     return this.#act(() => {});
   }
 
+  /** @param {import('../types/element.js').Showing} wanted */
+  async show({ select, ...wanted }) {
+    const names = Object.keys(wanted);
+    const unknown = names.find((name) => !ATTRIBUTES.includes(name));
+    if (unknown) throw new RangeError(`There is no attribute named ${unknown}.`);
+    const count = ++this.#showCount;
+    await this.#connected;
+    const before = attributesOf(this);
+    const isAnother = 'src' in wanted && (wanted.src ?? undefined) !== before.src;
+    this.#isShowing = true;
+    /** @type {Record<string, unknown>} */
+    const changes = { ...(isAnother && { step: null }), ...wanted };
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null || value === false) this.removeAttribute(name);
+      else if (value !== undefined) this.setAttribute(name, value === true ? '' : String(value));
+    }
+    this.#isShowing = false;
+    const after = attributesOf(this);
+    const isSameRun = ATTRIBUTES.every(
+      (name) => VIEW_ATTRIBUTES.includes(name) || before[name] === after[name],
+    );
+    if (isSameRun && this.#opening && this.#isAsWritten()) await this.#configure(names);
+    else this.#rebuild((bench) => openProgram(bench, this, true));
+    return this.#act((bench) => count === this.#showCount && pointOut(bench, select));
+  }
+
   toSVG() {
-    return this.#bench?.picture.stage.toSvg() ?? '';
+    return this.#bench?.layout.stage.toSvg() ?? '';
   }
 
   /** @returns {Promise<void>} */
@@ -168,19 +204,42 @@ export class MemWalk extends HTMLElement {
     return { theme: own.theme, ...linkAttributes(location) };
   }
 
-  /** @param {(bench: Workbench) => Promise<void>} [open] in place of the program that the markup names */
-  #rebuild(open) {
+  /** Whether a step's number still means what the page's author meant by it. */
+  #isAsWritten() {
+    const { state, authoring } = /** @type {Workbench} */ (this.#bench);
+    const isOwn =
+      state.settings.isPlayground || !state.program.files.length || authoring.isAsWritten;
+    const hasSameSource = state.settings.attributes.src === this.#attributes().src;
+    return isOwn && hasSameSource && !state.failure && state.choices.length === 0;
+  }
+
+  /** @param {string[]} names attributes that leave the run as it is */
+  async #configure(names) {
+    const bench = /** @type {Workbench} */ (this.#bench);
+    const attributes = this.#attributes();
+    if (names.includes('theme')) this.#theme?.choose(attributes.theme);
+    const configured = bench.configure(attributes, names);
+    if (!names.includes('step') || !this.#opening) return configured;
+    await Promise.all([configured, this.#opening]);
+    if (bench.state.activity === 'running') bench.pilot.stop();
+    return bench.pilot.move(moveTo(bench.state.settings.step));
+  }
+
+  /**
+   * @param {(bench: Workbench) => Promise<void>} [open] in place of the program that the markup names
+   * @param {import('./store/settings.js').Attributes} [overruling]
+   */
+  #rebuild(open, overruling) {
+    const hadFocus = this.#bench?.element.matches(':focus-within');
     this.#bench?.destroy();
-    const bench = new Workbench(
-      this.#attributes(),
-      MemWalk.downloads,
-      this.#engine,
-      (state, before) => this.#report(state, before),
-    );
+    const attributes = { ...this.#attributes(), ...overruling };
+    const bench = new Workbench(attributes, MemWalk.downloads, this.#engine);
+    reportTo(bench, this);
     this.#bench = bench;
     this.#opening = open && this.#open(bench, open);
     this.#shadow.append(bench.element);
-    this.#theme?.choose(bench.attributes.theme);
+    this.#theme?.choose(attributes.theme);
+    if (hadFocus) bench.layout.focus();
     if (this.#isWanted) this.#start();
   }
 
@@ -198,11 +257,16 @@ export class MemWalk extends HTMLElement {
     await (document.readyState === 'loading' &&
       new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve)));
     if (bench !== this.#bench) return bench;
-    bench.runner.update({ activity: 'loading' });
-    await open(bench).catch((failure) => {
+    bench.runner.noteOpening();
+    const opened = open(bench).catch((failure) => {
       bench.reopen = () => this.#rebuild();
-      bench.runner.update({ activity: 'idle', failure });
+      bench.runner.noteFailure(failure);
     });
+    // A program that waits for the reader on its way to the opening step has started too.
+    const waits = new Promise((resolve) => {
+      bench.store.listen(({ activity }) => activity === 'waiting' && resolve(bench), bench.signal);
+    });
+    await Promise.race([opened, waits]);
     return bench;
   }
 
@@ -214,30 +278,10 @@ export class MemWalk extends HTMLElement {
       bench = await this.#start();
     } while (bench !== this.#bench && this.isConnected);
     await action(bench);
-    const { failure, snapshot, messages } = bench.runner.state;
+    const { failure, snapshot, messages } = bench.state;
     if (failure) throw failure;
     if (!snapshot && messages) throw new Error(messages);
     return snapshot;
-  }
-
-  /** @param {State} state @param {State} before */
-  #report({ snapshot, failure, messages }, before) {
-    /** @param {string} type @param {unknown} detail */
-    const fire = (type, detail) =>
-      this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
-    if (snapshot && snapshot.instructions !== before.snapshot?.instructions)
-      fire('memwalk-step', snapshot);
-    if (failure && failure !== before.failure) fire('memwalk-error', { message: failure.message });
-    const didNotCompile =
-      before.activity === 'compiling' && this.#bench?.runner.state.activity === 'idle' && !snapshot;
-    if (didNotCompile && messages && !failure) fire('memwalk-error', { message: messages });
-  }
-
-  /** @param {import('../types/scene.js').Theme} theme */
-  #paint(theme) {
-    if (!this.#bench) return;
-    this.#bench.element.dataset.theme = theme;
-    this.#bench.picture.change({ theme });
   }
 
   /** @param {AbortSignal} signal */

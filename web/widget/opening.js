@@ -1,4 +1,5 @@
 // Finds the program that an element should show, and starts it.
+/** @import { Viewpoint } from './store/viewpoint.js' */
 /** @import { Workbench } from './workbench.js' */
 import { createPlayground } from '../playground/index.js';
 import { toText } from '../runtime/bytes.js';
@@ -13,10 +14,11 @@ import {
 import { isLink, readLink, unpack, versionOf } from './links.js';
 import { withAttributes } from './store/settings.js';
 
-/** @param {Workbench} bench @param {HTMLElement} host */
-export async function openProgram(bench, host) {
-  const { attributes, settings, authoring, runner } = bench;
-  const { viewpoint } = settings;
+/** @param {Workbench} bench @param {HTMLElement} host @param {boolean} [isAsWritten] whatever the reader has made of it */
+export async function openProgram(bench, host, isAsWritten = false) {
+  const { store, authoring, pilot, runner } = bench;
+  const { settings } = store.state;
+  const { attributes, viewpoint } = settings;
   if (settings.isPlayground) return openPlayground(bench);
   const hasLink = host.hasAttribute('page') && isLink(location);
   const cargo = await (hasLink ? readLink(location) : unpack(attributes));
@@ -26,39 +28,48 @@ export async function openProgram(bench, host) {
     found = await downloadProgram(bench.downloads, new URL(attributes.src, document.baseURI));
     if (inline.length > 0) found = { ...found, files: mergeFiles(found.files, inline) };
   } else if (inline.length > 0) found = openFiles(inline);
+  if (bench.signal.aborted) return;
   // Without a program, the element is for the reader's own code.
-  if (!found && !attributes.view) bench.picture.suggest('boxes');
+  if (!found && !attributes.view) store.dispatch({ kind: 'suggest-mode', mode: 'boxes' });
 
   const program = withAttributes(found ?? starterProgram(), attributes);
   if (viewpoint.options) program.options = viewpoint.options;
   const texts = inline.map(({ bytes }) => toText(bytes));
   const origin = [host.id, attributes.src ?? attributes.program, ...texts].join('\n');
   const place = new Place(host, hasLink ? location.href : origin);
-  const kept = authoring.begin(program, place, hasLink && versionOf(location) !== undefined);
+  const isShared = hasLink && versionOf(location) !== undefined;
+  const kept = authoring.begin(program, place, isAsWritten ? 'none' : isShared ? 'own' : 'any');
   const start = kept ?? program;
-  if (authoring.hasEdits || (bench.isEditable && (!found || viewpoint.isEditing)))
+  if (store.state.hasEdits || (settings.isEditable && (!found || viewpoint.isEditing)))
     return authoring.openEditor(start, viewpoint.file);
+  takeViewpoint(bench, viewpoint);
   // Under the reader's own switches, the run is another, which the viewpoint does not describe.
-  await bench.load(start, { step: settings.step, typed: cargo.typed, ...(!kept && viewpoint) });
-  bench.takeViewpoint(viewpoint);
+  await pilot.load(start, { step: settings.step, typed: cargo.typed, ...(!kept && viewpoint) });
   if (kept) return;
   // A thread that has been chosen, and has yet to step, is shown in place of the one that did.
-  const { thread, isWaiting } = viewpoint;
-  if (thread && thread !== runner.state.snapshot?.thread) await runner.chooseThread(thread);
+  const { thread, isWaiting, file } = viewpoint;
+  if (thread && thread !== store.state.snapshot?.thread) await runner.chooseThread(thread);
+  store.dispatch({ kind: 'file', name: file });
   if (isWaiting) runner.move({ action: 'step', unit: 'line' });
 }
 
+/** @param {Workbench} bench @param {Viewpoint} viewpoint */
+function takeViewpoint({ store }, { tabs = [], bytes, level }) {
+  for (const name of tabs) store.dispatch({ kind: 'open-panel', name });
+  store.dispatch({ kind: 'bytes', range: bytes });
+  if (level) store.dispatch({ kind: 'suggest-mode', mode: store.state.mode, level });
+}
+
 /** @param {Workbench} bench */
-function openPlayground({ runner, downloads, dock, followers }) {
+function openPlayground({ state, pilot, downloads, layout }) {
   const playground = createPlayground({
     download: (name) => downloads.file(name),
     async run(program, step) {
-      await runner.load(program, { step, isNextVersion: true });
-      return runner.state.snapshot;
+      await pilot.load(program, { step, isNextVersion: true, view: { leaks: false } });
+      return state.snapshot;
     },
-    checkLeaks: () => runner.setView({ leaks: true }),
+    checkLeaks: () => pilot.dispatch({ kind: 'view', view: { leaks: true } }),
   });
-  followers.push(playground);
-  dock.append(playground.element);
+  layout.dock(playground);
   return playground.start();
 }

@@ -4,29 +4,34 @@
 /** @import { Workbench } from './workbench.js' */
 
 import { encodeProgram } from '../runtime/program.js';
+import { isSameFile } from '../runtime/sources.js';
 import { joinWords } from '../runtime/words.js';
 import { button, openDialog, saveFile } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { linkAttributes, writeLink } from './links.js';
 import { fitsInline, writeMarkup } from './markup.js';
+import { isOffered } from './store/offers.js';
 import { isCompilable } from './store/settings.js';
+import { shownFileOf } from './store/telling.js';
+import { CODE_PANELS } from './store/view.js';
 import { writeViewpoint } from './store/viewpoint.js';
 
 const SAVED_NAME = 'program.json';
 
 /** @param {Workbench} bench */
 export async function openShareDialog(bench) {
-  const { downloads, authoring, settings } = bench;
+  const { downloads, authoring, state } = bench;
+  const { settings } = state;
   const program = authoring.currentProgram();
-  const { src } = bench.attributes;
-  const url = src === undefined || authoring.hasEdits ? undefined : new URL(src, document.baseURI);
+  const { src } = settings.attributes;
+  const url = src === undefined || state.hasEdits ? undefined : new URL(src, document.baseURI);
   // Another page can be sure to read a program only from memwalk's own origin.
   const isHosted = url?.origin === new URL(downloads.resolve('.')).origin;
   const carried = isHosted || settings.isPlayground ? undefined : program;
   const attributes = { ...currentAttributes(bench, program), src: isHosted ? url.href : undefined };
   const fragment = await writeLink({
     attributes,
-    typed: bench.isEditing ? [] : bench.runner.state.typed,
+    typed: state.isEditing ? [] : state.typed,
     // Sources are smaller than what they build, and the other end can compile them.
     program: carried && isCompilable(carried) ? { ...carried, built: undefined } : carried,
   }).catch((/** @type {Error} */ refusal) => refusal);
@@ -73,14 +78,30 @@ function linkFields(link) {
   ];
 }
 
+/** What the reader has chosen to look at. @param {Workbench} bench @returns {import('./store/viewpoint.js').Viewpoint} */
+function viewpointOf({ state, authoring }) {
+  const { isEditing, snapshot, program, asked, detail, shownMode, level } = state;
+  const file = isEditing ? authoring.panel.shownFile : shownFileOf(state)?.name;
+  const usualFile = (!isEditing && snapshot?.location.file) || program.files[0]?.name;
+  const tabs = asked.filter((name) => !CODE_PANELS.includes(name));
+  return {
+    tabs: [...tabs.filter((name) => name !== detail), ...tabs.filter((name) => name === detail)],
+    file: usualFile && file && !isSameFile(file, usualFile) ? file : undefined,
+    bytes: state.bytes,
+    view: state.opened,
+    folds: [...state.folds],
+    level: shownMode === level || level === 'memory' ? undefined : level,
+  };
+}
+
 /** @param {Workbench} bench @param {Program} program @returns {Attributes} */
 function currentAttributes(bench, program) {
-  const { isEditing, runner, authoring } = bench;
-  const { snapshot, timeline, choices, activity } = runner.state;
-  const { panels, theme, mode, readonly } = bench.attributes;
-  if (bench.settings.isPlayground) return { panels, theme, mode };
+  const { state, authoring } = bench;
+  const { snapshot, timeline, choices, activity, isEditing, settings, code, syntax, unit } = state;
+  const { panels, theme, mode, readonly } = settings.attributes;
+  if (settings.isPlayground) return { panels, theme, mode };
   const { breakpoints, watched } = authoring.currentStops();
-  const { mode: view, code, syntax, viewpoint } = bench.describeView();
+  const [view, viewpoint] = [state.shownMode, viewpointOf(bench)];
   const isWaiting = activity === 'waiting';
   const thread = choices.length > 0 ? snapshot?.thread : undefined;
   const { options = {} } = program;
@@ -91,15 +112,15 @@ function currentAttributes(bench, program) {
   const unlessEmpty = (value) => (value ? String(value) : undefined);
   return {
     ...{ panels, theme, readonly },
-    options: bench.showsOptions ? '' : undefined,
-    code: unlessEmpty(code !== 'source' && code),
+    options: state.showsOptions ? '' : undefined,
+    code: unlessEmpty(code !== 'source' && isOffered(state, code) && code),
     syntax: unlessEmpty(syntax !== 'intel' && syntax),
     step: unlessEmpty(!isEditing && snapshot?.step),
     breakpoints: unlessEmpty(
       breakpoints.map(({ file, line }) => (file ? `${file}:${line}` : line)).join(','),
     ),
     view: unlessEmpty(view !== 'memory' && view),
-    unit: unlessEmpty(bench.unit !== 'line' && bench.unit),
+    unit: unlessEmpty(unit !== 'line' && unit),
     flags: program.flags,
     args: unlessEmpty(joinWords(program.arguments ?? [])),
     input: program.input,
@@ -107,7 +128,7 @@ function currentAttributes(bench, program) {
     aslr: unlessEmpty(options.aslr),
     viewpoint: writeViewpoint({
       watched,
-      options: needsOptions || bench.settings.viewpoint.options ? options : undefined,
+      options: needsOptions || settings.viewpoint.options ? options : undefined,
       ...(isEditing
         ? { isEditing, file: viewpoint.file }
         : { ...viewpoint, choices, thread, isWaiting, past: isWaiting ? 0 : timeline.past }),

@@ -67,6 +67,15 @@ function withNothingToCompile({ files: [first] }) {
 export default {
   name: 'c',
   module: 'x86',
+  can: {
+    smallStep: 'instruction',
+    codeName: 'Assembly',
+    lacksPanels: [],
+    machineCode: true,
+    map: true,
+    findings: true,
+    anyThread: true,
+  },
   accepts: () => true,
 
   async prepare(session, program, { signal, warnings }) {

@@ -9,6 +9,15 @@ export const NEEDS_JAVAC =
 export default {
   name: 'java',
   module: 'jvm',
+  can: {
+    smallStep: 'bytecode',
+    codeName: 'Bytecode',
+    lacksPanels: ['registers', 'findings', 'files'],
+    machineCode: false,
+    map: false,
+    findings: false,
+    anyThread: false,
+  },
   // A C program may have Java files as its data.
   accepts: ({ files, built = [] }) =>
     built.length > 0

@@ -9,12 +9,13 @@ import { button, enable, textField, VERBATIM } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { grouped } from '../../ui/wording.js';
 import { withFlags } from '../store/settings.js';
+import { checkRedirection } from './redirection.js';
 
 /** @typedef {{file: ProgramFile}} Tab A tab outlasts the versions of its file. */
 /**
  * @typedef {object} EditEvents
  * @property {() => void} onChange
- * @property {(message: import('../panels/notice.js').Message) => void} say
+ * @property {(message: import('../store/view.js').Message) => void} say
  */
 
 const CODE = /\.(c|cc|cpp|cxx|h|hh|hpp|java)$/i;
@@ -33,13 +34,13 @@ export class EditPanel {
   #host = element('div', { class: 'editor' });
   #binary = element('p', { class: 'empty' });
   #flags = element('input', { type: 'text', placeholder: 'such as -std=c99', ...VERBATIM });
-  #arguments = element('input', { type: 'text', ...VERBATIM });
+  #arguments = element('input', { type: 'text', placeholder: 'such as 3 < data.txt', ...VERBATIM });
   #input = element('textarea', {
     rows: '1',
     placeholder: 'or type it as the program runs',
     ...VERBATIM,
   });
-  element = element('div', { class: 'pane code editing', hidden: '' }, [
+  element = element('div', { class: 'pane editing' }, [
     element('div', { class: 'file-tabs' }, [
       this.#names,
       button('New file', () => this.#askName(undefined), { class: 'link' }),
@@ -87,7 +88,6 @@ export class EditPanel {
 
   /** @param {typeof import('../editor/index.js').Editor} Editor @param {Program} program @param {string} fileName */
   open(Editor, program, fileName) {
-    this.element.hidden = false;
     this.#editor ??= new Editor(this.#host, (text) => this.#onText(text));
     this.#opened = program;
     this.#flags.value = program.flags ?? '';
@@ -103,7 +103,7 @@ export class EditPanel {
     return this.#shown?.file.name;
   }
 
-  /** Throws if the arguments have a quote left open, unless `isDraft`. @returns {Program} */
+  /** Throws if the arguments make no sense, unless `isDraft`. @returns {Program} */
   program(isDraft = false) {
     const opened = this.#opened;
     const files = this.#tabs.map(({ file }) => file);
@@ -114,6 +114,7 @@ export class EditPanel {
     let words = [this.#arguments.value];
     try {
       words = splitWords(this.#arguments.value);
+      checkRedirection(this.#arguments.value, files);
     } catch (error) {
       if (!isDraft) throw error;
     }

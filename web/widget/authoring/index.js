@@ -4,11 +4,12 @@
 
 import { languageOf } from '../../runtime/languages/index.js';
 import { NEEDS_JAVAC } from '../../runtime/languages/java.js';
-import { isBuilt, isSource } from '../../runtime/program.js';
+import { isBuilt, isSource, isText } from '../../runtime/program.js';
 import { isSameFile } from '../../runtime/sources.js';
 import { element } from '../../ui/dom.js';
 import { followEdits } from '../run/follow-edits.js';
 import { isCompilable } from '../store/settings.js';
+import { attempt, shownFileOf } from '../store/telling.js';
 import { hasUnstoredDrafts } from './drafts.js';
 import { EditPanel } from './edit-panel.js';
 import { Keeper } from './keeper.js';
@@ -18,15 +19,25 @@ import { describeSetup, subjectOf, withSetup } from './setup.js';
 
 const SAVE_MILLISECONDS = 300;
 const NO_STOPS = { breakpoints: [], watched: [] };
+const FOREIGN_PROGRAM = /\.(exe|dll|o|obj|jar|out)$/i;
+
+/** A program for another system is not taken for data, so that it is refused by name. @param {ProgramFile} file */
+const isData = (file) =>
+  !isSource(file) &&
+  !isBuilt(file) &&
+  !FOREIGN_PROGRAM.test(file.name) &&
+  (isText(file) || file.name.includes('.'));
 
 export class Authoring {
   panel = new EditPanel({
     onChange: () => this.#onEdit(),
-    say: (message) => this.#bench.notice.show(message),
+    say: (message) => this.#say(message),
   });
-  /** Whether the program is no longer the one that the element came with. */
-  hasEdits = false;
-  #bench;
+  #store;
+  #state;
+  #pilot;
+  #runner;
+  #loadScript;
   /** @type {Program} */
   #original = starterProgram();
   /** @type {import('../../types/scene.js').Mode} The view that the original opened in. */
@@ -36,9 +47,18 @@ export class Authoring {
   #saveTimer;
   #hasWarned = false;
 
-  /** @param {import('../workbench.js').Workbench} bench @param {AbortSignal} signal */
-  constructor(bench, signal) {
-    this.#bench = bench;
+  /**
+   * @param {import('../store/store.js').Store} store
+   * @param {import('../run/pilot.js').Pilot} pilot
+   * @param {(name: string) => Promise<any>} loadScript
+   * @param {AbortSignal} signal
+   */
+  constructor(store, pilot, loadScript, signal) {
+    this.#store = store;
+    this.#state = store.state;
+    this.#pilot = pilot;
+    this.#runner = pilot.runner;
+    this.#loadScript = loadScript;
     addEventListener('pagehide', () => this.#save(), { signal });
     addEventListener('beforeunload', (event) => this.#guardUnstored(event), { signal });
     signal.addEventListener('abort', () => {
@@ -47,17 +67,13 @@ export class Authoring {
     });
   }
 
-  get isEditing() {
-    return !this.panel.element.hidden;
-  }
-
   currentProgram() {
-    return this.isEditing ? this.panel.program(true) : this.#bench.runner.state.program;
+    return this.#state.isEditing ? this.panel.program(true) : this.#runner.state.program;
   }
 
   /** The breakpoints and watchpoints, as they fall in the current program. */
   currentStops() {
-    return followEdits(this.#bench.runner.state, this.currentProgram());
+    return followEdits(this.#runner.state, this.currentProgram());
   }
 
   get original() {
@@ -69,30 +85,30 @@ export class Authoring {
    * it, or its switches, on an earlier visit.
    * @param {Program} original
    * @param {import('./place.js').Place} [place]
-   * @param {boolean} [isShared] A link opens as it was sent. Only a reload brings the changes back.
+   * @param {'any' | 'own' | 'none'} [restores] whose changes: any tab's, or for a link, which opens
+   *   as it was sent, only this tab's. Those that it does not restore, it offers.
    */
-  begin(original, place, isShared = false) {
-    const { runner, notice, isEditable } = this.#bench;
+  begin(original, place, restores = 'any') {
+    const { isEditable } = this.#state.settings;
     this.#original = original;
-    this.#originalMode = this.#bench.picture.showing.mode;
+    this.#originalMode = this.#state.mode;
     this.#keeper = new Keeper(place);
     const found = isEditable ? this.#keeper.findDraft() : undefined;
-    const draft = isShared && !found?.isThisTabs ? undefined : found?.draft;
-    this.hasEdits = Boolean(draft);
+    const isRestored = restores === 'any' || (restores === 'own' && found?.isThisTabs);
+    const draft = isRestored ? found?.draft : undefined;
+    this.#setEdited(Boolean(draft));
     if (draft) this.#keeper.resume(draft);
-    const setup = this.#keeper.readSetup(this.#subject(), isShared);
+    const setup =
+      restores === 'none' ? undefined : this.#keeper.readSetup(this.#subject(), restores === 'own');
     const program = draft?.program ?? withSetup(original, setup);
     const { breakpoints, watched } = setup ?? (draft ? NO_STOPS : this.#originalStops());
-    runner.update({ program, breakpoints, watched, activity: 'idle' });
+    this.#runner.adopt({ program, breakpoints, watched });
     if (draft) this.#offer('Your earlier edits are back.', 'Discard them', () => this.revert());
     else if (found)
       this.#offer('You have edited this before.', 'Open my edits', () => this.#reopen(found.draft));
     else if (program !== original) {
-      this.#bench.showsOptions = true;
-      notice.show({
-        text: 'The options are as you left them.',
-        action: ['Reset them', () => this.#bench.switchTo(original)],
-      });
+      this.#store.dispatch({ kind: 'set', changes: { showsOptions: true } });
+      this.#offer('The options are as you left them.', 'Reset them', () => this.switchTo(original));
     }
     return program === original ? undefined : program;
   }
@@ -101,72 +117,82 @@ export class Authoring {
   rememberSetup() {
     const program = this.currentProgram();
     // A program that was built elsewhere is not kept, so neither is what belongs to it.
-    if (this.hasEdits && !isCompilable(program)) return;
+    if (this.#state.hasEdits && !isCompilable(program)) return;
     this.#keeper.saveSetup(this.#subject(), describeSetup(program, this.currentStops()));
   }
 
-  /** The reader has changed a switch of the program on screen. @param {Program} program */
-  noteSwitch(program) {
-    if (this.hasEdits && isCompilable(program)) this.#keep(program);
-    else this.rememberSetup();
-  }
-
-  showRecent() {
-    this.#save();
-    showRecentPrograms(this.#bench.element, this.#keeper.draft?.key, (draft) =>
-      this.#reopen(draft),
+  /** Whether the run on screen is of the element's own program, as it came. */
+  get isAsWritten() {
+    const { hasEdits, isEditing, program } = this.#state;
+    return (
+      !hasEdits &&
+      !isEditing &&
+      withSetup(this.#original, describeSetup(program, NO_STOPS)) === this.#original
     );
   }
 
+  /** Runs the same program under other switches. @param {Program} program */
+  async switchTo(program) {
+    await this.#runner.unload({ program, ...followEdits(this.#runner.state, program) });
+    if (this.#state.hasEdits && isCompilable(program)) this.#keep(program);
+    else this.rememberSetup();
+    await this.#pilot.load(program);
+  }
+
+  /** @param {HTMLElement} root */
+  showRecent(root) {
+    this.#save();
+    showRecentPrograms(root, this.#keeper.draft?.key, (draft) => this.#reopen(draft));
+  }
+
   async edit() {
-    const { runner, notice, source } = this.#bench;
-    const { program, snapshot } = runner.state;
+    const { program, snapshot } = this.#state;
+    const shown = shownFileOf(this.#state)?.name ?? '';
     if (languageOf(program).name === 'java') {
-      notice.show({ text: NEEDS_JAVAC });
+      this.#say({ text: NEEDS_JAVAC });
       return;
     }
     await this.openEditor(isCompilable(program) ? program : starterProgram());
-    if (this.isEditing)
+    if (this.#state.isEditing)
       this.panel.focus(
-        snapshot && isSameFile(snapshot.location.file, source.shownFile)
-          ? snapshot.location.line
-          : undefined,
+        snapshot && isSameFile(snapshot.location.file, shown) ? snapshot.location.line : undefined,
       );
   }
 
   /** @param {Program} program @param {string} [fileName] */
   async openEditor(program, fileName) {
-    const { runner, downloads, notice, source } = this.#bench;
-    runner.stop();
-    if (!runner.state.snapshot) runner.update({ ...followEdits(runner.state, program), program });
+    const runner = this.#runner;
+    this.#pilot.stop();
+    if (!runner.state.snapshot) runner.adopt({ ...followEdits(runner.state, program), program });
     try {
-      this.panel.open(await downloads.script('editor.js'), program, fileName ?? source.shownFile);
+      const Editor = await this.#loadScript('editor.js');
+      this.panel.open(Editor, program, fileName ?? shownFileOf(this.#state)?.name ?? '');
     } catch (error) {
-      notice.show({
+      this.#say({
         text: /** @type {Error} */ (error).message,
         isError: true,
         action: ['Try again', () => this.openEditor(program)],
       });
       return;
     }
+    this.#store.writeWork({ isEditing: true });
     this.panel.showDiagnostics(runner.state.diagnostics);
-    this.#bench.draw();
     runner.prefetch(program);
   }
 
   /** @param {import('../../types/debug-commands.js').Move} [move] to make once it has started */
   async compile(move) {
-    const { runner, notice } = this.#bench;
-    notice.show(undefined);
-    await this.#bench.attempt(async () => {
+    const runner = this.#runner;
+    this.#say(undefined);
+    await attempt(this.#store, async () => {
       const program = this.panel.program();
-      await this.#bench.load(program);
+      await this.#pilot.load(program);
       const isUnchanged = this.panel
         .program()
         .files.every((file, index) => file === program.files[index]);
       if (!runner.state.snapshot || !isUnchanged)
         return this.panel.showDiagnostics(runner.state.diagnostics);
-      this.#closeEditor();
+      this.closeEditor();
       if (move) await runner.move(move);
     });
   }
@@ -175,11 +201,11 @@ export class Authoring {
     this.#save();
     this.#offerUndo('Your edits are set aside.');
     this.#keeper.setAside();
-    this.hasEdits = false;
-    this.#closeEditor();
-    await this.#bench.runner.unload({ program: this.#original, ...this.#originalStops() });
-    this.#bench.picture.suggest(this.#originalMode);
-    await this.#bench.load(this.#original, { isFresh: true });
+    this.#setEdited(false);
+    this.closeEditor();
+    await this.#runner.unload({ program: this.#original, ...this.#originalStops() });
+    this.#store.dispatch({ kind: 'suggest-mode', mode: this.#originalMode });
+    await this.#pilot.load(this.#original, { isFresh: true });
   }
 
   chooseFiles() {
@@ -190,21 +216,51 @@ export class Authoring {
 
   /** @param {Iterable<File>} chosen */
   takeFiles(chosen) {
-    return this.#bench.attempt(async () => {
+    return attempt(this.#store, async () => {
       const files = await readFiles(chosen);
-      const { program, sources } = this.#bench.runner.state;
+      const { program, sources } = this.#runner.state;
       const isMissingSource = (/** @type {ProgramFile} */ { name }) =>
         sources.some((source) => isSameFile(source.name, name)) &&
         !program.files.some((file) => file.name === name);
       if (files.length === 0) return;
-      this.#bench.notice.show(undefined);
-      if (this.isEditing && !files.some(isBuilt)) this.#addToEditor(files);
+      this.#say(undefined);
+      if (this.#state.isEditing && !files.some(isBuilt)) this.#addToEditor(files);
       else if (files.every(isMissingSource))
-        this.#bench.runner.update({
+        this.#runner.adopt({
           program: { ...program, files: mergeFiles(program.files, files) },
         });
+      else if (this.#state.snapshot && files.every(isData)) await this.#addData(files);
       else await this.#replaceProgram(openFiles(files));
     });
+  }
+
+  /** @param {HTMLElement} root */
+  takeDropsOn(root) {
+    const accepts = (/** @type {DragEvent} */ { dataTransfer }) =>
+      this.#state.settings.isEditable && dataTransfer?.types.includes('Files');
+    root.addEventListener('dragover', (event) => {
+      if (!accepts(event)) return;
+      event.preventDefault();
+      root.classList.add('is-dropping');
+    });
+    root.addEventListener('dragleave', () => root.classList.remove('is-dropping'));
+    root.addEventListener('drop', (event) => {
+      root.classList.remove('is-dropping');
+      if (!accepts(event)) return;
+      event.preventDefault();
+      this.takeFiles([...(event.dataTransfer?.files ?? [])]);
+    });
+  }
+
+  /** The program may have looked for them already, so it starts again. @param {ProgramFile[]} added */
+  async #addData(added) {
+    const { program } = this.#state;
+    const names = added.map(({ name }) => name).join(', ');
+    const next = { ...program, files: mergeFiles(program.files, added) };
+    this.#say({ text: `The program can now open ${names}, and has started again.` });
+    this.#setEdited(true);
+    if (isCompilable(next)) this.#keep(next);
+    await this.#pilot.load(next);
   }
 
   /** @param {ProgramFile[]} files */
@@ -222,20 +278,30 @@ export class Authoring {
 
   /** @param {Program} program */
   async #replaceProgram(program) {
-    this.#closeEditor();
+    this.closeEditor();
     this.#offerUndo('These files replace the program that you had.');
     this.#keeper.setAside();
-    this.hasEdits = true;
-    await this.#bench.runner.unload({ program, ...NO_STOPS });
+    this.#setEdited(true);
+    await this.#runner.unload({ program, ...NO_STOPS });
     if (isCompilable(program)) this.#keep(program);
     const hasSource = program.files.some(isSource) || languageOf(program).name === 'java';
-    this.#bench.picture.suggest(hasSource ? 'boxes' : 'memory');
-    await this.#bench.load(program, { isFresh: true });
+    this.#store.dispatch({ kind: 'suggest-mode', mode: hasSource ? 'boxes' : 'memory' });
+    await this.#pilot.load(program, { isFresh: true });
+  }
+
+  /** @param {boolean} hasEdits */
+  #setEdited(hasEdits) {
+    this.#store.writeWork({ hasEdits });
+  }
+
+  /** @param {import('../store/view.js').Message | undefined} message */
+  #say(message) {
+    this.#store.dispatch({ kind: 'say', message });
   }
 
   /** @param {string} text @param {string} label @param {() => unknown} act */
   #offer(text, label, act) {
-    this.#bench.notice.show({ text, action: [label, act] });
+    this.#say({ text, action: [label, act] });
   }
 
   /** For a draft that is about to be set aside. @param {string} text */
@@ -251,10 +317,10 @@ export class Authoring {
   async #reopen(draft) {
     this.#save();
     this.#keeper.resume(draft);
-    this.hasEdits = true;
-    this.#bench.notice.show(undefined);
+    this.#setEdited(true);
+    this.#say(undefined);
     const { breakpoints, watched } = this.#keeper.readSetup(draft.key, false) ?? NO_STOPS;
-    await this.#bench.runner.unload({ program: draft.program, breakpoints, watched });
+    await this.#runner.unload({ program: draft.program, breakpoints, watched });
     await this.openEditor(draft.program);
     this.panel.focus();
   }
@@ -265,7 +331,7 @@ export class Authoring {
   }
 
   #originalStops() {
-    const { breakpoints, viewpoint } = this.#bench.settings;
+    const { breakpoints, viewpoint } = this.#state.settings;
     return { breakpoints, watched: viewpoint.watched ?? [] };
   }
 
@@ -275,19 +341,14 @@ export class Authoring {
     if (hasUnstoredDrafts()) event.preventDefault();
   }
 
-  #closeEditor() {
-    const hadFocus = this.panel.element.matches(':focus-within');
+  closeEditor() {
     this.#save();
-    this.panel.element.hidden = true;
-    this.#bench.draw();
-    if (hadFocus) this.#bench.focus();
+    this.#store.writeWork({ isEditing: false });
   }
 
   #onEdit() {
     this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MILLISECONDS);
-    if (this.hasEdits) return;
-    this.hasEdits = true;
-    this.#bench.draw();
+    this.#setEdited(true);
   }
 
   #save() {
@@ -303,7 +364,7 @@ export class Authoring {
     this.rememberSetup();
     if (isStored || this.#hasWarned) return;
     this.#hasWarned = true;
-    this.#bench.notice.show({
+    this.#say({
       text: 'This browser is not keeping drafts here. To keep your edits, use Share.',
     });
   }

@@ -1,12 +1,12 @@
 // What the reader sets around a program without editing it: switches, breakpoints and watchpoints.
 /** @import { Program } from '../../types/program.js' */
-/** @import { State } from '../store/run.js' */
+/** @import { Run } from '../store/run.js' */
 import { toText } from '../../runtime/bytes.js';
 import { isSource } from '../../runtime/program.js';
 import { withFlags } from '../store/settings.js';
 import { shortHash } from './place.js';
 
-/** @typedef {Pick<State, 'breakpoints' | 'watched'>} Stops */
+/** @typedef {Pick<Run, 'breakpoints' | 'watched'>} Stops */
 /** @typedef {Stops & Pick<Program, 'flags' | 'options'>} Setup */
 
 /** @param {Program} program @param {Stops} stops @returns {Setup} */

@@ -4,7 +4,18 @@ import { apologise, withdrawApology } from './apology.js';
 
 /** @typedef {import('../../types/release.js').Adopt} Adopt */
 
-const WAITING_METHODS = ['step', 'back', 'over', 'out', 'run', 'finish', 'restart', 'seek', 'load'];
+const WAITING_METHODS = [
+  'step',
+  'back',
+  'over',
+  'out',
+  'run',
+  'finish',
+  'restart',
+  'seek',
+  'load',
+  'show',
+];
 
 /**
  * @param {string[]} attributes the ones to observe

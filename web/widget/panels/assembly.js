@@ -1,5 +1,5 @@
 // The current function's instructions or bytecode, under the source lines that they came from.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { isSameFile } from '../../runtime/sources.js';
@@ -13,7 +13,7 @@ const MOST_LISTING_LINES = 2000;
 
 export class AssemblyPanel {
   name = 'assembly';
-  #runner;
+  #desk;
   #function = element('code');
   #syntax = select(
     'Syntax',
@@ -22,53 +22,42 @@ export class AssemblyPanel {
       ['att', 'AT&T'],
       ['gcc', 'gcc -S'],
     ],
-    () => this.#draw(),
+    (syntax) => this.#desk.dispatch({ kind: 'set', changes: { syntax } }),
   );
   #rows = scroller('instructions', 'Instructions');
   element = element('div', { class: 'column' }, [
     element('div', { class: 'bar' }, [this.#function, this.#syntax]),
     this.#rows,
   ]);
-  /** @type {State['snapshot']} */
-  #snapshot;
+  /** Counts the drawings, so that a late answer to an earlier one is dropped. */
+  #turn = 0;
 
-  /** @param {import('../run/runner.js').Runner} runner @param {string} syntax */
-  constructor(runner, syntax) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
+  }
+
+  /** @param {State} state */
+  title = ({ can }) => can.codeName;
+
+  /** @param {State} state */
+  draw(state) {
+    const { syntax, can } = state;
+    this.#syntax.hidden = !can.machineCode;
     this.#syntax.value = syntax;
+    const turn = ++this.#turn;
+    if (syntax === 'gcc' && can.machineCode) this.#drawListing(state, turn);
+    else this.#drawDisassembly(state, turn);
   }
 
-  get syntax() {
-    return this.#syntax.value;
-  }
-
-  /** @param {State} state */
-  title = ({ snapshot }) => (snapshot?.architecture === 'jvm' ? 'Bytecode' : 'Assembly');
-
-  /** @param {State} state */
-  update({ snapshot }) {
-    if (snapshot === this.#snapshot) return;
-    this.#snapshot = snapshot;
-    this.#syntax.hidden = snapshot?.architecture === 'jvm';
-    this.#draw();
-  }
-
-  #draw() {
-    const isListing = this.#syntax.value === 'gcc' && this.#snapshot?.architecture !== 'jvm';
-    return isListing ? this.#drawListing() : this.#drawDisassembly();
-  }
-
-  async #drawListing() {
-    const snapshot = this.#snapshot;
-    const { program } = this.#runner.state;
+  /** @param {State} state @param {number} turn */
+  async #drawListing({ snapshot, program }, turn) {
     const sources = compilerInputs(program.files);
     const name =
       sources.find((each) => isSameFile(each, snapshot?.location.file ?? '')) ?? sources[0];
     this.#function.textContent = name ? `Compiling ${name}…` : 'There is no source to compile.';
-    const text = name
-      ? await this.#runner.gccListing.of(program, name).catch((error) => error.message)
-      : '';
-    if (snapshot !== this.#snapshot || this.#syntax.value !== 'gcc') return;
+    const text = name ? await this.#desk.gccListing(name).catch((error) => error.message) : '';
+    if (turn !== this.#turn) return;
     const lines = String(text).split('\n');
     const isCut = lines.length > MOST_LISTING_LINES;
     if (name) this.#function.textContent = isCut ? `The start of ${name}` : name;
@@ -90,22 +79,20 @@ export class AssemblyPanel {
     if (current) reveal(this.#rows, current);
   }
 
-  async #drawDisassembly() {
-    const snapshot = this.#snapshot;
-    const syntax = this.#syntax.value === 'att' ? 'att' : 'intel';
+  /** @param {State} state @param {number} turn */
+  async #drawDisassembly({ snapshot, program, can, syntax: chosen }, turn) {
+    const syntax = chosen === 'att' ? 'att' : 'intel';
     const hasEnded = snapshot?.status.state === 'exited';
     const code = hasEnded
       ? undefined
-      : await this.#runner.inspect((session) => session.request('disassemble', { syntax }));
-    if (snapshot !== this.#snapshot) return;
+      : await this.#desk.inspect((session) => session.request('disassemble', { syntax }));
+    if (turn !== this.#turn) return;
     this.#function.textContent = hasEnded ? 'The program has ended.' : (code?.function ?? '');
-    const file = this.#runner.state.program.files.find(({ name }) =>
-      isSameFile(name, snapshot?.location.file ?? ''),
-    );
+    const file = program.files.find(({ name }) => isSameFile(name, snapshot?.location.file ?? ''));
     const source = file ? toText(file.bytes).split(/\r\n?|\n/) : [];
     const rows = (code?.instructions ?? []).flatMap((instruction, index, all) => {
       const { line } = instruction;
-      const row = instructionRow(instruction, snapshot?.architecture === 'jvm');
+      const row = instructionRow(instruction, !can.machineCode);
       if (!line || line === all[index - 1]?.line) return [row];
       return [
         element('div', { class: 'from-line' }, [`${line}  ${source[line - 1]?.trim() ?? ''}`]),

@@ -1,5 +1,6 @@
 // Memory as bytes: the current frame, or whatever the reader picks.
-/** @import { NamedRange, State } from '../store/run.js' */
+/** @import { NamedRange } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { button, scroller, textField } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
@@ -12,7 +13,7 @@ const TYPED_BYTES = 128;
 
 export class BytesPanel {
   name = 'bytes';
-  #runner;
+  #desk;
   /** @type {NamedRange | undefined} */
   #chosen;
   #offset = 0;
@@ -20,7 +21,7 @@ export class BytesPanel {
     { 'aria-label': 'Address', placeholder: 'Go to address', size: '16' },
     (text) => this.#goTo(text.trim()),
   );
-  #reset = button('This frame', () => this.show(undefined));
+  #reset = button('This frame', () => this.#show(undefined));
   #earlier = button('Lower', () => this.#turnPage(-1));
   #later = button('Higher', () => this.#turnPage(1));
   #caption = element('p', { class: 'caption' });
@@ -35,38 +36,30 @@ export class BytesPanel {
   /** @type {Map<bigint, number>} The bytes last drawn, by address. */
   #before = new Map();
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
   }
 
-  /** @param {State} state */
-  title = ({ snapshot }) =>
-    snapshot?.architecture === 'jvm' && !this.#chosen ? undefined : 'Bytes';
+  title = () => 'Bytes';
 
-  get chosen() {
-    return this.#chosen;
+  /** @param {State} state */
+  draw({ snapshot, bytes }) {
+    if (bytes !== this.#chosen) this.#offset = 0;
+    [this.#snapshot, this.#chosen] = [snapshot, bytes];
+    this.#draw();
   }
 
   /** @param {NamedRange | undefined} range */
-  show(range) {
-    this.#chosen = range;
-    this.#offset = 0;
-    this.#draw();
-  }
-
-  /** @param {State} state */
-  update({ snapshot }) {
-    if (snapshot === this.#snapshot) return;
-    this.#snapshot = snapshot;
-    this.#draw();
+  #show(range) {
+    this.#desk.dispatch({ kind: 'bytes', range });
   }
 
   /** @param {string} text */
   #goTo(text) {
     const digits = /^(?:0x)?([0-9a-f]{1,15})$/i.exec(text)?.[1];
     if (digits)
-      this.show({ name: 'Memory', address: hex(BigInt(`0x${digits}`)), size: TYPED_BYTES });
+      this.#show({ name: 'Memory', address: hex(BigInt(`0x${digits}`)), size: TYPED_BYTES });
     else this.#caption.textContent = 'Type an address in hexadecimal, such as 0x5555555592a0.';
   }
 
@@ -84,7 +77,7 @@ export class BytesPanel {
     const size = Math.min(PAGE_BYTES, (range?.size ?? 0) - this.#offset);
     const memory =
       range &&
-      (await this.#runner.inspect((session) =>
+      (await this.#desk.inspect((session) =>
         session.exchange('memory', { address: hex(start), size }),
       ));
     if (snapshot !== this.#snapshot) return;

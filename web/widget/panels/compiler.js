@@ -1,5 +1,5 @@
 // All that the compiler said, as it said it.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { scroller, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
@@ -12,13 +12,13 @@ export class CompilerPanel {
   #text = this.element.appendChild(element('pre', { class: 'unwrapped' }));
 
   /** @param {State} state */
-  title({ messages, diagnostics }) {
+  title({ diagnostics }) {
     const count = diagnostics.filter(({ severity }) => severity !== 'note').length;
-    return messages ? `Compiler${count > 0 ? ` (${count})` : ''}` : undefined;
+    return `Compiler${count > 0 ? ` (${count})` : ''}`;
   }
 
   /** @param {State} state */
-  update({ messages }) {
+  draw({ messages }) {
     setText(this.#text, messages.slice(0, SHOWN_CHARACTERS));
   }
 }

@@ -1,5 +1,5 @@
 // The program's terminal: what it has written up to this step, and a line to type its input on.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { button, scroller, textField } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
@@ -11,10 +11,10 @@ const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
 export class ConsolePanel {
   name = 'output';
-  #runner;
+  #desk;
   #text = scroller('padded terminal', 'Program output');
   #field = textField(
-    { 'aria-label': 'Input for the program', placeholder: 'Type input, then Enter' },
+    { 'aria-label': 'Input for the program', placeholder: 'Type, then Enter' },
     (text) => this.#send(`${text}\n`),
   );
   #prompt = element('div', { class: 'bar prompt' }, [
@@ -26,10 +26,11 @@ export class ConsolePanel {
   /** @type {State['output'] | undefined} */
   #output;
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
     this.#prompt.hidden = true;
+    new ResizeObserver(() => this.#showEnd()).observe(this.#text);
     this.#field.addEventListener('keydown', (event) => {
       if (!event.ctrlKey || event.key !== 'd') return;
       event.preventDefault();
@@ -45,7 +46,7 @@ export class ConsolePanel {
   }
 
   /** @param {State} state */
-  update({ output, activity }) {
+  draw({ output, activity }) {
     // It stays through the short run between two reads, so that typing is not interrupted.
     const wasHidden = this.#prompt.hidden;
     if (activity !== 'running') this.#prompt.hidden = activity !== 'waiting';
@@ -63,18 +64,22 @@ export class ConsolePanel {
     const notes =
       output.from > 0 || spans.length === 0 ? [element('p', { class: 'caption' }, [note])] : [];
     this.#text.replaceChildren(...notes, element('pre', {}, spans));
+    this.#showEnd();
+  }
+
+  #showEnd() {
     this.#text.scrollTop = this.#text.scrollHeight;
   }
 
   /** @param {string} text */
   #send(text) {
     this.#field.value = '';
-    this.#runner.type(text);
+    this.#desk.type(text);
   }
 
   #end() {
     if (this.#field.value) this.#send(this.#field.value);
-    this.#runner.type(null);
+    this.#desk.type(null);
   }
 
   /** A one-line field would join pasted lines; a terminal sends each. @param {ClipboardEvent} event */

@@ -1,73 +1,91 @@
 // What the step did, in words, and a walk through the decisions of its allocator calls.
-/** @import { State } from '../store/run.js' */
-
-import { explainDecisions } from '../../explain/allocator.js';
-import { button, enable, scroller, setText } from '../../ui/controls.js';
+/** @import { State } from '../store/store.js' */
+/** @import { Desk } from './desk.js' */
+import { button, enable, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { describeStep } from '../store/telling.js';
+import { counted } from '../../ui/wording.js';
+import { findingCount, isAvailable, isOffered } from '../store/offers.js';
+import { allocatorCalls, decisionsOf, describeStep } from '../store/telling.js';
+import { valueAt } from '../store/view.js';
+
+/** @param {State} state */
+function invitationOf(state) {
+  if (state.level === 'memory' && state.layout !== 'narrow')
+    return "Walk through the allocator's decisions";
+  const isFree = allocatorCalls(state).every((call) => call.function === 'free');
+  return isFree ? 'Where did the block go?' : 'Why that block?';
+}
 
 export class ExplanationPanel {
-  name = 'explanation';
-  #runner;
-  #sentences = element('p', { class: 'sentences' });
-  #open = button('', () => this.#walkTo(this.#at < 0 ? 0 : -1), { class: 'link' });
-  #earlier = button('‹', () => this.#walkTo(this.#at - 1), { 'aria-label': 'Previous decision' });
-  #later = button('›', () => this.#walkTo(this.#at + 1), { 'aria-label': 'Next decision' });
-  #decision = element('p', { role: 'status' });
-  #walk = element('div', { class: 'walk' }, [this.#earlier, this.#later, this.#decision]);
-  element = scroller('padded', 'Explanation of the step');
-  /** @type {{text: string, chunks: string[]}[]} */
-  #decisions = [];
-  #at = -1;
-  /** @type {State['snapshot']} */
-  #snapshot;
+  #desk;
+  #sentences = element('span', { class: 'sentences' });
+  #open = button('', () => this.#toggleWalk(), { class: 'link onward' });
+  #findings = button('', () => this.#desk.dispatch({ kind: 'open-panel', name: 'findings' }), {
+    class: 'link onward',
+  });
+  #earlier = button('‹', () => this.#walkBy(-1), { 'aria-label': 'Previous decision' });
+  #later = button('›', () => this.#walkBy(1), { 'aria-label': 'Next decision' });
+  #arrows = element('div', { class: 'chips' }, [this.#earlier, this.#later]);
+  #decision = element('span', { class: 'walk', role: 'status' });
+  element = element(
+    'div',
+    { class: 'story', role: 'group', tabindex: '0', 'aria-label': 'What just happened' },
+    [
+      element('p', {}, [this.#sentences, this.#decision, ' ', this.#open, ' ', this.#findings]),
+      this.#arrows,
+    ],
+  );
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
-    this.element.append(this.#sentences, this.#walk, this.#open);
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
   }
 
-  title = () => 'What just happened';
-
   /** @param {State} state */
-  update(state) {
-    const { snapshot } = state;
+  draw(state) {
+    const { snapshot, decision, moment, activity } = state;
+    this.element.hidden = state.isEditing || !state.settings.panels.has('explanation');
+    const isBad = snapshot?.findings.length || snapshot?.status.cause;
     setText(this.#sentences, describeStep(state));
     this.#sentences.classList.toggle(
       'error',
-      Boolean(snapshot?.findings.length || snapshot?.status.cause) ||
-        snapshot?.status.state === 'killed',
+      Boolean(isBad) || snapshot?.status.state === 'killed',
     );
-    if (snapshot !== this.#snapshot) {
-      this.#snapshot = snapshot;
-      this.#decisions = (snapshot?.events ?? []).flatMap((event) =>
-        event.kind === 'allocator' ? explainDecisions(event.call) : [],
-      );
-      this.#at = -1;
-    }
-    const count = this.#decisions.length;
-    const isWalking = this.#at >= 0;
-    this.#open.hidden = count === 0 || state.activity === 'running';
+    const [decisions, at] = [decisionsOf(state), valueAt(decision, moment) ?? -1];
+    const isWalking = at in decisions;
+    const isOfInterest = state.level === 'memory' || allocatorCalls(state).some(({ libc }) => !libc);
+    this.#open.hidden = decisions.length === 0 || activity !== 'idle' || !isOfInterest;
     this.#sentences.hidden = isWalking;
-    this.#walk.hidden = !isWalking;
-    setText(
-      this.#open,
-      isWalking ? 'Back to the summary' : "Walk through the allocator's decisions",
-    );
+    this.#arrows.hidden = !isWalking;
+    setText(this.#open, isWalking ? 'Back to the summary' : invitationOf(state));
     setText(
       this.#decision,
-      isWalking ? `${this.#at + 1} of ${count}. ${this.#decisions[this.#at].text}` : '',
+      isWalking ? `${at + 1} of ${decisions.length}. ${decisions[at].text}` : '',
     );
-    enable(this.#earlier, this.#at > 0);
-    enable(this.#later, this.#at < count - 1);
+    enable(this.#earlier, at > 0);
+    enable(this.#later, at < decisions.length - 1);
+    const count = findingCount(state);
+    this.#findings.hidden =
+      count === 0 || !isAvailable(state, 'findings') || isOffered(state, 'findings');
+    setText(this.#findings, counted(count, 'finding'));
   }
 
-  /** @param {number} index -1 closes the walk */
-  #walkTo(index) {
-    const isOpening = this.#at < 0;
-    this.#at = index;
-    this.#runner.update({ markedChunks: this.#decisions[index]?.chunks ?? [] });
-    if (isOpening) this.#later.focus({ preventScroll: true });
+  #at() {
+    const { decision, moment } = this.#desk.state;
+    return valueAt(decision, moment);
+  }
+
+  #toggleWalk() {
+    const isOpening = this.#at() === undefined;
+    this.#desk.dispatch({ kind: 'decision', index: isOpening ? 0 : undefined });
+    // Only Machine draws the bins and chunks that the decisions speak of.
+    if (isOpening && this.#desk.state.level !== 'memory')
+      this.#desk.dispatch({ kind: 'mode', mode: 'memory' });
+  }
+
+  /** @param {number} offset */
+  #walkBy(offset) {
+    const index = (this.#at() ?? 0) + offset;
+    if (index in decisionsOf(this.#desk.state)) this.#desk.dispatch({ kind: 'decision', index });
   }
 }

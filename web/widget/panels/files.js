@@ -1,5 +1,5 @@
 // The files that the program has written, as they are at this step.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { PROGRAM_FOLDER } from '../../runtime/program.js';
@@ -12,7 +12,7 @@ const SHOWN_BINARY_BYTES = 1024;
 
 export class FilesPanel {
   name = 'files';
-  #runner;
+  #desk;
   #names = select('File', [], () => this.#draw());
   #bar = element('div', { class: 'bar' }, [this.#names, button('Save', () => this.#save())]);
   #contents = scroller('padded terminal', 'Contents of the file');
@@ -22,16 +22,15 @@ export class FilesPanel {
   /** @type {Uint8Array} */
   #bytes = new Uint8Array();
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
   }
 
-  /** @param {State} state */
-  title = ({ snapshot }) => (snapshot?.architecture === 'jvm' ? undefined : 'Files');
+  title = () => 'Files';
 
   /** @param {State} state */
-  update({ snapshot, activity }) {
+  draw({ snapshot, activity }) {
     if (snapshot === this.#snapshot || activity === 'running') return;
     this.#snapshot = snapshot;
     this.#draw();
@@ -39,7 +38,7 @@ export class FilesPanel {
 
   async #draw() {
     const snapshot = this.#snapshot;
-    const found = await this.#runner.inspect(async (session) => {
+    const found = await this.#desk.inspect(async (session) => {
       const written = (await session.request('list-files', { path: '/' })).files.filter(
         (file) => file.written,
       );

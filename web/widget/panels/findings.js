@@ -1,11 +1,12 @@
 // The memory errors so far, and the leak check.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 /** @import { LeakReport } from '../../types/heap.js' */
 /** @import { Finding, Site } from '../../types/snapshot.js' */
 
 import { button, scroller } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { counted } from '../../ui/wording.js';
+import { findingCount, lostRecords } from '../store/offers.js';
 
 const LEAK_CLASSES = /** @type {const} */ ([
   ['definitely', 'definitely lost'],
@@ -21,45 +22,34 @@ const WHY_LOST = {
 };
 const MOST_LISTED = 100;
 
-/**
- * A program that is under way may well hold a block by a pointer into its middle. So "possibly lost" counts
- * only once it has exited, or when the reader asks.
- * @param {State} state
- */
-function lostRecords({ snapshot, view }) {
-  const isStrict = view.leaks || snapshot?.status.state === 'exited';
-  return (snapshot?.leaks?.records ?? []).filter(
-    ({ kind }) => kind !== 'reachable' && (kind !== 'possibly' || isStrict),
-  );
-}
-
 export class FindingsPanel {
   name = 'findings';
-  #runner;
+  #desk;
   #list = element('div');
   #leakButton = button(
     'Leak Check',
-    () => this.#runner.setView({ leaks: this.#runner.state.view.leaks ? undefined : true }),
+    () =>
+      this.#desk.dispatch({
+        kind: 'view',
+        view: { leaks: this.#desk.state.opened.leaks ? undefined : true },
+      }),
     { class: 'leak-check' },
   );
   #leaks = element('div');
   element = scroller('padded findings', 'Memory errors and leaks');
   #drawn = '';
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
     this.element.append(this.#leakButton, this.#leaks, this.#list);
   }
 
   /** @param {State} state */
-  title = (state) =>
-    state.snapshot?.architecture === 'jvm'
-      ? undefined
-      : `Findings (${state.findings.length + lostRecords(state).length})`;
+  title = (state) => `Findings (${findingCount(state)})`;
 
   /** @param {State} state */
-  update(state) {
+  draw(state) {
     const { findings, view, program, snapshot } = state;
     this.#leakButton.setAttribute('aria-pressed', String(Boolean(view.leaks)));
     const isUnchecked = snapshot?.leaks?.unchecked;
@@ -131,7 +121,7 @@ export class FindingsPanel {
   /** @param {string} verb @param {Omit<Site, 'function'> | undefined} site */
   #link(verb, site) {
     if (!site) return [];
-    const go = () => this.#runner.move({ action: 'seek', step: site.step });
+    const go = () => this.#desk.move({ action: 'seek', step: site.step });
     return [
       button(`${verb} at ${site.file}:${site.line}`, go, {
         class: 'link',

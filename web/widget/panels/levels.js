@@ -1,38 +1,50 @@
-// The choice of level, and of the two views that stand beside the levels.
+// The choice of level: a button for each, or a list where there is no room for those.
 /** @import { Mode } from '../../types/scene.js' */
-
-import { button } from '../../ui/controls.js';
+/** @import { State } from '../store/store.js' */
+import { button, select, setChoices } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 
 /** @type {Record<Mode, [label: string, hint: string]>} */
-const MODES = {
+export const MODES = {
   boxes: ['Values', 'Names, values and arrows'],
   addresses: ['Addresses', 'Frames and blocks where they lie, with their sizes'],
   memory: ['Machine', 'Every word of memory'],
   map: ['Map', 'The whole address space'],
   tables: ['Tables', 'The level last chosen, as text'],
 };
+/** @type {Mode[]} */
+const LEVELS = ['boxes', 'addresses', 'memory'];
 
 export class LevelControl {
   #buttons;
+  #list;
 
-  /** @param {(mode: Mode) => void} onChoice */
-  constructor(onChoice) {
-    this.#buttons = Object.entries(MODES).map(([value, [label, title]]) =>
-      button(label, () => onChoice(/** @type {Mode} */ (value)), { value, title }),
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    const choose = (/** @type {Mode} */ mode) => desk.dispatch({ kind: 'mode', mode });
+    this.#buttons = LEVELS.map((value) =>
+      button(MODES[value][0], () => choose(value), { value, title: MODES[value][1] }),
     );
-    this.element = element(
-      'div',
-      { class: 'levels', role: 'group', 'aria-label': 'View' },
-      this.#buttons,
-    );
+    this.#list = select('Level', [], choose);
+    this.element = element('div', { class: 'levels', role: 'group', 'aria-label': 'View' }, [
+      ...this.#buttons,
+      this.#list,
+    ]);
   }
 
-  /** @param {{mode: Mode, hasMap: boolean}} chosen */
-  update({ mode, hasMap }) {
+  /** @param {State} state */
+  draw({ shownMode, isTight, isEditing, settings }) {
+    this.element.hidden = isEditing || !settings.panels.has('memory');
     for (const each of this.#buttons) {
-      each.setAttribute('aria-pressed', String(each.value === mode));
-      each.hidden = each.value === 'map' && !hasMap;
+      each.setAttribute('aria-pressed', String(each.value === shownMode));
+      each.hidden = isTight;
     }
+    const modes = [...new Set([...LEVELS, shownMode])];
+    setChoices(
+      this.#list,
+      modes.map((mode) => [mode, MODES[mode][0]]),
+    );
+    this.#list.value = shownMode;
+    this.#list.hidden = !isTight;
   }
 }

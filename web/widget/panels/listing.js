@@ -1,5 +1,5 @@
 // One source file, with a gutter for breakpoints.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { toText } from '../../runtime/bytes.js';
 import { isText } from '../../runtime/program.js';
@@ -36,9 +36,13 @@ export class Listing {
   #snapshot;
   /** @type {State['written']} */
   #written = [];
+  /** @type {number[]} */
+  #inView = [];
 
   /** @param {(line: number) => void} onGutter */
   constructor(onGutter) {
+    // Lines wrap anew, and a lower pane may no longer hold the current one.
+    new ResizeObserver(() => this.#reveal()).observe(this.element);
     this.element.addEventListener('click', ({ target }) => {
       if (target instanceof HTMLButtonElement) onGutter(Number(target.value));
     });
@@ -70,14 +74,20 @@ export class Listing {
     const [main, other] = written.length > 0 ? [ran[0], current[0]] : [current[0], ran[0]];
     const hasMoved = snapshot?.instructions !== this.#snapshot?.instructions;
     if ((main ?? other) && (isNew || hasMoved || (written !== this.#written && written.length > 0)))
-      this.goTo(main ?? other, other);
+      this.#goTo(main ?? other, other);
     this.#written = written;
     this.#snapshot = snapshot;
   }
 
   /** @param {number} line @param {number} [other] a line to show too, if there is room for both */
-  goTo(line, other = line) {
-    if (this.#moveTabStop(line)) reveal(this.element, this.#rows[line - 1], this.#rows[other - 1]);
+  #goTo(line, other = line) {
+    this.#inView = this.#moveTabStop(line) ? [line, other] : [];
+    this.#reveal();
+  }
+
+  #reveal() {
+    const [row, other] = this.#inView.map((line) => this.#rows[line - 1]);
+    if (row) reveal(this.element, row, other);
   }
 
   /** @param {import('../../types/program.js').ProgramFile} file @param {State['diagnostics']} diagnostics */
@@ -154,8 +164,8 @@ function buildRow(tokens, index) {
   const parts = tokens.map(({ text, kind }) =>
     kind ? element('span', { class: kind }, [text]) : text,
   );
-  return element('div', { class: 'line' }, [
-    element('button', attributes, [line]),
-    element('code', {}, parts),
-  ]);
+  const code = element('code', {}, parts);
+  const [indent] = /^\s*/.exec(code.textContent ?? '') ?? [''];
+  code.style.setProperty('--indent', String(indent.replaceAll('\t', '    ').length));
+  return element('div', { class: 'line' }, [element('button', attributes, [line]), code]);
 }

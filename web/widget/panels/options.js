@@ -1,5 +1,5 @@
 // A row for what shapes the run: switches that restart it, the thread to step, and watchpoints.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 /** @import { Program } from '../../types/program.js' */
 
 import { languageOf } from '../../runtime/languages/index.js';
@@ -101,15 +101,15 @@ const SWITCHES = [
 ];
 
 export class OptionsBar {
-  #bench;
+  #desk;
   #switches = SWITCHES.map((entry) => {
     const list = select(entry.label, entry.choices, (value) =>
-      this.#bench.switchTo(entry.write(this.#bench.runner.state.program, value)),
+      this.#desk.switchTo(entry.write(this.#desk.state.program, value)),
     );
     return { entry, list, label: element('label', {}, [entry.label, list]) };
   });
   #threads = element('span', { class: 'chips', role: 'group', 'aria-label': 'Thread to step' });
-  #forget = button('', () => this.#bench.restart(), {
+  #forget = button('', () => this.#desk.restart(), {
     class: 'link',
     title: 'Restart, and let the scheduler choose every thread',
   });
@@ -124,64 +124,58 @@ export class OptionsBar {
   #drawnWatched;
   #drawnThreads = '';
 
-  /** @param {import('../workbench.js').Workbench} bench */
-  constructor(bench) {
-    this.#bench = bench;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
   }
 
   /** @param {State} state */
-  update({ program, snapshot, watched, choices }) {
+  draw({ program, snapshot, watched, choices, showsOptions, isEditing, can }) {
     for (const { entry, list, label } of this.#switches) {
-      label.hidden = !this.#bench.showsOptions || !entry.appliesTo(program);
+      label.hidden = !showsOptions || !entry.appliesTo(program);
       if (label.hidden) continue;
       const value = entry.read(program);
       const isListed = entry.choices.some(([choice]) => choice === value);
       setChoices(list, isListed ? entry.choices : [...entry.choices, [value, value]]);
       list.value = value;
     }
-    this.#updateThreads(snapshot);
+    this.#updateThreads(snapshot, can.anyThread);
     this.#forget.hidden = choices.length === 0;
     setText(this.#forget, `Forget my ${counted(choices.length, 'choice')} of thread`);
     this.#updateWatched(watched);
     this.element.hidden =
-      this.#bench.isEditing || [...this.element.children].every((part) => part.matches('[hidden]'));
+      isEditing || [...this.element.children].every((part) => part.matches('[hidden]'));
   }
 
-  /** @param {State['snapshot']} snapshot */
-  #updateThreads(snapshot) {
+  /** @param {State['snapshot']} snapshot @param {boolean} offersAny */
+  #updateThreads(snapshot, offersAny) {
     const threads = threadsOf(snapshot);
     this.#threads.hidden = threads.length < 2;
     const drawn = JSON.stringify(threads);
     if (drawn !== this.#drawnThreads) {
       this.#drawnThreads = drawn;
       const buttons = threads.map(({ thread, name }) =>
-        button(name, () => this.#choose(thread), {
+        button(name, () => this.#desk.chooseThread(thread), {
           value: String(thread),
         }),
       );
-      const hadFocus = this.#threads.matches(':focus-within');
-      if (snapshot?.architecture !== 'jvm')
-        buttons.push(button('any', () => this.#choose(0), { title: 'Let the scheduler choose' }));
+      if (offersAny)
+        buttons.push(
+          button('any', () => this.#desk.chooseThread(0), { title: 'Let the scheduler choose' }),
+        );
       this.#threads.replaceChildren('Next to step:', ...buttons);
-      if (hadFocus) this.#bench.focus();
     }
     for (const chip of this.#threads.querySelectorAll('button'))
       chip.setAttribute('aria-pressed', String(Number(chip.value) === snapshot?.thread));
-  }
-
-  /** @param {number} thread */
-  #choose(thread) {
-    return this.#bench.attempt(() => this.#bench.runner.chooseThread(thread));
   }
 
   /** @param {State['watched']} watched */
   #updateWatched(watched) {
     if (watched === this.#drawnWatched) return;
     this.#drawnWatched = watched;
-    if (this.#watched.matches(':focus-within')) this.#bench.focus();
     this.#watched.hidden = watched.length === 0;
     const chips = watched.map((watch) => {
-      const stop = () => this.#bench.setWatched(watched.filter((other) => other !== watch));
+      const stop = () => this.#desk.setWatched(watched.filter((other) => other !== watch));
       const note = watch.address ? '' : watch.path ? ' (not there yet)' : ' (gone)';
       return button(`${watch.name}${note} ×`, stop, {
         'aria-label': `Stop watching ${watch.name}`,

@@ -1,89 +1,67 @@
-// The stage with its level control, and the reader's choices of level, folds and selection.
-/** @import { Action, Level, Mode, Showing } from '../../types/scene.js' */
-/** @import { State } from '../store/run.js' */
+// The stage, and what it is told to show.
+/** @import { Action, Picture } from '../../types/scene.js' */
+/** @import { State } from '../store/store.js' */
+/** @import { Desk } from './desk.js' */
+import { computed } from '@preact/signals-core';
 import { sourceReader } from '../../runtime/sources.js';
 import { Stage } from '../../stage/index.js';
 import { element } from '../../ui/dom.js';
 import { isLive, rangesOf } from '../run/watches.js';
-import { LevelControl } from './levels.js';
+import { decisionsOf } from '../store/telling.js';
+import { valueAt } from '../store/view.js';
 
-/** @param {Mode} mode @returns {mode is Level} */
-const isLevel = (mode) => mode !== 'map' && mode !== 'tables';
+/** @param {State} state @returns {Picture | undefined} */
+function pictureOf(state) {
+  const { snapshot, previous, view, watched, program, decision, pointedOut, moment } = state;
+  if (!snapshot) return undefined;
+  const index = valueAt(decision, moment);
+  return {
+    snapshot,
+    previous,
+    view,
+    markedChunks: index === undefined ? [] : decisionsOf(state)[index]?.chunks,
+    pointedOut: valueAt(pointedOut, moment),
+    watched: rangesOf(watched.filter((watch) => isLive(snapshot, watch))),
+    sourceOf: sourceReader(program),
+  };
+}
 
 export class PicturePanel {
-  /** @type {Showing} */
-  showing = { mode: 'memory', level: 'memory', folds: new Set(), theme: 'light' };
   #host = element('div', { class: 'stage' });
-  #levels = new LevelControl((mode) => this.#choose(mode));
-  element = element('div', { class: 'picture', hidden: '' }, [this.#levels.element, this.#host]);
-  #hasChosen = false;
-  #runner;
-  #onAction;
+  #hint = element('p', { class: 'hint' }, [
+    'The stack and the heap appear here once the program starts.',
+  ]);
+  element = element('div', { class: 'memory' }, [this.#host, this.#hint]);
+  #desk;
+  #picture;
 
-  /**
-   * @param {import('../run/runner.js').Runner} runner
-   * @param {import('../network/downloads.js').Downloads} downloads
-   * @param {(action: Action) => void} onAction for those that concern the run
-   */
-  constructor(runner, downloads, onAction) {
-    this.#runner = runner;
-    this.#onAction = onAction;
-    this.stage = new Stage(this.#host, {
-      onAction: (action) => this.#act(action),
-      loadScript: (name) => downloads.script(name),
-    });
+  /** @param {Desk} desk @param {(name: string) => Promise<any>} loadScript */
+  constructor(desk, loadScript) {
+    this.#desk = desk;
+    this.#picture = computed(() => pictureOf(desk.state));
+    this.stage = new Stage(this.#host, { onAction: (action) => this.#act(action), loadScript });
   }
 
-  /** Opens a view, unless the reader has chosen one. @param {Mode} mode @param {Level} [level] that of tables */
-  suggest(mode, level = this.showing.level) {
-    if (!this.#hasChosen) this.change({ mode, level: isLevel(mode) ? mode : level });
-  }
-
-  /** @param {Partial<Showing>} changes */
-  change(changes) {
-    const wanted = { ...this.showing, ...changes };
-    const { picture, level } = wanted;
-    const hasMap = picture?.snapshot.architecture !== 'jvm';
-    const mode = wanted.mode === 'map' && !hasMap ? level : wanted.mode;
-    this.showing = { ...wanted, mode };
-    this.#levels.update({ mode, hasMap });
-    this.stage.show(this.showing);
-    if (level !== this.#runner.state.level) this.#runner.update({ level });
-    if (mode === 'map' && picture && !picture.view?.mappings && !picture.snapshot.mappings)
-      this.#runner.setView({ mappings: true });
-  }
-
-  /** @param {State} state @param {State} before */
-  update({ snapshot, previous, view, markedChunks, watched, program }, before) {
-    if (
-      snapshot === before.snapshot &&
-      markedChunks === before.markedChunks &&
-      watched === before.watched
-    )
-      return;
-    if (!snapshot) {
-      this.change({ picture: undefined, folds: new Set(), selection: undefined });
-      return;
-    }
-    const ranges = rangesOf(watched.filter((watch) => isLive(snapshot, watch)));
-    const sourceOf = sourceReader(program);
-    this.change({ picture: { snapshot, previous, view, markedChunks, watched: ranges, sourceOf } });
-  }
-
-  /** @param {Mode} mode */
-  #choose(mode) {
-    this.#hasChosen = true;
-    this.change(isLevel(mode) ? { mode, level: mode } : { mode });
+  /** @param {State} state */
+  draw({ shownMode: mode, level, folds, selection, theme }) {
+    const picture = this.#picture.value;
+    this.#host.hidden = !picture;
+    this.#hint.hidden = Boolean(picture);
+    this.stage.show({ picture, mode, level, folds, selection, theme });
+    this.stage.drawNow();
   }
 
   /** @param {Action} action */
   #act(action) {
-    if (action.kind === 'select') this.change({ selection: action.key });
-    else if (action.kind === 'toggle') {
-      const folds = new Set(this.showing.folds);
-      if (!folds.delete(action.key)) folds.add(action.key);
-      this.change({ folds });
-      if (action.view) this.#runner.setView(action.view);
-    } else this.#onAction(action);
+    const desk = this.#desk;
+    if (action.kind === 'seek') desk.move({ action: 'seek', step: action.step });
+    else if (action.kind === 'select' || action.kind === 'toggle' || action.kind === 'view')
+      desk.dispatch(action);
+    else {
+      const { kind, ...range } = action;
+      if (kind === 'watch') desk.toggleWatch(range);
+      else if (kind === 'last-write') desk.goToLastWrite(range);
+      else desk.dispatch({ kind: 'bytes', range }, { kind: 'open-panel', name: 'bytes' });
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { scroller } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
@@ -7,11 +7,10 @@ export class RegistersPanel {
   name = 'registers';
   element = scroller('padded', 'Register values');
 
-  /** @param {State} state */
-  title = ({ snapshot }) => (snapshot?.architecture === 'jvm' ? undefined : 'Registers');
+  title = () => 'Registers';
 
   /** @param {State} state */
-  update({ snapshot, previous }) {
+  draw({ snapshot, previous }) {
     const entries = Object.entries(snapshot?.registers ?? {}).map(([name, value]) => {
       const isChanged = previous && previous.registers[name] !== value;
       const shown = element(isChanged ? 'mark' : 'span', {}, [value]);

@@ -1,16 +1,16 @@
 // The program's files, following the one that is running.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
+/** @import { Desk } from './desk.js' */
 
 import { isSameFile } from '../../runtime/sources.js';
 import { button } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { actorOf } from '../store/telling.js';
+import { shownFileOf } from '../store/telling.js';
 import { Listing } from './listing.js';
 
 export class SourcePanel {
   name = 'source';
-  #runner;
-  #setBreakpoints;
+  #desk;
   #listing = new Listing((line) => this.#toggleBreakpoint(line));
   #names = element('div', { class: 'file-tabs', role: 'group', 'aria-label': 'Files' });
   #missing = element('p', { class: 'empty' });
@@ -19,69 +19,50 @@ export class SourcePanel {
     this.#listing.element,
     this.#missing,
   ]);
-  #shown = '';
-  /** @type {string | undefined} */
-  #followed;
   /** @type {State['program']['files'] | undefined} */
   #files;
 
-  /** @param {import('../run/runner.js').Runner} runner @param {(lines: State['breakpoints']) => unknown} setBreakpoints */
-  constructor(runner, setBreakpoints) {
-    this.#runner = runner;
-    this.#setBreakpoints = setBreakpoints;
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
   }
 
   title = () => 'Source';
 
-  get shownFile() {
-    return this.#shown;
-  }
-
-  /** @param {string} name */
-  showFile(name) {
-    this.#shown = name;
-    this.update(this.#runner.state);
-  }
-
   /** @param {State} state */
-  update(state) {
+  draw(state) {
     const { snapshot, program } = state;
-    if (snapshot?.location.file && snapshot.instructions !== this.#followed)
-      this.#shown = (state.written.length > 0 && actorOf(state)?.file) || snapshot.location.file;
-    this.#followed = snapshot?.instructions;
-    const file =
-      program.files.find(({ name }) => name === this.#shown) ??
-      program.files.find(({ name }) => isSameFile(name, this.#shown)) ??
-      (snapshot?.location.file ? undefined : program.files[0]);
-    this.#shown = file?.name ?? this.#shown;
-    this.#updateNames(program.files);
+    const file = shownFileOf(state);
+    this.#drawNames(program.files, file?.name);
     this.#listing.element.hidden = !file;
     this.#missing.hidden = Boolean(file) || !snapshot;
     if (file) this.#listing.show(file, state);
     else if (snapshot) this.#missing.textContent = whyMissing(snapshot.location);
   }
 
-  /** @param {State['program']['files']} files */
-  #updateNames(files) {
+  /** @param {State['program']['files']} files @param {string | undefined} shown */
+  #drawNames(files, shown) {
     if (files !== this.#files) {
       this.#files = files;
       this.#names.replaceChildren(
-        ...files.map(({ name }) => button(name, () => this.showFile(name))),
+        ...files.map(({ name }) => button(name, () => this.#desk.dispatch({ kind: 'file', name }))),
       );
       this.#names.hidden = files.length < 2;
     }
     for (const tab of this.#names.children)
-      tab.setAttribute('aria-pressed', String(tab.textContent === this.#shown));
+      tab.setAttribute('aria-pressed', String(tab.textContent === shown));
   }
 
   /** @param {number} line */
   #toggleBreakpoint(line) {
-    const { breakpoints } = this.#runner.state;
+    const { state } = this.#desk;
+    const { breakpoints } = state;
+    const file = shownFileOf(state)?.name ?? '';
     const others = breakpoints.filter(
-      (point) => point.line !== line || !isSameFile(point.file, this.#shown),
+      (point) => point.line !== line || !isSameFile(point.file, file),
     );
-    this.#setBreakpoints(
-      others.length < breakpoints.length ? others : [...others, { file: this.#shown, line }],
+    this.#desk.setBreakpoints(
+      others.length < breakpoints.length ? others : [...others, { file, line }],
     );
   }
 }

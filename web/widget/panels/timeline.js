@@ -1,5 +1,5 @@
 // A slider over the steps run so far, marked with mallocs, frees, collections and findings.
-/** @import { State } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
 
 import { setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
@@ -25,15 +25,19 @@ export class Timeline {
     return { kind, stroke, path };
   });
   #track = element('div', { class: 'track' }, [this.#marks, this.#slider]);
-  #label = element('span', { class: 'step-count' });
+  #count = element('span');
+  #label = element('span', { class: 'step-count' }, [
+    element('span', { class: 'unseen' }, ['step ']),
+    this.#count,
+  ]);
   element = element('div', { class: 'timeline' }, [this.#track, this.#label]);
-  #runner;
+  #desk;
   /** @type {number | undefined} Where the reader has dragged to, while a seek is under way. */
   #wanted;
 
-  /** @param {import('../run/runner.js').Runner} runner */
-  constructor(runner) {
-    this.#runner = runner;
+  /** @param {import('./desk.js').Desk} desk */
+  constructor(desk) {
+    this.#desk = desk;
     this.#marks.setAttribute('viewBox', '0 0 1000 28');
     this.#marks.setAttribute('preserveAspectRatio', 'none');
     this.#marks.ariaHidden = 'true';
@@ -41,16 +45,18 @@ export class Timeline {
   }
 
   /** @param {State} state */
-  update({ snapshot, timeline }) {
+  draw({ snapshot, timeline, isEditing }) {
     const step = this.#wanted ?? snapshot?.step ?? 0;
     const steps = Math.max(timeline.steps, step);
-    const label = `step ${grouped(step)} of ${grouped(steps)}${timeline.complete ? '' : '+'}`;
+    const label = `${grouped(step)} of ${grouped(steps)}${timeline.complete ? '' : '+'}`;
+    this.element.hidden = isEditing;
     this.#slider.disabled = !snapshot;
     this.#slider.max = String(steps);
     this.#slider.value = String(step);
-    this.#slider.setAttribute('aria-valuetext', label);
+    this.#slider.setAttribute('aria-valuetext', `step ${label}`);
     this.#track.style.setProperty('--done', String(step / (steps || 1)));
-    setText(this.#label, snapshot ? label : '');
+    setText(this.#count, label);
+    this.#label.hidden = !snapshot;
     for (const { kind, stroke, path } of this.#paths) {
       const outline = timeline.marks
         .filter((mark) => mark.kind === kind)
@@ -68,14 +74,14 @@ export class Timeline {
   async #scrub(step) {
     const isSeeking = this.#wanted !== undefined;
     this.#wanted = step;
-    this.update(this.#runner.state);
+    this.draw(this.#desk.state);
     if (isSeeking) return;
-    if (this.#runner.state.activity === 'running') this.#runner.stop();
+    if (this.#desk.state.activity === 'running') this.#desk.stop();
     for (let reached = -1; reached !== this.#wanted; ) {
       reached = this.#wanted;
-      await this.#runner.move({ action: 'seek', step: reached });
+      await this.#desk.move({ action: 'seek', step: reached });
     }
     this.#wanted = undefined;
-    this.update(this.#runner.state);
+    this.draw(this.#desk.state);
   }
 }

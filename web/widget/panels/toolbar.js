@@ -1,73 +1,80 @@
-/** @import { State } from '../store/run.js' */
-/** @import { Command } from '../commands.js' */
-
-import { button, enable, select, setChoices, setText } from '../../ui/controls.js';
+// The few controls that always show. The rest are in the menu.
+/** @import { State } from '../store/store.js' */
+/** @import { Commands } from './command-buttons.js' */
+/** @import { Desk } from './desk.js' */
+import { button } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
-import { COMMANDS, keyName } from '../commands.js';
+import { CommandButtons } from './command-buttons.js';
+import { drawerOf } from './desk.js';
+import { LevelControl } from './levels.js';
+import { openMenu } from './menu.js';
+import { SpeedControl } from './speed.js';
 import { Timeline } from './timeline.js';
 
-const { restart, back, step, over, out, run, stop, compile, compileAndRun, edit, share } = COMMANDS;
-const MENU = /** @type {const} */ ([
-  'runBack',
-  'finish',
-  'options',
-  'open',
-  'recent',
-  'revert',
-  'embed',
-  'svg',
-  'png',
-  'fullScreen',
-  'help',
-]);
-
 export class Toolbar {
-  #bench;
-  #timeline;
-  /** @type {Map<HTMLButtonElement, () => Command>} */
-  #buttons = new Map();
-  #unit = select('Unit of a step', [], (unit) => this.#bench.setUnit(unit));
-  #primary = this.#button(() => (this.#bench.isEditing ? compile : step), 'primary');
-  #runOrStop = this.#button(() => this.#runCommand(), 'run');
-  #before = [restart, back].map((command) => this.#button(() => command));
-  #after = [over, out].map((command) => this.#button(() => command));
-  #edit = this.#button(() => edit, 'link');
-  #menu = element(
-    'div',
-    { class: 'menu' },
-    MENU.map((name) => this.#button(() => COMMANDS[name])),
-  );
-  #more = button('More', () => this.#showMenu(this.#menu.hidden), { class: 'link more' });
+  #buttons;
+  #primary;
+  #parts;
 
-  /** @param {import('../workbench.js').Workbench} bench */
-  constructor(bench) {
-    this.#bench = bench;
-    this.#timeline = new Timeline(bench.runner);
-    const menuHolder = element('div', { class: 'menu-holder' }, [this.#more, this.#menu]);
+  /** @param {Desk} desk @param {Commands} commands */
+  constructor(desk, commands) {
+    const { back, step, over, out, run, stop, play, pause, compile, compileAndRun, edit } =
+      commands;
+    const buttons = new CommandButtons();
+    const isRoomy = (/** @type {State} */ state) => !state.isEditing && state.layout !== 'narrow';
+    const showsCalls = (/** @type {State} */ state) =>
+      isRoomy(state) && state.stepsOverCalls && !state.isTight;
+    /** On a phone, the one button also pauses. @param {State} state */
+    const runCommand = (state) => {
+      if (state.isPlaying && !isRoomy(state)) return pause;
+      if (state.activity !== 'idle') return stop;
+      return state.isEditing ? compileAndRun : run;
+    };
+    this.#buttons = buttons;
+    this.#primary = buttons.add(({ isEditing }) => (isEditing ? compile : step), 'primary');
+    const moves = [
+      buttons.add(({ isEditing }) => !isEditing && back, 'back'),
+      this.#primary,
+      buttons.add((state) => showsCalls(state) && over),
+      buttons.add((state) => showsCalls(state) && out),
+      buttons.add(runCommand, 'run'),
+      buttons.add((state) => isRoomy(state) && (state.isPlaying ? pause : play), 'play'),
+    ];
+    // Run turns into Stop under the pointer, so the second half of a double click must do nothing.
+    moves[4].addEventListener(
+      'click',
+      (event) => event.detail > 1 && event.stopImmediatePropagation(),
+      {
+        capture: true,
+      },
+    );
+    const more = button('', () => openMenu(more, desk, commands), {
+      class: 'link more',
+      'aria-label': 'More',
+      'aria-haspopup': 'dialog',
+    });
+    more.append(element('span', {}, ['More']));
+    const parts = [
+      new SpeedControl(desk, (state) => state.isPlaying && isRoomy(state)),
+      new Timeline(desk),
+    ];
+    const slot = element('slot', { name: 'toolbar' });
+    slot.addEventListener('slotchange', () =>
+      slot.classList.toggle('is-filled', slot.assignedNodes().length > 0),
+    );
+    this.levels = new LevelControl(desk);
+    this.#parts = [...parts, this.levels].map((part) => drawerOf(part, desk.state));
+    this.levelsPlace = element('div', { class: 'levels-place' });
     this.element = element('div', { class: 'toolbar', role: 'group', 'aria-label': 'Controls' }, [
-      element('slot', { name: 'toolbar' }),
-      element('div', { class: 'moves' }, [
-        ...this.#before,
-        this.#primary,
-        ...this.#after,
-        this.#runOrStop,
-      ]),
-      this.#unit,
-      this.#timeline.element,
+      slot,
+      element('div', { class: 'moves' }, moves),
+      ...parts.map((part) => part.element),
+      this.levelsPlace,
       element('div', { class: 'actions' }, [
-        this.#edit,
-        this.#button(() => share, 'link'),
-        menuHolder,
+        buttons.add((state) => isRoomy(state) && edit.isEnabled(state) && edit, 'link'),
+        more,
       ]),
     ]);
-    this.#showMenu(false);
-    this.#menu.addEventListener('click', () => this.#closeMenu(), { capture: true });
-    // Safari gives a clicked button no focus, which would close the menu before the click.
-    this.#menu.addEventListener('mousedown', (event) => event.preventDefault());
-    menuHolder.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#closeMenu());
-    menuHolder.addEventListener('focusout', ({ relatedTarget }) => {
-      if (!menuHolder.contains(/** @type {Node} */ (relatedTarget))) this.#showMenu(false);
-    });
   }
 
   focus() {
@@ -75,47 +82,8 @@ export class Toolbar {
   }
 
   /** @param {State} state */
-  update(state) {
-    const bench = this.#bench;
-    for (const [control, current] of this.#buttons) {
-      const { label, help, keys, isEnabled } = current();
-      setText(control, label);
-      control.title = keys.length > 0 ? `${help} (${keyName(keys[0])})` : help;
-      enable(control, isEnabled(bench));
-    }
-    for (const part of [...this.#before, ...this.#after, this.#unit, this.#timeline.element])
-      part.hidden = bench.isEditing;
-    this.#edit.hidden = !edit.isEnabled(bench);
-    const smallest = state.snapshot?.architecture === 'jvm' ? 'by bytecode' : 'by instruction';
-    setChoices(this.#unit, [
-      ['line', 'by line'],
-      ['instruction', smallest],
-    ]);
-    this.#unit.value = bench.unit;
-    this.#timeline.update(state);
-  }
-
-  /** @returns {Command} */
-  #runCommand() {
-    if (stop.isEnabled(this.#bench)) return stop;
-    return this.#bench.isEditing ? compileAndRun : run;
-  }
-
-  /** @param {() => Command} current the command that the button stands for just now */
-  #button(current, className = '') {
-    const made = button('', () => current().act(this.#bench), { class: className });
-    this.#buttons.set(made, current);
-    return made;
-  }
-
-  #closeMenu() {
-    this.#more.focus();
-    this.#showMenu(false);
-  }
-
-  /** @param {boolean} isOpen */
-  #showMenu(isOpen) {
-    this.#menu.hidden = !isOpen;
-    this.#more.setAttribute('aria-expanded', String(isOpen));
+  draw(state) {
+    this.#buttons.draw(state);
+    for (const draw of this.#parts) draw();
   }
 }

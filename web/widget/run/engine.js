@@ -7,6 +7,9 @@ export class Engine {
   /** @type {{module: string, opening: Promise<{connection: WorkerConnection, session: Session}>} | undefined} */
   #current;
 
+  /** @type {Promise<unknown>} The last user may still be stopping. */
+  released = Promise.resolve();
+
   /** @param {import('../../types/packs.js').Assets} assets */
   constructor(assets) {
     this.assets = assets;
@@ -14,6 +17,7 @@ export class Engine {
 
   /** @param {string} module @returns {Promise<Session>} */
   async sessionFor(module) {
+    await this.released;
     if (this.#current?.module !== module) {
       this.close();
       this.#current = { module, opening: this.#open(module) };

@@ -1,6 +1,6 @@
 // Carries breakpoints and watchpoints over from a program to its next version.
 /** @import { Program, ProgramFile } from '../../types/program.js' */
-/** @import { Line, State } from '../store/run.js' */
+/** @import { Line, Run } from '../store/run.js' */
 import { diffArrays } from 'diff';
 import { toText } from '../../runtime/bytes.js';
 import { isSameFile } from '../../runtime/sources.js';
@@ -8,7 +8,7 @@ import { isSameFile } from '../../runtime/sources.js';
 // Texts further apart than this many lines have nothing in common, and comparing is quadratic.
 const MOST_CHANGED_LINES = 1000;
 
-/** @param {Pick<State, 'program' | 'breakpoints' | 'watched'>} state @param {Program} next */
+/** @param {Pick<Run, 'program' | 'breakpoints' | 'watched'>} state @param {Program} next */
 export function followEdits({ program, breakpoints, watched }, next) {
   const follow = lineFollower(program.files, next.files);
   return {

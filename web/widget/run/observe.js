@@ -8,7 +8,7 @@ const MOST_MARKS = 200;
 // Leaked blocks are marked at every step while scanning the heap takes no time to speak of.
 const SMALL_HEAP_BYTES = 256 * 1024;
 
-/** @param {import('../store/run.js').State['snapshot']} snapshot */
+/** @param {import('../store/run.js').Run['snapshot']} snapshot */
 function isSmall(snapshot) {
   const { chunks = [], omitted = [] } = snapshot?.heap ?? {};
   const used = chunks.reduce((bytes, { state, size }) => bytes + (state === 'top' ? 0 : size), 0);
@@ -17,7 +17,7 @@ function isSmall(snapshot) {
 
 /**
  * @param {import('../../runtime/session.js').Session} session
- * @param {import('../store/run.js').State} state what is shown now
+ * @param {import('../store/run.js').Run} state what is shown now, with the `view` to ask for
  * @param {boolean} hasFindings
  */
 export async function observe(session, state, hasFindings) {
@@ -35,5 +35,5 @@ export async function observe(session, state, hasFindings) {
     const from = Math.max(0, snapshot.outputLength - CONSOLE_BYTES);
     output = { from, ...(await session.output(from)) };
   }
-  return { snapshot, previous, timeline, findings, output };
+  return { snapshot, previous, view: state.view, timeline, findings, output };
 }

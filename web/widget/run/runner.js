@@ -2,17 +2,18 @@
 /** @import { Move } from '../../types/debug-commands.js' */
 /** @import { Program } from '../../types/program.js' */
 /** @import { Session } from '../../runtime/session.js' */
-/** @import { Line, State, ThreadChoice, Watch } from '../store/run.js' */
+/** @import { Line, Run, ThreadChoice, Watch } from '../store/run.js' */
 import { fromText } from '../../runtime/bytes.js';
 import { languageOf } from '../../runtime/languages/index.js';
 import { launch } from '../../runtime/launch.js';
 import { unlessAborted } from '../../runtime/session.js';
 import { ModuleCrash } from '../../runtime/wasm-connection.js';
-import { freshRun, initialState } from '../store/run.js';
+import { freshRun, initialRun } from '../store/run.js';
 import { followEdits } from './follow-edits.js';
 import { GccListing } from './gcc-listing.js';
 import { lookAhead, moveTo, repeatChoices } from './moves.js';
 import { observe } from './observe.js';
+import { withRedirection } from './redirection.js';
 import { lookForWatched, sendBreakpoints, sendWatchpoints, stopOf } from './stops.js';
 import { findWatched } from './watches.js';
 
@@ -29,17 +30,16 @@ const LONGEST_PAUSE_MILLISECONDS = 2000;
  * @property {number} [step] where to stop
  * @property {number} [past] instructions or bytecodes beyond that step
  * @property {ThreadChoice[]} [choices] from an earlier run
- * @property {State['view']} [view]
  * @property {(string | null)[]} [typed] answers to the program's reads, from an earlier run
  * @property {boolean} [isNextVersion] the last program with a line more or less, as the playground
  *   makes: the old picture stays until the new one is ready, and nothing is run ahead
  */
 
 export class Runner {
-  state = initialState();
+  state = initialRun();
   gccListing;
   #engine;
-  #onChange;
+  #store;
   /** @type {Session | undefined} Set while a program is loaded. */
   #session;
   #queue = Promise.resolve();
@@ -54,29 +54,30 @@ export class Runner {
   #wakeReader = () => {};
   #startInstructions = '';
 
-  /** @param {import('./engine.js').Engine} engine @param {() => void} onChange */
-  constructor(engine, onChange) {
+  /** @param {import('./engine.js').Engine} engine @param {import('../store/store.js').Store} store */
+  constructor(engine, store) {
     this.#engine = engine;
     this.gccListing = new GccListing(engine.assets);
-    this.#onChange = onChange;
-  }
-
-  get session() {
-    return this.#session;
+    this.#store = store;
   }
 
   get isBusy() {
     return this.#pending > 0;
   }
 
-  get isAtStart() {
-    return this.state.snapshot?.instructions === this.#startInstructions;
+  /** The element is finding its program. */
+  noteOpening() {
+    this.#update({ activity: 'loading' });
   }
 
-  /** @param {Partial<State>} changes */
-  update(changes) {
-    this.state = { ...this.state, ...changes };
-    if (!this.#isHeld) this.#onChange();
+  /** It could not. @param {Error} failure */
+  noteFailure(failure) {
+    this.#update({ activity: 'idle', failure });
+  }
+
+  /** Takes up a program without starting it, or the missing sources of this one. @param {Partial<Pick<Run, 'program' | 'breakpoints' | 'watched'>>} next */
+  adopt(next) {
+    this.#update({ ...next, ...(!this.isBusy && { activity: 'idle' }) });
   }
 
   /** Compiles if need be, and runs to main. @param {Program} program @param {LoadOptions} [options] */
@@ -88,21 +89,16 @@ export class Runner {
     });
   }
 
-  /** Ends the run, and turns to another program without starting it. @param {Pick<State, 'program' | 'breakpoints' | 'watched'>} next */
+  /** Ends the run, and turns to another program without starting it. @param {Pick<Run, 'program' | 'breakpoints' | 'watched'>} next */
   unload(next) {
     this.stop();
     return this.#enqueue(async () => {
       this.#session = undefined;
-      this.update({ ...initialState(), level: this.state.level, ...next });
+      this.#update({ ...initialRun(), ...next });
     });
   }
 
-  /** @param {import('../store/run.js').NamedRange} range */
-  goToLastWrite({ name, address, size }) {
-    return this.move({ action: 'last-write', address, size }, [{ name, address, size }]);
-  }
-
-  /** @param {Move} move @param {State['written']} [sought] the values whose write it ends at */
+  /** @param {Move} move @param {Run['written']} [sought] the values whose write it ends at */
   move(move, sought = []) {
     // Going elsewhere is the one way out of a read that the reader does not want to answer.
     if (this.state.activity === 'waiting' && this.#unread.length === 0) this.stop();
@@ -152,7 +148,7 @@ export class Runner {
 
   /** @param {Line[]} lines */
   async setBreakpoints(lines) {
-    this.update({ breakpoints: lines });
+    this.#update({ breakpoints: lines });
     await this.inspect((session) => this.#sendBreakpoints(session));
   }
 
@@ -160,22 +156,13 @@ export class Runner {
   async setWatched(watched) {
     await this.inspect(async (session) => {
       await sendWatchpoints(session, watched);
-      this.update({ watched });
+      this.#update({ watched });
     });
   }
 
-  /** @param {State['view']} changes */
-  async setView(changes) {
-    const { view } = this.state;
-    this.state = {
-      ...this.state,
-      view: { ...view, ...changes, open: { ...view.open, ...changes.open } },
-    };
-    await this.refresh();
-  }
-
+  /** Takes this step's snapshot again, as the view now asks. */
   async refresh() {
-    await this.inspect((session) => this.#show(session, { markedChunks: [] }));
+    await this.inspect((session) => this.#show(session, {}));
   }
 
   /**
@@ -195,14 +182,26 @@ export class Runner {
     }
   }
 
-  /** Leaves the engine's worker to the next runner, unless it is in the middle of something. */
+  /** Leaves the engine's worker to the next runner, once it has stopped. */
   destroy() {
     this.#isDestroyed = true;
     this.#session = undefined;
-    this.#onChange = () => {};
     this.stop();
     this.gccListing.close();
-    if (this.isBusy) this.#engine.close();
+    this.#engine.released = this.#queue;
+  }
+
+  /** @param {Partial<Run>} changes */
+  #update(changes) {
+    const state = { ...this.state, ...changes };
+    const instructions = state.snapshot?.instructions;
+    this.state = {
+      ...state,
+      isLoaded: Boolean(this.#session),
+      isAtStart: instructions === this.#startInstructions,
+      moment: this.state.moment + Number(instructions !== this.state.snapshot?.instructions),
+    };
+    if (!this.#isHeld && !this.#isDestroyed) this.#store.writeRun(this.state);
   }
 
   /** Never rejects: a failure goes into the state. @param {(signal: AbortSignal) => Promise<void>} task */
@@ -219,7 +218,7 @@ export class Runner {
       }
       this.#pending--;
       this.#isHeld = false;
-      if (this.state.activity !== 'idle') this.update({ activity: 'idle' });
+      this.#update({ activity: 'idle' });
     });
     return this.#queue;
   }
@@ -241,20 +240,18 @@ export class Runner {
   /** @param {unknown} error */
   #fail(error) {
     if (error instanceof ModuleCrash) this.#session = undefined;
-    this.update({ failure: /** @type {Error} */ (error) });
+    this.#update({ failure: /** @type {Error} */ (error) });
   }
 
   /** @param {Program} program @param {LoadOptions} options @param {AbortSignal} signal */
-  async #load(program, { step = 0, past, choices, view, typed = [], isNextVersion }, signal) {
+  async #load(program, { step = 0, past, choices, typed = [], isNextVersion }, signal) {
     this.#session = undefined;
     this.#unread = [...typed];
-    this.update({
+    this.#update({
       ...freshRun(),
       ...followEdits(this.state, program),
-      ...(view && { view }),
       program,
       activity: program.built ? 'loading' : 'compiling',
-      ...(isNextVersion && { view: { leaks: false } }),
     });
     const session = await this.#start(program, signal);
     if (!session) return;
@@ -264,12 +261,12 @@ export class Runner {
       session.snapshot(),
     ]);
     this.#startInstructions = instructions;
-    this.update({ sources });
+    this.#update({ sources });
     if (!isNextVersion) await lookAhead(session, signal);
     await this.#sendBreakpoints(session);
     await sendWatchpoints(session, this.state.watched);
     const travel = (/** @type {Move} */ move) => this.#travel(session, move, signal);
-    if (choices) this.update({ choices: await repeatChoices(session, choices, travel) });
+    if (choices) this.#update({ choices: await repeatChoices(session, choices, travel) });
     if (step || past || choices) await this.#move(session, moveTo(step, past), signal);
     else await this.#show(session, {});
   }
@@ -277,14 +274,15 @@ export class Runner {
   /** Returns nothing if the program does not compile. @param {Program} program @param {AbortSignal} signal */
   async #start(program, signal) {
     const { module } = languageOf(program);
+    const running = withRedirection(program);
     const session = await unlessAborted(this.#engine.sessionFor(module), signal);
-    const launched = await launch(session, program, startOptions(program), {
+    const launched = await launch(session, running, startOptions(running), {
       signal,
       warnings: true,
     });
     signal.throwIfAborted();
     const { start, built, diagnostics = [], messages = '' } = launched;
-    if (!program.built) this.update({ diagnostics, messages, program: { ...program, built } });
+    if (!program.built) this.#update({ diagnostics, messages, program: { ...program, built } });
     this.#session = start && session;
     return this.#session;
   }
@@ -302,10 +300,10 @@ export class Runner {
       this.#observe(session),
     ]);
     const stop = stopOf(progress, this.state.watched);
-    await this.#show(session, { ...stop, markedChunks: [] }, hasPaused ? undefined : seen);
+    await this.#show(session, stop, hasPaused ? undefined : seen);
   }
 
-  /** @param {Session} session @param {Move} move @param {AbortSignal} signal @param {State['written']} [sought] */
+  /** @param {Session} session @param {Move} move @param {AbortSignal} signal @param {Run['written']} [sought] */
   async #move(session, move, signal, sought = []) {
     const travel = (/** @type {Move} */ part) => this.#travel(session, part, signal);
     if (move.action === 'continue')
@@ -313,14 +311,15 @@ export class Runner {
     const progress = await travel(move);
     const stop = stopOf(progress, this.state.watched);
     if (sought.length > 0 && stop.stop === 'done' && !signal.aborted) stop.written = sought;
-    await this.#show(session, { ...stop, markedChunks: [] });
+    const wasStopped = signal.aborted && this.state.activity === 'running';
+    await this.#show(session, wasStopped ? { ...stop, stop: 'interrupted' } : stop);
   }
 
   /** Makes a move, drawing now and then on the way. @param {Session} session @param {Move} move @param {AbortSignal} signal */
   #travel(session, move, signal, onPause = () => {}) {
     let nextDrawing = performance.now() + REDRAW_MILLISECONDS;
     // A timer, so that Stop is offered even if the worker never answers.
-    const offerStop = () => this.state.activity === 'idle' && this.update({ activity: 'running' });
+    const offerStop = () => this.state.activity === 'idle' && this.#update({ activity: 'running' });
     const timer = setTimeout(offerStop, REDRAW_MILLISECONDS);
     return session
       .move(move, {
@@ -347,7 +346,7 @@ export class Runner {
       });
       await this.#show(session, { activity: 'waiting' });
       await unlessAborted(typing, signal);
-      this.update({ activity: 'running' });
+      this.#update({ activity: 'running' });
     }
     const text = this.#unread.shift() ?? null;
     this.state = { ...this.state, typed: [...this.state.typed, text] };
@@ -356,16 +355,17 @@ export class Runner {
 
   /** @param {Session} session */
   #observe(session) {
-    return observe(session, this.state, languageOf(this.state.program).module === 'x86');
+    const { findings } = languageOf(this.state.program).can;
+    return observe(session, { ...this.state, view: this.#store.state.request }, findings);
   }
 
-  /** @param {Session} session @param {Partial<State>} changes @param {Partial<State>} [seen] if it is at hand */
+  /** @param {Session} session @param {Partial<Run>} changes @param {Partial<Run>} [seen] if it is at hand */
   async #show(session, changes, seen) {
     seen ??= await this.#observe(session);
     // The ranges that a move is watching cannot change under it.
     if (seen.snapshot && !changes.activity && this.state.activity !== 'waiting')
       await this.#adoptWatched(session, findWatched(seen.snapshot, this.state.watched));
-    if (session === this.#session) this.update({ ...seen, ...changes });
+    if (session === this.#session) this.#update({ ...seen, ...changes });
   }
 
   /** @param {Session} session @param {Watch[]} watched */
@@ -377,7 +377,7 @@ export class Runner {
 
   /** @param {Session} session */
   async #sendBreakpoints(session) {
-    this.update({
+    this.#update({
       breakpoints: await sendBreakpoints(session, this.state, this.state.breakpoints),
     });
   }

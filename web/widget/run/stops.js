@@ -1,14 +1,14 @@
 // Tells the debugger of the reader's breakpoints and watchpoints.
 /** @import { Move, Progress } from '../../types/debug-commands.js' */
 /** @import { Session } from '../../runtime/session.js' */
-/** @import { Line, State, Watch } from '../store/run.js' */
+/** @import { Line, Run, Watch } from '../store/run.js' */
 import { isSameFile } from '../../runtime/sources.js';
 import { findWatched, rangesOf } from './watches.js';
 
 // Each look takes a snapshot. A value that so many arrivals at its line did not show is gone.
 const MOST_LOOKS = 200;
 
-/** Returns the lines where they landed. @param {Session} session @param {State} state @param {Line[]} wanted */
+/** Returns the lines where they landed. @param {Session} session @param {Run} state @param {Line[]} wanted */
 export async function sendBreakpoints(session, { sources, program }, wanted) {
   /** @param {string} name empty for the first file */
   const known = (name) =>
@@ -35,7 +35,7 @@ export function stopOf({ stop, written = [] }, watched) {
  * Before a run, looks ahead for the watched values that have no address yet, at the lines where the
  * reader chose them. It comes back, so that the run stops at their first writes too.
  * @param {Session} session
- * @param {State} state
+ * @param {Run} state
  * @param {(move: Move) => Promise<Progress>} travel
  */
 export async function lookForWatched(session, state, travel) {

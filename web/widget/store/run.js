@@ -1,4 +1,4 @@
-// What the panels draw. The runner changes it; they only read it.
+// The run, as the page knows it. Only the runner writes it.
 /** @import { Program, Diagnostic } from '../../types/program.js' */
 /** @import { Finding, Snapshot } from '../../types/snapshot.js' */
 /** @import { DebugCommands, Progress } from '../../types/debug-commands.js' */
@@ -24,7 +24,7 @@ export function freshRun() {
     /** The step before, or else the snapshot shown before. */
     previous: /** @type {Snapshot | undefined} */ (undefined),
     /** Why the last move ended. */
-    stop: /** @type {Progress['stop']} */ ('done'),
+    stop: /** @type {Progress['stop'] | 'interrupted'} */ ('done'),
     /** The values at whose write the move stopped: watched ones, or one whose last write was sought. */
     written: /** @type {NamedRange[]} */ ([]),
     timeline: /** @type {DebugCommands['timeline']['reply']} */ ({
@@ -43,22 +43,25 @@ export function freshRun() {
     },
     /** What the reader has typed for stdin; null is end-of-file. */
     typed: /** @type {(string | null)[]} */ ([]),
+    /** The request that `snapshot` answers. */
     view: /** @type {import('../../types/inspect-commands.js').View} */ ({}),
     /** In order of time. */
     choices: /** @type {ThreadChoice[]} */ ([]),
-    markedChunks: /** @type {string[]} */ ([]),
     /** The source files that the debugger knows. */
     sources: /** @type {DebugCommands['sources']['reply']['files']} */ ([]),
     failure: /** @type {Error | undefined} */ (undefined),
   };
 }
 
-export function initialState() {
+export function initialRun() {
   return {
     ...freshRun(),
     activity: /** @type {Activity} */ ('idle'),
-    /** The level last chosen, which tables and sentences follow. */
-    level: /** @type {import('../../types/scene.js').Level} */ ('memory'),
+    /** Whether a program is there to move. */
+    isLoaded: false,
+    isAtStart: false,
+    /** Counts the points of the run that have been shown. */
+    moment: 0,
     program: /** @type {Program} */ ({ files: [] }),
     /** These two refer to `program`. */
     breakpoints: /** @type {Line[]} */ ([]),
@@ -69,4 +72,4 @@ export function initialState() {
   };
 }
 
-/** @typedef {ReturnType<typeof initialState>} State */
+/** @typedef {ReturnType<typeof initialRun>} Run */

@@ -28,6 +28,21 @@ export const ATTRIBUTES = [
 
 const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
 const PANELS = ['source', 'assembly', 'bytes', 'memory', ...DETAILS];
+const ON_REQUEST = ['assembly', 'bytes', 'registers', 'files'];
+
+/** A change to one of these keeps the run. */
+export const VIEW_ATTRIBUTES = [
+  'panels',
+  'step',
+  'breakpoints',
+  'theme',
+  'readonly',
+  'options',
+  'view',
+  'unit',
+  'code',
+  'syntax',
+];
 
 /** @typedef {Record<string, string | undefined>} Attributes */
 
@@ -39,22 +54,24 @@ export function attributesOf(element) {
 
 /** As in HTML, a value that makes no sense gives the default. @param {Attributes} attributes */
 export function readSettings(attributes) {
-  const named = (attributes.panels?.split(/[\s,]+/) ?? []).flatMap((name) =>
-    name === 'details' ? DETAILS : [name],
-  );
+  const words = attributes.panels?.split(/[\s,]+/) ?? [];
+  const named = words.flatMap((name) => (name === 'details' ? DETAILS : [name]));
   const panels = named.filter((name) => PANELS.includes(name));
   const isPlayground = attributes.mode === 'playground';
   // The playground's programs print nothing.
   const usual = PANELS.filter((name) => !isPlayground || !['output', 'files'].includes(name));
   return {
+    attributes,
     panels: new Set(panels.length > 0 ? panels : usual),
+    /** Those that the author named one by one, and that would otherwise wait to be asked for. */
+    wantedPanels: new Set(words.filter((name) => ON_REQUEST.includes(name))),
     step: attributes.step === 'end' ? Infinity : wholeNumber(attributes.step),
     breakpoints: Array.from(
       (attributes.breakpoints ?? '').matchAll(/(?:([^\s,:][^,:]*):)??(\d+)(?=[\s,]|$)/g),
       ([, file = '', line]) => ({ file, line: Number(line) }),
     ),
     isPlayground,
-    isEditable: attributes.readonly === undefined,
+    isEditable: attributes.readonly === undefined && !isPlayground,
     showsOptions: attributes.options !== undefined,
     view: oneOf(
       attributes.view,

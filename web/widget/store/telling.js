@@ -1,8 +1,10 @@
 // The present step in words, for the panels and for screen readers.
-/** @import { State } from './run.js' */
+/** @import { State } from './store.js' */
+import { explainDecisions } from '../../explain/allocator.js';
 import { explainStep } from '../../explain/explain.js';
 import { toText } from '../../runtime/bytes.js';
-import { sourceReader } from '../../runtime/sources.js';
+import { isSameFile, sourceReader } from '../../runtime/sources.js';
+import { valueAt } from './view.js';
 
 const ECHO = 0;
 
@@ -19,34 +21,66 @@ function outputOf({ snapshot, previous, output }) {
   return parts.join('');
 }
 
-/** @type {WeakMap<State, ReturnType<typeof explainStep>>} Several panels ask, at each step. */
-const explanations = new WeakMap();
-
-/** @param {State} state */
-function explanationOf(state) {
+/** @param {State} state @returns {ReturnType<typeof explainStep> | undefined} */
+export function explanationOf(state) {
   const { snapshot, previous, program, level, written, activity } = state;
   if (!snapshot || activity === 'running') return undefined;
-  const explanation =
-    explanations.get(state) ??
-    explainStep(
-      { snapshot, previous, sourceOf: sourceReader(program) },
-      { level, focus: written, output: outputOf(state) },
-    );
-  explanations.set(state, explanation);
-  return explanation;
+  return explainStep(
+    { snapshot, previous, sourceOf: sourceReader(program) },
+    { level, focus: written, output: outputOf(state) },
+  );
 }
 
-/** The line that did the step's work. @param {State} state */
-export const actorOf = (state) => explanationOf(state)?.actor;
+/** The line that did the step's work. The source is shown even if the sentence fails. @param {State} state */
+export function actorOf(state) {
+  try {
+    return state.explanation?.actor;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @type {Partial<Record<State['stop'], (text: string) => string>>} */
+const STOPS = {
+  breakpoint: (text) => `Stopped at a breakpoint. ${text}`,
+  interrupted: (text) => `You stopped the run here. ${text}`,
+  'never-written': (text) => `The program has not written that value. ${text}`,
+  watchpoint: (text) => `${text} Stopped, as a watched value was written.`,
+};
 
 /** @param {State} state */
-export function describeStep(state) {
-  const { activity, stop } = state;
-  if (activity === 'waiting') return 'The program is waiting for input. Type it under Output.';
+export function describeStep({ activity, stop, explanation }) {
+  if (activity === 'waiting') return 'The program is waiting for input. Type it in the box.';
   if (activity === 'running') return 'Running…';
-  const text = explanationOf(state)?.text;
-  if (!text) return '';
-  if (stop === 'breakpoint') return `Stopped at a breakpoint. ${text}`;
-  if (stop === 'never-written') return `The program has not written that value. ${text}`;
-  return stop === 'watchpoint' ? `${text} Stopped, as a watched value was written.` : text;
+  const text = explanation?.text ?? '';
+  return (text && STOPS[stop]?.(text)) || text;
+}
+
+/** @param {State} state */
+export const allocatorCalls = ({ snapshot }) =>
+  (snapshot?.events ?? []).flatMap((event) => (event.kind === 'allocator' ? [event.call] : []));
+
+/** @param {State} state */
+export const decisionsOf = (state) => allocatorCalls(state).flatMap(explainDecisions);
+
+/** The file that the reader chose at this step, or else the one that is running. @param {State} state */
+export function shownFileOf(state) {
+  const { snapshot, program, written, file, moment } = state;
+  const followed = (written.length > 0 && actorOf(state)?.file) || snapshot?.location.file;
+  const name = valueAt(file, moment) ?? followed ?? '';
+  return (
+    program.files.find((each) => each.name === name) ??
+    program.files.find((each) => isSameFile(each.name, name)) ??
+    (snapshot?.location.file ? undefined : program.files[0])
+  );
+}
+
+/** Tells the reader if it fails. @param {import('./store.js').Store} store @param {() => Promise<unknown>} action */
+export async function attempt(store, action) {
+  try {
+    await action();
+  } catch (error) {
+    const text = /** @type {Error} */ (error).message;
+    store.dispatch({ kind: 'say', message: { text, isError: true } });
+  }
 }

@@ -11,7 +11,7 @@
  * @property {number} [thread] the one shown, where there are choices
  * @property {boolean} [isWaiting] for input, in the line after the step
  * @property {boolean} [isEditing]
- * @property {string[]} [tabs] the chosen ones below the picture
+ * @property {string[]} [tabs] the panels that were asked for, the chosen one last
  * @property {string} [file] the source file shown
  * @property {NamedRange} [bytes]
  * @property {View} [view]

@@ -4,6 +4,7 @@ import playground from '../../playground/playground.css';
 import { FONT_FAMILY, PALETTES } from '../../stage/paint/palette.js';
 import base from './base.css';
 import code from './code.css';
+import controls from './controls.css';
 import layout from './layout.css';
 import panels from './panels.css';
 
@@ -25,7 +26,7 @@ let sheet;
 export function styleSheet() {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([...THEMES, base, panels, code, layout, playground].join('\n'));
+    sheet.replaceSync([...THEMES, base, controls, panels, code, layout, playground].join('\n'));
   }
   return sheet;
 }

@@ -1,0 +1,54 @@
+// What a panel is, and the little that it may ask for. Panels read the state, and write nothing.
+/** @import { Session } from '../../runtime/session.js' */
+/** @import { Move } from '../../types/debug-commands.js' */
+/** @import { Program } from '../../types/program.js' */
+/** @import { Line, NamedRange, Watch } from '../store/run.js' */
+/** @import { State } from '../store/store.js' */
+/** @import { ViewAction } from '../store/view.js' */
+import { computed } from '@preact/signals-core';
+
+/**
+ * @typedef {object} Panel
+ * @property {HTMLElement} element
+ * @property {(state: State) => unknown} draw
+ *
+ * @typedef {Panel & {name: string, title: (state: State) => string}} TabbedPanel
+ *
+ * @typedef {object} Desk
+ * @property {State} state
+ * @property {(...actions: ViewAction[]) => unknown} dispatch
+ * @property {(move: Move) => Promise<void>} move
+ * @property {(range: NamedRange) => unknown} goToLastWrite
+ * @property {() => void} stop
+ * @property {() => unknown} restart
+ * @property {() => unknown} retry
+ * @property {(text: string | null) => void} type
+ * @property {(program: Program) => unknown} switchTo
+ * @property {(thread: number) => unknown} chooseThread
+ * @property {(lines: Line[]) => unknown} setBreakpoints
+ * @property {(watched: Watch[]) => unknown} setWatched
+ * @property {(range: NamedRange) => unknown} toggleWatch
+ * @property {<Answer>(question: (session: Session) => Promise<Answer>) => Promise<Answer | undefined>} inspect
+ * @property {(name: string) => Promise<string>} gccListing
+ */
+
+/**
+ * Returns a function that draws a panel if anything that it last read has changed. A panel that
+ * throws says so in its own place, harms no other, and is tried again at the next change.
+ * @param {Panel} panel
+ * @param {State} state
+ */
+export function drawerOf(panel, state) {
+  const drawing = computed(() => {
+    try {
+      panel.draw(state);
+      panel.element.classList.remove('has-failed');
+    } catch (error) {
+      panel.element.classList.add('has-failed');
+      console.error(error);
+      // It may have thrown before it read anything.
+      state.moment;
+    }
+  });
+  return () => drawing.value;
+}

@@ -1,0 +1,115 @@
+// Carries out what the reader asks of the run, and keeps the view in step with it.
+/** @import { Move } from '../../types/debug-commands.js' */
+/** @import { Program } from '../../types/program.js' */
+/** @import { NamedRange } from '../store/run.js' */
+/** @import { Store } from '../store/store.js' */
+/** @import { ViewAction } from '../store/view.js' */
+import { Player } from './player.js';
+import { Runner } from './runner.js';
+import { isLive, watchOn } from './watches.js';
+
+/**
+ * @typedef {object} Opening
+ * @property {boolean} [isFresh] with the element's own unit and tab
+ * @property {import('../../types/inspect-commands.js').View} [view]
+ * @property {string[]} [folds]
+ * @typedef {import('./runner.js').LoadOptions & Opening} LoadOptions
+ */
+
+export class Pilot {
+  #store;
+  /** @type {LoadOptions} */
+  #lastLoad = {};
+
+  /** @param {Store} store @param {import('./engine.js').Engine} engine */
+  constructor(store, engine) {
+    this.#store = store;
+    this.runner = new Runner(engine, store);
+    this.player = new Player(store, () =>
+      this.runner.move({ action: 'step', unit: store.state.unit }),
+    );
+  }
+
+  /** Takes another snapshot if the view now needs one. @param {...ViewAction} actions */
+  async dispatch(...actions) {
+    const { state } = this.#store;
+    const before = state.request;
+    this.#store.dispatch(...actions);
+    if (state.request !== before) await this.runner.refresh();
+  }
+
+  /** @param {Move} move @param {NamedRange[]} [sought] the values whose write it ends at */
+  move(move, sought) {
+    this.player.pause();
+    return this.runner.move(move, sought);
+  }
+
+  stop() {
+    this.player.pause();
+    this.runner.stop();
+  }
+
+  /** @param {Program} program @param {LoadOptions} [options] */
+  async load(program, options = {}) {
+    const store = this.#store;
+    const { state } = store;
+    this.#lastLoad = options;
+    const folds = options.isNextVersion ? [...state.folds] : options.folds;
+    store.dispatch({ kind: 'new-run', opened: options.view, folds });
+    await this.runner.load(program, options);
+    if (state.snapshot) this.#chooseUnit(options.isFresh);
+    else if (!state.failure && !state.isEditing && !this.runner.isBusy && !this.#didNotCompile()) {
+      const text = 'Stopped before the program had started.';
+      store.dispatch({
+        kind: 'say',
+        message: { text, action: ['Try again', () => this.reload()] },
+      });
+    }
+  }
+
+  /** After a failure. */
+  reload() {
+    const { program, snapshot } = this.#store.state;
+    return this.load(program, snapshot ? {} : this.#lastLoad);
+  }
+
+  /** Forgets typed input and choices of thread, so that the reader can try others. */
+  restart() {
+    const { typed, choices, program, activity, isLoaded } = this.#store.state;
+    if (typed.length > 0 || choices.length > 0 || !isLoaded) return this.load(program);
+    if (activity === 'running') this.stop();
+    return this.move({ action: 'restart' });
+  }
+
+  /** The watchpoints, with this one added or taken out. @param {NamedRange} range */
+  watchedAfterToggling(range) {
+    const { watched, snapshot } = this.#store.state;
+    if (!snapshot) return watched;
+    const others = watched.filter(
+      (each) =>
+        each.address !== range.address || each.size !== range.size || !isLive(snapshot, each),
+    );
+    return others.length < watched.length ? others : [...watched, watchOn(snapshot, range)];
+  }
+
+  destroy() {
+    this.player.pause();
+    this.runner.destroy();
+  }
+
+  #didNotCompile() {
+    const { messages, program } = this.#store.state;
+    return messages !== '' && !program.built;
+  }
+
+  /** A program without sources has only instructions to step. @param {boolean} [isFresh] */
+  #chooseUnit(isFresh) {
+    const { sources, settings } = this.#store.state;
+    if (sources.length > 0 && !isFresh) return;
+    const { unit, code } =
+      sources.length > 0
+        ? settings
+        : /** @type {const} */ ({ unit: 'instruction', code: 'assembly' });
+    this.#store.dispatch({ kind: 'set', changes: { unit } }, { kind: 'open-panel', name: code });
+  }
+}

@@ -1,0 +1,42 @@
+// Play: steps at the reader's speed, until a breakpoint, a finding, the end, or any other move.
+/** @import { State, Store } from '../store/store.js' */
+import { isSameFile } from '../../runtime/sources.js';
+
+/** @param {State} state */
+function isWorthAPause({ snapshot, breakpoints, written, failure }) {
+  if (failure || snapshot?.status.state !== 'running') return true;
+  const { file, line } = snapshot.location;
+  const isAtBreakpoint = breakpoints.some((at) => at.line === line && isSameFile(at.file, file));
+  return isAtBreakpoint || snapshot.findings.length > 0 || written.length > 0;
+}
+
+export class Player {
+  #store;
+  #step;
+  /** Counts the presses of Play, so that an earlier one's loop ends. */
+  #turn = 0;
+
+  /** @param {Store} store @param {() => Promise<unknown>} step */
+  constructor(store, step) {
+    this.#store = store;
+    this.#step = step;
+  }
+
+  async play() {
+    const { state } = this.#store;
+    const turn = ++this.#turn;
+    this.#store.dispatch({ kind: 'set', changes: { isPlaying: true } });
+    const isCurrent = () => state.isPlaying && turn === this.#turn;
+    while (isCurrent()) {
+      const pause = new Promise((resolve) => setTimeout(resolve, 1000 / state.speed));
+      await this.#step();
+      if (isCurrent() && isWorthAPause(state)) this.pause();
+      await pause;
+    }
+  }
+
+  pause() {
+    if (this.#store.state.isPlaying)
+      this.#store.dispatch({ kind: 'set', changes: { isPlaying: false } });
+  }
+}

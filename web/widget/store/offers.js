@@ -1,0 +1,47 @@
+// Which panels have a place on screen. One takes room when it was asked for, or has something to say.
+/** @import { State } from './store.js' */
+
+/**
+ * A program that is under way may well hold a block by a pointer into its middle. So "possibly lost"
+ * counts only once it has exited, or when the reader asks.
+ * @param {State} state
+ */
+export function lostRecords({ snapshot, opened }) {
+  const isStrict = opened.leaks || snapshot?.status.state === 'exited';
+  return (snapshot?.leaks?.records ?? []).filter(
+    ({ kind }) => kind !== 'reachable' && (kind !== 'possibly' || isStrict),
+  );
+}
+
+/** @param {State} state */
+export const findingCount = (state) => state.findings.length + lostRecords(state).length;
+
+/** @param {State} state */
+const readsInput = ({ activity, typed }) => activity === 'waiting' || typed.length > 0;
+
+/** Whether it can be asked for. @param {State} state @param {string} name */
+export function isAvailable(state, name) {
+  if (name === 'compiler') return state.messages !== '';
+  if (name === 'output' && readsInput(state)) return true;
+  return state.settings.panels.has(name) && !state.can.lacksPanels.includes(name);
+}
+
+/** @type {Record<string, (state: State) => unknown>} */
+const SPEAKS_UP = {
+  source: () => true,
+  assembly: ({ unit, settings }) => unit === 'instruction' || !settings.panels.has('source'),
+  output: (state) => state.output.length > 0 || readsInput(state),
+  // A phone has no room to spare, so there the sentence links to them.
+  findings: (state) => state.layout !== 'narrow' && findingCount(state) > 0,
+  compiler: ({ snapshot, isEditing }) => !snapshot || isEditing,
+};
+
+/** Whether it stays although nobody asks for it. @param {State} state @param {string} name */
+export const staysOpen = (state, name) =>
+  state.settings.wantedPanels.has(name) || Boolean(SPEAKS_UP[name]?.(state));
+
+/** @param {State} state @param {string} name */
+export const isOffered = (state, name) =>
+  isAvailable(state, name) &&
+  (!state.isEditing || name === 'compiler') &&
+  (state.asked.includes(name) || staysOpen(state, name));

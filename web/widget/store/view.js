@@ -1,0 +1,129 @@
+// What the reader has chosen to look at, and the actions that change it. None of it affects the run.
+/** @import { View } from '../../types/inspect-commands.js' */
+/** @import { Level, Mode, Theme } from '../../types/scene.js' */
+/** @import { NamedRange } from './run.js' */
+/** @import { Settings } from './settings.js' */
+
+/** @typedef {{text: string, isError?: boolean, action?: [label: string, act: () => unknown]}} Message */
+/** @template Value @typedef {{value: Value, moment: number} | undefined} Passing A choice that the next move ends. */
+/**
+ * @typedef {{kind: 'mode', mode: Mode}
+ *   | {kind: 'suggest-mode', mode: Mode, level?: Level}
+ *   | {kind: 'select', key?: string}
+ *   | {kind: 'toggle', key: string, view?: View}
+ *   | {kind: 'view', view: View}
+ *   | {kind: 'new-run', opened?: View, folds?: string[]}
+ *   | {kind: 'open-panel' | 'close-panel', name: string}
+ *   | {kind: 'bytes', range?: NamedRange}
+ *   | {kind: 'file' | 'point-out', name?: string}
+ *   | {kind: 'decision', index?: number}
+ *   | {kind: 'resize', split: string, share?: number}
+ *   | {kind: 'say', message?: Message}
+ *   | {kind: 'set', changes: Partial<Pick<ViewState, Plain>>}} ViewAction
+ * @typedef {'unit' | 'syntax' | 'showsOptions' | 'theme' | 'isPlaying' | 'speed' | 'stepsOverCalls'} Plain
+ */
+
+export const CODE_PANELS = ['source', 'assembly', 'bytes'];
+export const DETAIL_PANELS = ['output', 'findings', 'registers', 'files', 'compiler'];
+
+/** @param {Mode} mode @returns {mode is Level} */
+const isLevel = (mode) => mode !== 'map' && mode !== 'tables';
+
+/** @param {Settings} settings */
+export const initialView = ({ view, unit, code, syntax, showsOptions }) => ({
+  mode: /** @type {Mode} */ (view),
+  /** The level last chosen, which tables and sentences follow. */
+  level: /** @type {Level} */ (isLevel(view) ? view : 'memory'),
+  hasChosenMode: false,
+  /** The keys of what the reader opened or closed in the picture. */
+  folds: /** @type {ReadonlySet<string>} */ (new Set()),
+  /** What snapshots must list besides their defaults. */
+  opened: /** @type {View} */ ({}),
+  selection: /** @type {string | undefined} */ (undefined),
+  /** What a link in a lesson's text is about. */
+  pointedOut: /** @type {Passing<string>} */ (undefined),
+  /** In the walk through the allocator's decisions. */
+  decision: /** @type {Passing<number>} */ (undefined),
+  /** Shown in place of the one that is running. */
+  file: /** @type {Passing<string>} */ (undefined),
+  /** The panels that were asked for. Others show when they have something to say. */
+  asked: /** @type {string[]} */ ([code]),
+  code: /** @type {string} */ (code),
+  detail: 'output',
+  bytes: /** @type {NamedRange | undefined} */ (undefined),
+  /** The share that the first pane has at each divider that the reader has moved. */
+  splits: /** @type {Record<string, number | undefined>} */ ({}),
+  message: /** @type {Message | undefined} */ (undefined),
+  theme: /** @type {Theme} */ ('light'),
+  isPlaying: false,
+  /** In steps a second. */
+  speed: 1,
+  /** Whoever has used Over or Out will again, so they join the toolbar. */
+  stepsOverCalls: false,
+  unit,
+  syntax,
+  showsOptions,
+});
+
+/** @typedef {ReturnType<typeof initialView>} ViewState */
+
+/** @template Value @param {Passing<Value>} choice @param {number} moment */
+export const valueAt = (choice, moment) => (choice?.moment === moment ? choice.value : undefined);
+
+/** @param {View} opened @param {View} [more] @returns {View} */
+const merged = (opened, more) =>
+  more ? { ...opened, ...more, open: { ...opened.open, ...more.open } } : opened;
+
+/** @param {ViewState} view @param {string} name */
+const withPanel = ({ asked }, name) => ({
+  asked: asked.includes(name) ? asked : [...asked, name],
+  [CODE_PANELS.includes(name) ? 'code' : 'detail']: name,
+});
+
+/** @param {ViewState} view @param {ViewAction} action @param {number} moment @returns {Partial<ViewState>} */
+function changesBy(view, action, moment) {
+  /** @template Value @param {Value | undefined} value */
+  const passing = (value) => (value === undefined ? undefined : { value, moment });
+  switch (action.kind) {
+    case 'mode': {
+      const { mode } = action;
+      return { mode, level: isLevel(mode) ? mode : view.level, hasChosenMode: true };
+    }
+    case 'suggest-mode': {
+      const { mode, level = view.level } = action;
+      return view.hasChosenMode ? {} : { mode, level: isLevel(mode) ? mode : level };
+    }
+    case 'select':
+      return { selection: action.key };
+    case 'toggle': {
+      const folds = new Set(view.folds);
+      if (!folds.delete(action.key)) folds.add(action.key);
+      return { folds, opened: merged(view.opened, action.view) };
+    }
+    case 'view':
+      return { opened: merged(view.opened, action.view) };
+    case 'new-run':
+      return { opened: action.opened ?? {}, folds: new Set(action.folds), isPlaying: false };
+    case 'open-panel':
+      return withPanel(view, action.name);
+    case 'close-panel':
+      return { asked: view.asked.filter((name) => name !== action.name) };
+    case 'bytes':
+      return { bytes: action.range };
+    case 'file':
+      return { file: passing(action.name) };
+    case 'point-out':
+      return { pointedOut: passing(action.name) };
+    case 'decision':
+      return { decision: passing(action.index) };
+    case 'resize':
+      return { splits: { ...view.splits, [action.split]: action.share } };
+    case 'say':
+      return { message: action.message };
+    case 'set':
+      return action.changes;
+  }
+}
+
+/** @param {ViewState} view @param {ViewAction} action @param {number} moment the run's @returns {ViewState} */
+export const reduce = (view, action, moment) => ({ ...view, ...changesBy(view, action, moment) });
