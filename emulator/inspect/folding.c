@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "emulator/debug/search.h"
 #include "emulator/engine/tracker.h"
 #include "emulator/inspect/pointer_walk.h"
 #include "emulator/support/basics.h"
@@ -13,6 +14,8 @@ enum {
     // What one click may open.
     MAX_OPENED = 1024,
     MAX_NOTABLE = 256,
+    // Where more elements point somewhere than can be listed, a few say as much as many.
+    FEW_POINTING = 16,
     MAX_INDEXES = 16,
 
     // Room is counted in values. A variable has enough for a grid of 45 x 45; one that is folded
@@ -107,17 +110,24 @@ static void pin(Folder *folder, uint64_t from, uint64_t count) {
         VECTOR_PUSH(&folder->pins, (Span){from, from + smaller(count, length - from)});
 }
 
-static void pin_address(Folder *folder, GuestAddress address) {
+static void pin_focus(Folder *folder) {
+    const Inspection *inspection = folder->inspection;
     const Sequence *sequence = folder->sequence;
     const Object *first = &sequence->first;
-    // An iterator over bits points at a word, and may mean any bit of it.
-    if (first->bit_size && address - first->address <= sequence->length / 8)
-        pin(folder, 8 * (address - first->address), 64);
-    else if (!sequence->scattered && !first->bit_size && first->size && address >= first->address)
-        pin(folder, (address - first->address) / first->size, 1);
-    for (uint64_t i = 0; sequence->scattered && i < sequence->length; i++)
-        if (object_contains(&sequence->scattered[i], address))
+    for (size_t i = 0; !sequence->scattered && first->size && i < inspection->focus.count; i++) {
+        GuestAddress address = inspection->focus.items[i];
+        // An iterator over bits points at a word, and may mean any bit of it.
+        if (first->bit_size && address - first->address <= sequence->length / 8)
+            pin(folder, 8 * (address - first->address), 64);
+        else if (!first->bit_size && address >= first->address)
+            pin(folder, (address - first->address) / first->size, 1);
+    }
+    for (uint64_t i = 0; sequence->scattered && i < sequence->length; i++) {
+        const Object *element = &sequence->scattered[i];
+        size_t below = SEARCH_COUNT_UP_TO(&inspection->focus, element->address + element->size - 1);
+        if (below && object_contains(element, inspection->focus.items[below - 1]))
             pin(folder, i, 1);
+    }
 }
 
 static int lower_first(const void *a, const void *b) {
@@ -132,8 +142,7 @@ static void find_pins(Folder *folder) {
     const cJSON *asked = cJSON_GetObjectItemCaseSensitive(open, folder->sequence->id);
     pin(folder, json_unsigned(asked, "from", 0),
         smaller(json_unsigned(asked, "count", 0), MAX_OPENED));
-    for (size_t i = 0; i < inspection->focus.count; i++)
-        pin_address(folder, inspection->focus.items[i]);
+    pin_focus(folder);
     if (!inspection->has_indexes)
         find_indexes(inspection);
     for (size_t i = 0; i < inspection->indexes.count && inspection->values_made < FULL_AT; i++)
@@ -367,7 +376,15 @@ Folding folding_plan(Inspection *inspection, const Sequence *sequence, size_t ro
     if (pointer_walk_enters(type) && inspection->values_made < FULL_AT)
         folder.pointing = folder.written;
     find_pins(&folder);
+    Folder again = folder;
     fold(&folder);
+    if (again.pointing && !folder.pointing) {
+        VECTOR_FREE(&folder.folding.entries);
+        again.pointing = smaller(again.pointing, FEW_POINTING);
+        again.plain = smaller(again.plain, FEW_POINTING);
+        fold(&again);
+        folder = again;
+    }
     VECTOR_FREE(&folder.pins);
     inspection->bytes_scanned += scan - folder.scan;
     // Few entries leave each the room to be whole, as the used rows of a big table are.

@@ -6,10 +6,6 @@
 #include "emulator/inspect/values/brief.h"
 
 enum {
-    // A stack up to this deep is listed whole. A deeper one shows both its ends.
-    STACK_MAX_WHOLE = 64,
-    STACK_INNERMOST = 24,
-    STACK_OUTERMOST = 4,
     // What one click may open.
     STACK_MAX_OPENED = 256,
     // Alignment never wastes this much, so a wider gap holds values that the compiler spilled.

@@ -23,8 +23,9 @@ void inspection_end(Inspection *inspection) {
         type_destroy(inspection->made_types.items[i]);
     VECTOR_FREE(&inspection->made_types);
     VECTOR_FREE(&inspection->focus);
+    VECTOR_FREE(&inspection->wanted);
+    VECTOR_FREE(&inspection->optional);
     VECTOR_FREE(&inspection->objects_in_use);
-    VECTOR_FREE(&inspection->library_focus);
     VECTOR_FREE(&inspection->data);
     VECTOR_FREE(&inspection->indexes);
     ordered_map_clear(&inspection->reached);

@@ -47,10 +47,11 @@ typedef struct {
     Engine *engine;
     Process *process;
     const DebugInfo *info;
-    const cJSON *view;       // May be NULL.
-    Addresses focus;         // What the innermost frames point at; it never folds away.
-    Addresses library_focus; // What their containers point at.
-    const Stores *stores;    // Of the last step. NULL if they are not known.
+    const cJSON *view;  // May be NULL.
+    Addresses focus;    // What the program's nearest pointers hold, in order; it never folds away.
+    Addresses wanted;   // In the blocks that a big heap lists.
+    Addresses optional; // In those that it lists if it has room.
+    const Stores *stores; // Of the last step. NULL if they are not known.
     VECTOR(UnnamedObject) data;
     VECTOR(Type *) made_types;
     OrderedMap reached; // Of ReachedBlock, by block id.

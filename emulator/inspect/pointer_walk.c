@@ -1,5 +1,7 @@
 #include "emulator/inspect/pointer_walk.h"
 
+#include "emulator/inspect/frames_json.h"
+
 // The frames that are walked before the blocks that they reach. Deeper ones come last.
 enum { NEAR_FRAMES = 4 };
 
@@ -14,7 +16,7 @@ bool pointer_walk_enters(const Type *type) {
     return type->kind != TYPE_BASE && type->kind != TYPE_ENUM;
 }
 
-static void walk_object(PointerWalk *walk, const Object *object) {
+void pointer_walk_object(PointerWalk *walk, const Object *object) {
     if (!goes_on(walk))
         return;
     walk->budget--;
@@ -28,7 +30,7 @@ static void walk_object(PointerWalk *walk, const Object *object) {
     uint64_t count = object_child_count(object);
     for (uint64_t i = 0; i < count && goes_on(walk); i++) {
         Object child = object_child(object, i);
-        walk_object(walk, &child);
+        pointer_walk_object(walk, &child);
     }
 }
 
@@ -37,7 +39,13 @@ static void walk_variable(PointerWalk *walk, const Frame *frame, const Variable 
         return;
     Place place;
     Object object = inspection_variable(walk->inspection, frame, variable, &place);
-    walk_object(walk, &object);
+    size_t held_back = walk->budget_of_each && walk->budget > walk->budget_of_each
+                           ? walk->budget - walk->budget_of_each
+                           : 0;
+    walk->variables_begun++;
+    walk->budget -= held_back;
+    pointer_walk_object(walk, &object);
+    walk->budget += held_back;
 }
 
 static void walk_frames(PointerWalk *walk, unsigned thread, size_t from, size_t end) {
@@ -59,14 +67,35 @@ static void walk_frames(PointerWalk *walk, unsigned thread, size_t from, size_t 
 static void walk_queue(PointerWalk *walk) {
     for (size_t i = 0; i < walk->queue.count && goes_on(walk); i++) {
         Object object = walk->queue.items[i];
-        walk_object(walk, &object);
+        pointer_walk_object(walk, &object);
     }
     VECTOR_FREE(&walk->queue);
 }
 
+static void walk_shown_frames(PointerWalk *walk, unsigned thread, size_t from) {
+    size_t count = debugger_frame_count(walk->inspection->subject.debugger, thread);
+    bool is_whole = count <= STACK_MAX_WHOLE;
+    walk_frames(walk, thread, from, is_whole ? count : STACK_INNERMOST);
+    if (!is_whole)
+        walk_frames(walk, thread, count - STACK_OUTERMOST, count);
+}
+
+void pointer_walk_shown_variables(PointerWalk *walk, size_t budget_of_each) {
+    Inspection *inspection = walk->inspection;
+    unsigned current = debugger_thread(inspection->subject.debugger);
+    walk->budget_of_each = budget_of_each;
+    walk_frames(walk, current, 0, NEAR_FRAMES);
+    for (size_t i = 0; i < inspection->info->globals.count; i++)
+        walk_variable(walk, NULL, inspection->info->globals.items[i]);
+    for (size_t i = 0; i < process_thread_count(inspection->process); i++) {
+        unsigned thread = thread_number(process_thread_at(inspection->process, i));
+        walk_shown_frames(walk, thread, thread == current ? NEAR_FRAMES : 0);
+    }
+}
+
 void pointer_walk_run(PointerWalk *walk) {
     if (walk->likeliest)
-        walk_object(walk, walk->likeliest);
+        pointer_walk_object(walk, walk->likeliest);
     if (walk->is_done && !walk->queue.count)
         return;
     Inspection *inspection = walk->inspection;

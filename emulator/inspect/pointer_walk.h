@@ -17,9 +17,15 @@ struct PointerWalk {
     bool is_done;
     const Object *likeliest; // If set, it is tried before all else.
     VECTOR(Object) queue;
+    size_t variables_begun;
+    size_t budget_of_each; // If set, the most that one variable may take.
 };
 
 void pointer_walk_run(PointerWalk *walk);
+// The variables alone, of the frames that a snapshot lists. The visitor may pass over the rest of
+// one by setting the budget to 0.
+void pointer_walk_shown_variables(PointerWalk *walk, size_t budget_of_each);
+void pointer_walk_object(PointerWalk *walk, const Object *object);
 // Whether an object of this type may hold a pointer.
 bool pointer_walk_enters(const Type *type);
 

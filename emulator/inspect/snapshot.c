@@ -2,40 +2,15 @@
 
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/containers/container_json.h"
-#include "emulator/inspect/containers/meanings.h"
 #include "emulator/inspect/events_json.h"
 #include "emulator/inspect/frames_json.h"
 #include "emulator/inspect/heap/heap_json.h"
-#include "emulator/inspect/pointer_walk.h"
 #include "emulator/inspect/registers_json.h"
+#include "emulator/inspect/structures.h"
 #include "emulator/inspect/value_json.h"
 #include "emulator/linux/report.h"
 
-enum {
-    SNAPSHOT_VERSION = 1,
-    // More pointers than a screen has room for, and the objects looked at to find them.
-    FOCUS_MAX = 64,
-    FOCUS_BUDGET = 1000,
-};
-
-static void visit_for_focus(PointerWalk *walk, const Object *pointer) {
-    Inspection *inspection = walk->inspection;
-    GuestAddress address =
-        pointer->is_reversed ? meaning_of_reversed(inspection, pointer) : object_word(pointer);
-    // A container's own links would crowd out the program's pointers, so they are kept apart.
-    Addresses *list = pointer->is_library_word ? &inspection->library_focus : &inspection->focus;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == address)
-            return;
-    VECTOR_PUSH(list, address);
-    walk->is_done = inspection->focus.count == FOCUS_MAX;
-    block_types_learn(inspection, pointer);
-    const Block *block = blocks_find(inspection->subject.blocks, address);
-    if (block && !block->is_freed && !block->libc && block->data == address) {
-        Object contents = root_of_block(inspection, block).object;
-        VECTOR_PUSH(&walk->queue, contents);
-    }
-}
+enum { SNAPSHOT_VERSION = 1 };
 
 static void add_position(Inspection *inspection, cJSON *json) {
     Debugger *debugger = inspection->subject.debugger;
@@ -191,28 +166,25 @@ static void add_block_contents(void *context, cJSON *chunk, const Block *block) 
 
 static void add_heap(Inspection *inspection, cJSON *json) {
     const cJSON *asked = cJSON_GetObjectItemCaseSensitive(inspection->view, "chunks");
-    Addresses opened = container_json_opened_storage(inspection);
     HeapView view = {
         .from = json_unsigned(asked, "from", 0),
         .count = json_unsigned(asked, "count", 0),
-        .focus = inspection->focus.items,
-        .focus_count = inspection->focus.count,
-        .library_focus = inspection->library_focus.items,
-        .library_focus_count = inspection->library_focus.count,
-        .opened = opened.items,
-        .opened_count = opened.count,
+        .wanted = inspection->wanted.items,
+        .wanted_count = inspection->wanted.count,
+        .optional = inspection->optional.items,
+        .optional_count = inspection->optional.count,
+        .is_own = structures_is_own,
         .checks_leaks = json_boolean(inspection->view, "leaks", false),
         .add_contents = add_block_contents,
         .context = inspection,
     };
     heap_json_add(json, inspection->subject.blocks, &view);
-    VECTOR_FREE(&opened);
 }
 
 void snapshot_write(Subject subject, const cJSON *view, const Stores *stores, cJSON *json) {
     Inspection inspection = inspection_begin(subject, view);
     inspection.stores = stores && stores->is_complete ? stores : NULL;
-    pointer_walk_run(&(PointerWalk){&inspection, visit_for_focus, .budget = FOCUS_BUDGET});
+    structures_survey(&inspection);
     add_position(&inspection, json);
     json_add_flag(json, "writesKnown", inspection.stores != NULL);
     frames_json_add(&inspection, json, debugger_thread(subject.debugger));

@@ -5,7 +5,7 @@
 
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/containers/container_json.h"
-#include "emulator/inspect/containers/shape.h"
+#include "emulator/inspect/containers/contents.h"
 #include "emulator/inspect/folding.h"
 #include "emulator/inspect/links.h"
 #include "emulator/inspect/targets.h"
@@ -180,6 +180,19 @@ static cJSON *write_element(void *context, const Object *element, const char *na
     return json;
 }
 
+// A string's characters may lie outside it.
+static bool is_written(Inspection *inspection, const Object *object) {
+    if (!inspection->stores || shape_form(object->type) != FORM_STRING)
+        return inspection_is_written(inspection, object);
+    Contents contents = contents_of(inspection, object);
+    if (contents.state != CONTENTS_SOUND)
+        return false;
+    AddressRange text = {contents.first,
+                         contents.first + (contents.size + 1) * contents.shape->element->size};
+    return inspection_is_written(inspection, object) ||
+           inspection_find_written(inspection, text, true) < text.end;
+}
+
 static cJSON *write_value(Writer *writer, const Object *object, const char *name) {
     Inspection *inspection = writer->inspection;
     size_t values_before_parts = ++inspection->values_made;
@@ -213,8 +226,7 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
     if (has_text)
         cJSON_AddStringToObject(json, "text", writer->scratch.chars);
     bool is_whole = has_text || inspection->values_made == values_before_parts;
-    json_add_flag(json, "written",
-                  is_whole && !writer->dead && inspection_is_written(inspection, object));
+    json_add_flag(json, "written", is_whole && !writer->dead && is_written(inspection, object));
     if (!writer->dead && object_pointee(object) && object_word(object))
         cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, object));
     return json;

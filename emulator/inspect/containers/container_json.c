@@ -230,14 +230,12 @@ void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block 
     }
 }
 
-Addresses container_json_opened_storage(Inspection *inspection) {
+void container_json_list_opened_storage(Inspection *inspection, Addresses *list) {
     const cJSON *open = cJSON_GetObjectItemCaseSensitive(inspection->view, "open");
-    Addresses list = {0};
     const Contents *owner = NULL;
     Spot spot;
     for (size_t i = 0; open && open->child && (owner = storage_owner_at(inspection, i)); i++)
         if (spot_of_container(inspection, owner, &spot) &&
             cJSON_GetObjectItemCaseSensitive(open, spot.id.chars))
-            storage_list(inspection, owner, OPENED_MAX_PIECES, &list);
-    return list;
+            storage_list(inspection, owner, OPENED_MAX_PIECES, list);
 }

@@ -18,7 +18,7 @@ typedef struct {
 void container_json_add(const ElementWriter *writer, cJSON *value, const Object *object);
 // Adds `owner` or `object` to the Chunk of one of the program's live blocks.
 void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block *block);
-// The storage of the containers that the view opens. The caller frees the list.
-Addresses container_json_opened_storage(Inspection *inspection);
+// Adds to the list the storage of the containers that the view opens.
+void container_json_list_opened_storage(Inspection *inspection, Addresses *list);
 
 #endif

@@ -198,8 +198,7 @@ static void search_heap(Inspection *inspection) {
     }
 }
 
-// What make_unique and make_shared allocate is the program's.
-static bool is_made_by_library(const Block *block) {
+bool storage_is_made_by_library(const Block *block) {
     return block_classes_is_from_library(block) && !strstr(block->via, "make_");
 }
 
@@ -213,7 +212,7 @@ static void claim_reached(Inspection *inspection, size_t owner, GuestAddress sta
         storage->budget--;
         Object word = object_at(inspection->engine, &pointer, start + at);
         const Block *block = blocks_find(inspection->subject.blocks, object_word(&word));
-        if (block && !block->is_freed && !block->libc && is_made_by_library(block) &&
+        if (block && !block->is_freed && !block->libc && storage_is_made_by_library(block) &&
             start - block->data >= block->usable && !inspection_is_unset(inspection, &word) &&
             claim(storage, block->data, (Piece){.owner = owner}) && depth < OPAQUE_MAX_DEPTH)
             claim_reached(inspection, owner, block->data, block->requested, depth + 1);

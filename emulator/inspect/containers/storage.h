@@ -14,6 +14,8 @@ typedef struct {
 // The slot that holds `address`. For a pointer to an element or a node, also the container's end.
 bool storage_position(Inspection *inspection, GuestAddress address, const Type *pointee,
                       Position *position);
+// Whether the library allocated it for itself. What make_unique and make_shared allocate is not.
+bool storage_is_made_by_library(const Block *block);
 // The container whose storage a block is, or NULL.
 const Contents *storage_owner(Inspection *inspection, const Block *block);
 // Each container that has storage, and then NULL.

@@ -2,9 +2,12 @@
 
 enum {
     MOST_WHOLE = 64,
-    // A bigger heap lists about this many, some four screens: reading it has taken time already.
+    // A bigger heap is filled up to this many, some four screens: reading it has taken time
+    // already.
     WINDOW = 32,
     MOST_LISTED = 1024,
+    // The live blocks among which the program's own are counted.
+    MOST_SEARCHED = 4096,
     // In a window, so many places at most go to each kind of chunk that the reader did not name.
     SHARE = 8,
     // About as many as the strip has pixels.
@@ -41,33 +44,62 @@ static void choose_decided(Window *window, const Blocks *blocks) {
     }
 }
 
+// glibc's own allocator reports no decisions, so the calls themselves count too.
+static void choose_called(Window *window, const Blocks *blocks) {
+    size_t limit = window->count + 2 * (size_t)SHARE;
+    for (size_t i = blocks_call_count(blocks); i-- > 0;) {
+        const LoggedCall *call = &blocks->state.log.calls.items[i];
+        if (call->function == CALL_FREE || call->function == CALL_REALLOC)
+            choose_address(window, call->arguments[0], limit);
+        if (call->has_returned && call->function != CALL_FREE)
+            choose_address(window, call->result, limit);
+    }
+}
+
+static void choose_own_if_few(Window *window, const HeapPicture *picture) {
+    const HeapView *view = picture->view;
+    GuestAddress own[HEAP_MOST_OWN];
+    size_t count = 0;
+    for (size_t i = 0; i < picture->reading.live.count && i < MOST_SEARCHED; i++) {
+        const Block *block = picture->reading.live.items[i];
+        if (!view->is_own(view->context, block))
+            continue;
+        if (count == HEAP_MOST_OWN)
+            return;
+        own[count++] = block->data;
+    }
+    for (size_t i = 0; i < count; i++)
+        choose_address(window, own[i], MOST_LISTED);
+}
+
 static void choose_notable(Window *window, const HeapPicture *picture) {
     size_t tops = 0;
     size_t damaged = 0;
     for (size_t i = 0; i < window->map->chunk_count; i++) {
         const HeapChunk *chunk = &window->map->chunks[i];
         if ((chunk->role == ROLE_TOP && tops++ < SHARE) || (chunk->damage && damaged++ < SHARE))
-            choose(window, i, WINDOW);
+            choose(window, i, MOST_LISTED);
     }
     GuestAddress lost[SHARE];
     size_t count = picture->leaks ? leaks_first_lost(picture->leaks, lost, SHARE) : 0;
     for (size_t i = 0; i < count; i++)
-        choose_address(window, lost[i] - 1, WINDOW);
+        choose_address(window, lost[i] - 1, MOST_LISTED);
 }
 
 static void choose_window(Window *window, const HeapPicture *picture) {
     const HeapView *view = picture->view;
     choose_decided(window, picture->blocks);
     choose_notable(window, picture);
-    for (size_t i = 0; i < view->focus_count; i++)
-        choose_address(window, view->focus[i], WINDOW);
-    for (size_t i = 0; i < view->library_focus_count; i++)
-        choose_address(window, view->library_focus[i], WINDOW);
+    choose_called(window, picture->blocks);
+    choose_own_if_few(window, picture);
+    for (size_t i = 0; i < view->wanted_count; i++)
+        choose_address(window, view->wanted[i], MOST_LISTED);
+    size_t limit = window->count + SHARE > WINDOW ? window->count + SHARE : WINDOW;
+    for (size_t i = 0; i < view->optional_count; i++)
+        choose_address(window, view->optional[i], limit);
     // The heap's start is always there, so that the picture does not jump about.
     for (size_t i = 0; i < SHARE; i++)
-        choose(window, i, WINDOW + SHARE);
-    for (size_t i = 0; i < view->opened_count; i++)
-        choose_address(window, view->opened[i], MOST_LISTED);
+        choose(window, i, MOST_LISTED);
 }
 
 typedef struct {

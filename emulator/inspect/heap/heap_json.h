@@ -4,17 +4,20 @@
 
 #include "emulator/inspect/heap/blocks.h"
 
+// Up to so many of the program's own blocks are all listed, however many other chunks there are.
+enum { HEAP_MOST_OWN = 150 };
+
 typedef struct {
-    // With a `count`, exactly these chunks are listed. Otherwise a small heap is listed whole, and
-    // of a big one the chunks of this step's calls and those at `focus`, the earlier ones first.
+    // With a `count`, exactly these chunks are listed. Otherwise a small heap is listed whole. A
+    // big one lists the chunks of this step's calls, those at `wanted`, the program's own if they
+    // are few, and then as many at `optional` as there is room for.
     uint64_t from;
     uint64_t count;
-    const GuestAddress *focus;
-    size_t focus_count;
-    const GuestAddress *library_focus; // These get the room that is left.
-    size_t library_focus_count;
-    const GuestAddress *opened; // These are listed besides.
-    size_t opened_count;
+    const GuestAddress *wanted;
+    size_t wanted_count;
+    const GuestAddress *optional;
+    size_t optional_count;
+    bool (*is_own)(void *context, const Block *block); // Of a live block: not a library's.
     bool checks_leaks;
     // Adds `contents`, and whose they are, to the Chunk of one of the program's live blocks.
     void (*add_contents)(void *context, cJSON *chunk, const Block *block);
