@@ -54,6 +54,8 @@ typedef struct {
     bool is_static; // A global or a static local, at `address`.
     bool is_thread_local;
     bool is_artificial; // The compiler made it, and the source cannot name it.
+    // The type of the nameless variable that gcc lists before it, as for a structured binding.
+    const Type *whole;
     GuestAddress address;
     const Function *owner; // NULL for a global.
     LocationList location;

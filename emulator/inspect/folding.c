@@ -78,12 +78,12 @@ void folding_mark(cJSON *value, FoldedEntry entry) {
 }
 
 static void note_index(Inspection *inspection, const Frame *frame, const Variable *variable) {
-    const Type *type = type_strip(variable->type);
+    Place place;
+    Object object = inspection_variable(inspection, frame, variable, &place);
+    const Type *type = type_strip(object.type);
     bool is_integer = type->kind == TYPE_BASE && type->encoding <= ENCODING_UNSIGNED_CHAR;
     if (!is_integer && type->kind != TYPE_ENUM)
         return;
-    Place place;
-    Object object = inspection_variable(inspection, frame, variable, &place);
     uint64_t value = 0;
     if (object.size <= sizeof value && object_read(&object, &value, object.size) &&
         !inspection_is_unset(inspection, &object))

@@ -1,10 +1,17 @@
 #include "emulator/inspect/frame_layout.h"
 
+#include "emulator/inspect/bindings.h"
+
+typedef struct {
+    UnnamedObject object;
+    bool is_single; // A reference means one object, where a pointer may lead an array.
+} Pointed;
+
 typedef struct {
     Inspection *inspection;
     const Frame *frame;
     FrameLayout parts;
-    VECTOR(UnnamedObject) pointed; // What the frame's pointer variables hold.
+    VECTOR(Pointed) pointed; // What the frame's pointer variables hold.
 } Survey;
 
 static bool is_taken(const Survey *survey, GuestAddress address, uint64_t size) {
@@ -25,11 +32,20 @@ static void claim(Survey *survey, FramePart part) {
 }
 
 static void claim_variable(Survey *survey, const Variable *variable, FramePartKind kind) {
+    GuestAddress holder = bindings_holder(survey->inspection, survey->frame, variable);
+    bool is_bound = holder && kind == PART_VARIABLE &&
+                    !bindings_is_pending(survey->inspection, survey->frame, variable);
+    if (holder)
+        claim(survey, (FramePart){is_bound ? PART_HOLDER : PART_OUT_OF_SCOPE, holder,
+                                  survey->inspection->info->word_size, .name = variable->name});
+    if (holder && !is_bound)
+        return;
     Place place;
     Object object = inspection_variable(survey->inspection, survey->frame, variable, &place);
     const Type *pointee = object_pointee(&object);
     if (pointee && kind == PART_VARIABLE && !inspection_is_unset(survey->inspection, &object))
-        VECTOR_PUSH(&survey->pointed, (UnnamedObject){pointee, object_word(&object)});
+        VECTOR_PUSH(&survey->pointed,
+                    (Pointed){{pointee, object_word(&object)}, object_is_reference(&object)});
     if (!object.place)
         claim(survey, (FramePart){kind, object.address, object.size, .name = variable->name});
 }
@@ -61,7 +77,7 @@ static void claim_linkage(Survey *survey) {
 }
 
 // Nothing records the size of such an object, so it is taken to reach the next known part.
-static void claim_unnamed(Survey *survey, UnnamedObject pointed) {
+static void claim_unnamed(Survey *survey, UnnamedObject pointed, bool is_single) {
     GuestAddress end = survey->frame->cfa;
     for (size_t i = 0; i < survey->parts.count; i++) {
         GuestAddress start = survey->parts.items[i].address;
@@ -72,7 +88,7 @@ static void claim_unnamed(Survey *survey, UnnamedObject pointed) {
     uint64_t length = size && pointed.address < end ? (end - pointed.address) / size : 0;
     if (!length || pointed.address < survey->frame->low)
         return;
-    const Type *type = length == 1
+    const Type *type = length == 1 || is_single
                            ? pointed.type
                            : inspection_array_type(survey->inspection, pointed.type, length);
     claim(survey, (FramePart){PART_UNNAMED, pointed.address, type->size, .type = type});
@@ -109,7 +125,7 @@ FrameLayout frame_layout(Inspection *inspection, const Frame *frame, GuestAddres
         claim_scope(&survey, frame->host->scope, PART_OUT_OF_SCOPE);
     }
     for (size_t i = 0; i < survey.pointed.count && !frame->is_dead; i++)
-        claim_unnamed(&survey, survey.pointed.items[i]);
+        claim_unnamed(&survey, survey.pointed.items[i].object, survey.pointed.items[i].is_single);
     FrameLayout layout =
         with_padding(&survey.parts, frame->cfa, floor > frame->low ? floor : frame->low);
     VECTOR_FREE(&survey.parts);

@@ -7,10 +7,11 @@
 typedef enum {
     PART_VARIABLE,
     PART_OUT_OF_SCOPE, // The slot of a variable that another block declares.
+    PART_HOLDER,       // The address of a structured binding.
     PART_RETURN_ADDRESS,
     PART_SAVED_REGISTER,
     PART_CANARY,
-    PART_UNNAMED, // Reached by one of the frame's pointers: from alloca, or a compound literal.
+    PART_UNNAMED, // Reached by one of the frame's pointers: from alloca, a literal or a temporary.
     PART_PADDING,
 } FramePartKind;
 

@@ -1,5 +1,6 @@
 #include "emulator/inspect/frames_json.h"
 
+#include "emulator/inspect/bindings.h"
 #include "emulator/inspect/frame_layout.h"
 #include "emulator/inspect/targets.h"
 #include "emulator/inspect/value_json.h"
@@ -36,6 +37,7 @@ static void describe_return(Inspection *inspection, Text *note, const Frame *fra
 static void name_slot(Inspection *inspection, cJSON *slot, const FramePart *part) {
     static const char *const kinds[] = {
         [PART_OUT_OF_SCOPE] = "other",
+        [PART_HOLDER] = "other",
         [PART_RETURN_ADDRESS] = "return-address",
         [PART_SAVED_REGISTER] = "saved-register",
         [PART_CANARY] = "canary",
@@ -49,6 +51,7 @@ static void name_slot(Inspection *inspection, cJSON *slot, const FramePart *part
     case PART_SAVED_REGISTER:
         text_format(&name, "saved %s", frame_register_name(inspection->info->mode, part->saved));
         break;
+    case PART_HOLDER: text_format(&name, "address of %s", part->name); break;
     case PART_CANARY: text_add(&name, "canary"); break;
     case PART_UNNAMED: text_add(&name, "unnamed"); break;
     case PART_PADDING:
@@ -107,6 +110,8 @@ static GuestAddress add_variables(Inspection *inspection, cJSON *json, const Fra
     GuestAddress arguments_end = frame->cfa;
     for (size_t i = 0; i < variables.count; i++) {
         const Variable *variable = variables.items[i].variable;
+        if (bindings_is_pending(inspection, frame, variable))
+            continue;
         Place place;
         Root root = root_of_variable(inspection, frame, variable, &place);
         cJSON *value = value_json(inspection, &root, dead);

@@ -1,6 +1,7 @@
 #include "emulator/inspect/inspection.h"
 
 #include "emulator/engine/tracker.h"
+#include "emulator/inspect/bindings.h"
 #include "emulator/inspect/containers/storage.h"
 #include "emulator/inspect/containers/walks.h"
 #include "emulator/inspect/values/scalar.h"
@@ -49,10 +50,12 @@ Object inspection_variable(Inspection *inspection, const Frame *frame, const Var
     *place = frame_locate(debugger, frame, variable);
     const Type *type = frame ? frame_resolve_type(debugger, frame, variable->type) : variable->type;
     Object object = object_in_place(inspection->engine, type, place);
-    object.name = variable->name;
     Findings *findings = inspection->subject.findings;
     object.is_undeclared =
         frame && findings && findings_awaits_initialiser(findings, frame, variable);
+    if (frame && variable->whole)
+        object = bindings_object(inspection, frame, variable, object, place);
+    object.name = variable->name;
     object.role = variable->is_artificial ? OBJECT_MACHINE : OBJECT_OWN;
     return object;
 }

@@ -35,7 +35,7 @@ void pointer_walk_object(PointerWalk *walk, const Object *object) {
 }
 
 static void walk_variable(PointerWalk *walk, const Frame *frame, const Variable *variable) {
-    if (!goes_on(walk) || !pointer_walk_enters(variable->type))
+    if (!goes_on(walk) || (!pointer_walk_enters(variable->type) && !variable->whole))
         return;
     Place place;
     Object object = inspection_variable(walk->inspection, frame, variable, &place);

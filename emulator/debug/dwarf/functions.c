@@ -22,19 +22,20 @@ static Variable *read_variable(Reader *reader, const Entry *entry, const Functio
     const char *name = owner ? entry_name(reader, entry) : entry_qualified_name(reader, entry);
     if (!name || entry_has(entry, DW_AT_declaration))
         return NULL;
+    bool is_closure = strcmp(name, "__closure") == 0;
     if (entry_has(entry_holder(reader, entry, DW_AT_artificial), DW_AT_artificial) &&
-        strncmp(name, "__", 2) == 0 && strcmp(name, "__closure") != 0)
+        strncmp(name, "__", 2) == 0 && !is_closure)
         return NULL;
     Variable *variable = memory_zeroed(1, sizeof *variable);
     *variable = (Variable){
-        .name = name,
+        .name = is_closure ? "this lambda" : name,
         .type = reader_type_of(reader, entry),
         .file = entry_file(reader, entry, DW_AT_decl_file),
         .line = (unsigned)entry_number(reader, entry, DW_AT_decl_line),
         .id = (uint32_t)reader->info->variables.count,
         .order = entry_holder(reader, entry, DW_AT_name)->offset,
         .is_parameter = is_parameter,
-        .is_artificial = strcmp(name, "__closure") == 0,
+        .is_artificial = is_closure,
         .owner = owner,
         .location =
             reader_location(reader, entry_holder(reader, entry, DW_AT_location), DW_AT_location),
@@ -167,10 +168,12 @@ static bool is_variable(const Entry *entry) {
     return entry->tag == DW_TAG_variable || entry->tag == DW_TAG_formal_parameter;
 }
 
-static void add_variable(Reader *reader, const Entry *entry, Scope *scope, const Function *owner) {
+static Variable *add_variable(Reader *reader, const Entry *entry, Scope *scope,
+                              const Function *owner) {
     Variable *variable = read_variable(reader, entry, owner);
     if (variable)
         VECTOR_PUSH(&scope->variables, variable);
+    return variable;
 }
 
 static bool has_copy_of(const Reader *reader, const Entry *concrete, const Entry *abstract) {
@@ -197,9 +200,32 @@ static int compare_declarations(const void *a, const void *b) {
     return (left->order > right->order) - (left->order < right->order);
 }
 
+// gcc lists what `auto [a, b]` takes apart as a variable with no name, and then the parts.
+static bool is_nameless(Reader *reader, const Entry *entry) {
+    return entry->unit->is_cpp && entry->tag == DW_TAG_variable && !entry_name(reader, entry);
+}
+
+// Returns the entry of the last part.
+static const Entry *add_bindings(Reader *reader, const Entry *whole, Scope *scope,
+                                 const Function *owner) {
+    const Entry *last = whole;
+    for (const Entry *part = whole->next; part; last = part, part = part->next) {
+        if (part->tag != DW_TAG_variable || is_nameless(reader, part) ||
+            entry_number(reader, part, DW_AT_decl_line) !=
+                entry_number(reader, whole->next, DW_AT_decl_line))
+            break;
+        Variable *variable = add_variable(reader, part, scope, owner);
+        if (variable && !variable->is_static)
+            variable->whole = reader_type_of(reader, whole);
+    }
+    return last;
+}
+
 static void read_contents(Reader *reader, const Entry *entry, Scope *scope, const Function *owner) {
     for (const Entry *child = entry->child; child; child = child->next) {
-        if (is_variable(child)) {
+        if (is_nameless(reader, child)) {
+            child = add_bindings(reader, child, scope, owner);
+        } else if (is_variable(child)) {
             add_variable(reader, child, scope, owner);
         } else if (child->tag == DW_TAG_GNU_formal_parameter_pack) {
             read_contents(reader, child, scope, owner);

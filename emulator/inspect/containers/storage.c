@@ -144,11 +144,12 @@ static void search_temporary(Inspection *inspection, const Object *reference) {
     GuestAddress address = object_word(reference);
     const Mapping *mapping = process_mapping_at(inspection->process, address);
     Root root;
-    if (!mapping || mapping->kind != MAPPING_STACK || inspection_is_unset(inspection, reference) ||
-        root_find(inspection, address, &root))
+    if (!mapping || mapping->kind != MAPPING_STACK || inspection_is_unset(inspection, reference))
         return;
-    root = root_of_unnamed(inspection, (UnnamedObject){object_pointee(reference), address});
-    search_root(inspection, &root);
+    if (!root_find(inspection, address, &root))
+        root = root_of_unnamed(inspection, (UnnamedObject){object_pointee(reference), address});
+    if (!root.object.name)
+        search_root(inspection, &root);
 }
 
 static void search_variable(Inspection *inspection, const Frame *frame, const Variable *variable) {
@@ -158,7 +159,7 @@ static void search_variable(Inspection *inspection, const Frame *frame, const Va
         return;
     Place place;
     Root root = root_of_variable(inspection, frame, variable, &place);
-    if (is_reference)
+    if (object_may_mean_temporary(&root.object))
         search_temporary(inspection, &root.object);
     else
         search_root(inspection, &root);

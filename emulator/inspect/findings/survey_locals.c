@@ -4,6 +4,7 @@
 #include <dwarf.h>
 
 #include "emulator/inspect/findings/survey.h"
+#include "emulator/inspect/values/object.h"
 
 // No gap that alignment leaves is this wide.
 enum { GAP_LIMIT = 16 };
@@ -30,6 +31,9 @@ static bool slot_of(const Surveyor *surveyor, const Variable *variable, Slot *sl
     const Operation *operations = place->operations.items;
     int frame_register = surveyor->info->mode == MODE_64 ? 6 : 5;
     *slot = (Slot){variable, (int64_t)operations[0].operands[0], place->operations.count == 2};
+    // A structured binding lies at an offset in the whole that it is part of.
+    if (variable->whole && slot->is_indirect && operations[1].code == DW_OP_plus_uconst)
+        *slot = (Slot){variable, slot->offset + (int64_t)operations[1].operands[0], false};
     if (slot->is_indirect && operations[1].code != DW_OP_deref)
         return false;
     if (operations[0].code != DW_OP_fbreg)
@@ -74,10 +78,19 @@ static bool any_scope_covers(const Surveyor *surveyor, const Scope *scope, int64
     return false;
 }
 
+// The address of a first structured binding is the whole's, from which gcc reaches the others.
+static uint64_t size_reached(Slot slot) {
+    const Variable *variable = slot.variable;
+    bool leads = variable->whole && variable->location.items[0].operations.count == 1 &&
+                 !object_is_reference(&(Object){.type = variable->type}) &&
+                 object_is_aggregate(&(Object){.type = variable->whole});
+    return leads ? variable->whole->size : variable->type->size;
+}
+
 static void add_source(Surveyor *surveyor, GuestAddress instruction, Slot slot) {
     PointerSourceKind kind = slot.is_indirect ? SOURCE_VARIABLE_LENGTH : SOURCE_LOCAL;
     VECTOR_PUSH(&surveyor->survey->sources,
-                (PointerSource){kind, instruction, slot.variable, slot.variable->type->size,
+                (PointerSource){kind, instruction, slot.variable, size_reached(slot),
                                 .offset = slot.offset});
 }
 
