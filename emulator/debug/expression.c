@@ -15,7 +15,7 @@ typedef struct {
     const Frame *frame;
     unsigned nesting;
     unsigned *operations_left; // Shared with the evaluations that this one starts.
-    Operand stack[MAX_OPERANDS];
+    Operand *stack; // Room for MAX_OPERANDS. It is apart, as clearing it would be most of the work.
     size_t depth;
 } Evaluation;
 
@@ -66,8 +66,9 @@ static bool compute(const Evaluation *outer, const Frame *frame, const LocationL
     const Expression *expression = expression_at(frame, list);
     if (!expression || !expression->operations.count || outer->nesting == MAX_NESTING)
         return false;
+    Operand stack[MAX_OPERANDS];
     Evaluation inner = {outer->debugger,        frame, outer->nesting + 1,
-                        outer->operations_left, {{0}}, 0};
+                        outer->operations_left, stack, 0};
     const Operation *first = expression->operations.items;
     // clang's frame base is a register, and means the value in it.
     bool is_register = first->code >= DW_OP_reg0 && first->code <= DW_OP_reg31;
@@ -312,8 +313,9 @@ Place expression_locate(Debugger *debugger, const Frame *frame, const LocationLi
     if (!expression || !expression->operations.count)
         return (Place){0};
     unsigned operations_left = MAX_OPERATIONS;
+    Operand stack[MAX_OPERANDS];
     Evaluation evaluation = {
-        .debugger = debugger, .frame = frame, .operations_left = &operations_left};
+        .debugger = debugger, .frame = frame, .operations_left = &operations_left, .stack = stack};
     Place place = locate(&evaluation, expression, size);
     return place.kind == PLACE_MEMORY || size <= PLACE_MAX_BYTES ? place : (Place){0};
 }

@@ -6,16 +6,16 @@
 
 static cJSON *add_event(cJSON *events, const char *kind) {
     cJSON *event = json_push_object(events);
-    cJSON_AddStringToObject(event, "kind", kind);
+    json_add_string(event, "kind", kind);
     return event;
 }
 
 static void add_call_event(Inspection *inspection, cJSON *events, size_t index) {
     const CallEvent *call = debugger_event(inspection->subject.debugger, index);
     cJSON *event = add_event(events, call->kind == CALL_ENTERED ? "call" : "return");
-    cJSON_AddStringToObject(event, "function", call->function->name);
+    json_add_string(event, "function", call->function->name);
     if (call->function->plain_name)
-        cJSON_AddStringToObject(event, "plainFunction", call->function->plain_name);
+        json_add_string(event, "plainFunction", call->function->plain_name);
     // An optimised function that never reaches its `ret` may well have made a tail call.
     if (call->kind == CALL_RETURNED && !call->has_value && !call->function->is_optimised)
         cJSON_AddTrueToObject(event, "abandoned");

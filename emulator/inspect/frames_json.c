@@ -14,11 +14,11 @@ enum {
 };
 
 void frames_json_add_location(cJSON *parent, SourceLocation location) {
-    cJSON_AddStringToObject(parent, "file", location.file ? location.file->name : "");
+    json_add_string(parent, "file", location.file ? location.file->name : "");
     json_add_integer(parent, "line", location.line);
-    cJSON_AddStringToObject(parent, "function", location.function ? location.function->name : "");
+    json_add_string(parent, "function", location.function ? location.function->name : "");
     if (location.function && location.function->plain_name)
-        cJSON_AddStringToObject(parent, "plainFunction", location.function->plain_name);
+        json_add_string(parent, "plainFunction", location.function->plain_name);
 }
 
 static void describe_return(Inspection *inspection, Text *note, const Frame *frame,
@@ -59,8 +59,8 @@ static void name_slot(Inspection *inspection, cJSON *slot, const FramePart *part
         break;
     default: text_add(&name, part->name); break;
     }
-    cJSON_AddStringToObject(slot, "kind", kinds[part->kind]);
-    cJSON_AddStringToObject(slot, "name", name.chars);
+    json_add_string(slot, "kind", kinds[part->kind]);
+    json_add_string(slot, "name", name.chars);
 }
 
 static void add_word(Inspection *inspection, cJSON *slot, const Frame *frame, const FramePart *part,
@@ -76,7 +76,7 @@ static void add_word(Inspection *inspection, cJSON *slot, const Frame *frame, co
     if (part->kind == PART_RETURN_ADDRESS)
         describe_return(inspection, &note, frame, word);
     if (note.length)
-        cJSON_AddStringToObject(slot, "note", note.chars);
+        json_add_string(slot, "note", note.chars);
     bool is_link = part->kind == PART_RETURN_ADDRESS ||
                    (part->kind == PART_SAVED_REGISTER && part->saved == RBP);
     if (is_link && !frame->is_dead && process_mapping_at(inspection->process, word))
@@ -90,7 +90,7 @@ static void add_slot(Inspection *inspection, cJSON *slots, const Frame *frame,
     json_add_address(slot, "address", part->address);
     json_add_integer(slot, "size", (int64_t)part->size);
     if (part->kind == PART_OUT_OF_SCOPE) {
-        cJSON_AddStringToObject(slot, "note", "not in scope");
+        json_add_string(slot, "note", "not in scope");
     } else if (part->kind == PART_UNNAMED) {
         Root root = root_of_unnamed(inspection, (UnnamedObject){part->type, part->address});
         cJSON_AddItemToObject(slot, "contents", value_json(inspection, &root, NULL));
@@ -133,7 +133,7 @@ static cJSON *frame_json(Inspection *inspection, const Frame *frame, const DeadF
     cJSON *json = cJSON_CreateObject();
     char id[ROOT_ID_SIZE];
     root_frame_id(id, frame);
-    cJSON_AddStringToObject(json, "id", id);
+    json_add_string(json, "id", id);
     frames_json_add_location(json, frame->location);
     json_add_address(json, "base", frame->cfa);
     json_add_integer(json, "size",
@@ -199,7 +199,7 @@ static void add_returned(Inspection *inspection, cJSON *json, const DeadFrame *d
     Text text;
     text_cut(&text, 0);
     brief_add(inspection, &text, &object);
-    cJSON_AddStringToObject(json, "returned", text.chars);
+    json_add_string(json, "returned", text.chars);
 }
 
 void frames_json_add(Inspection *inspection, cJSON *parent, unsigned thread) {

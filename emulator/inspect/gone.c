@@ -2,11 +2,11 @@
 
 static void add(cJSON *target, const char *id, const Type *type, const char *name) {
     cJSON *gone = cJSON_AddObjectToObject(target, "gone");
-    cJSON_AddStringToObject(gone, "id", id);
+    json_add_string(gone, "id", id);
     if (type)
-        cJSON_AddStringToObject(gone, "type", type_plain_name(type));
+        json_add_string(gone, "type", type_plain_name(type));
     if (name)
-        cJSON_AddStringToObject(gone, "name", name);
+        json_add_string(gone, "name", name);
 }
 
 // A block's type is known for as long as no other block has taken its place.

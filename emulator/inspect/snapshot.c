@@ -18,8 +18,8 @@ static void add_position(Inspection *inspection, cJSON *json) {
     json_add_integer(json, "version", SNAPSHOT_VERSION);
     json_add_integer(json, "step", (int64_t)debugger_step(debugger));
     json_add_decimal(json, "instructions", machine_instruction_count(machine));
-    cJSON_AddStringToObject(json, "architecture",
-                            engine_mode(inspection->engine) == MODE_64 ? "x86-64" : "i386");
+    json_add_string(json, "architecture",
+                    engine_mode(inspection->engine) == MODE_64 ? "x86-64" : "i386");
     json_add_integer(json, "process", process_number(inspection->process));
     json_add_integer(json, "thread", debugger_thread(debugger));
     cJSON_AddItemToObject(json, "status", report_status(machine_status(machine)));
@@ -32,7 +32,7 @@ static void add_position(Inspection *inspection, cJSON *json) {
     AddressSymbol symbol;
     if (!debugger_is_own_code(debugger, registers->rip) &&
         debugger_symbol_at(debugger, registers->rip, &symbol))
-        cJSON_AddStringToObject(json, "inLibrary", symbol.name ? symbol.readable : symbol.file);
+        json_add_string(json, "inLibrary", symbol.name ? symbol.readable : symbol.file);
     cJSON_AddItemToObject(json, "registers",
                           registers_json(engine_mode(inspection->engine), registers));
 }
@@ -59,7 +59,7 @@ static void add_threads(Inspection *inspection, cJSON *json) {
         bool is_current = thread_number(thread) == debugger_thread(inspection->subject.debugger);
         json_add_flag(entry, "current", is_current);
         if (thread_waits_for(thread))
-            cJSON_AddStringToObject(entry, "waitsFor", thread_waits_for(thread));
+            json_add_string(entry, "waitsFor", thread_waits_for(thread));
         if (is_current)
             repeat_stack(entry, json);
         else
@@ -96,16 +96,16 @@ static void add_mappings(Inspection *inspection, cJSON *json) {
         cJSON *entry = json_push_object(mappings);
         json_add_address(entry, "start", mapping.start);
         json_add_address(entry, "end", mapping.end);
-        cJSON_AddStringToObject(entry, "protection", protection);
-        cJSON_AddStringToObject(entry, "name", mapping.name);
-        cJSON_AddStringToObject(entry, "kind", inspection_region(inspection, mapping.start));
+        json_add_string(entry, "protection", protection);
+        json_add_string(entry, "name", mapping.name);
+        json_add_string(entry, "kind", inspection_region(inspection, mapping.start));
         next = mapping.end;
     }
 }
 
 static cJSON *value_with_region(Inspection *inspection, const Root *root) {
     cJSON *value = value_json(inspection, root, NULL);
-    cJSON_AddStringToObject(value, "region", root->region);
+    json_add_string(value, "region", root->region);
     return value;
 }
 
@@ -133,7 +133,7 @@ static void add_globals(Inspection *inspection, cJSON *json) {
         Root root = root_of_variable(inspection, NULL, variable, &place);
         cJSON *value = value_with_region(inspection, &root);
         if (variable->owner)
-            cJSON_AddStringToObject(value, "owner", variable->owner->name);
+            json_add_string(value, "owner", variable->owner->name);
         json_add_flag(value, "shadowed", is_hidden(&innermost, variable));
         cJSON_AddItemToArray(globals, value);
     }

@@ -76,10 +76,10 @@ static bool aim(cJSON *target, const Root *root, GuestAddress address, const Typ
     bool is_whole = fit == FIT_PAST_END && address == root->object.address + root->object.size;
     if (!descend(&path, &root->object, address, pointee, fit) && !is_whole)
         return false;
-    cJSON_AddStringToObject(target, "region", root->region);
-    cJSON_AddStringToObject(target, "id", path.id.chars);
+    json_add_string(target, "region", root->region);
+    json_add_string(target, "id", path.id.chars);
     if (root->object.name)
-        cJSON_AddStringToObject(target, "name", path.name.chars);
+        json_add_string(target, "name", path.name.chars);
     json_add_flag(target, "pastEnd", fit == FIT_PAST_END);
     return true;
 }
@@ -108,16 +108,15 @@ static const Root *aim_at_roots(Inspection *inspection, cJSON *target, GuestAddr
 
 static void add_name(cJSON *target, const char *name, const char *plain) {
     char *made = plain ? NULL : cpp_name_plain(name);
-    cJSON_AddStringToObject(target, "name", name);
+    json_add_string(target, "name", name);
     if (plain || strcmp(made, name) != 0)
-        cJSON_AddStringToObject(target, "plainName", plain ? plain : made);
+        json_add_string(target, "plainName", plain ? plain : made);
     free(made);
 }
 
 static void add_place(Inspection *inspection, cJSON *target, GuestAddress address) {
     bool in_block = blocks_find(inspection->subject.blocks, address) != NULL;
-    cJSON_AddStringToObject(target, "region",
-                            in_block ? "heap" : inspection_region(inspection, address));
+    json_add_string(target, "region", in_block ? "heap" : inspection_region(inspection, address));
     const Function *function = info_function_at(inspection->info, address);
     AddressSymbol symbol;
     if (function)
@@ -184,7 +183,7 @@ static cJSON *target_of(Inspection *inspection, const Object *pointer, const Cur
     if (!root)
         add_place(inspection, target, address);
     if (stale != STALE_NO) {
-        cJSON_AddStringToObject(target, "dangling", stale == STALE_FREED ? "freed" : "returned");
+        json_add_string(target, "dangling", stale == STALE_FREED ? "freed" : "returned");
         gone_add(inspection, target, address, has_origin ? &origin : NULL, root);
     } else {
         meaning_finish(inspection, &meaning, root, target);

@@ -67,13 +67,13 @@ static void write_padding(Writer *writer, cJSON *children, GuestAddress start, G
     cJSON *json = json_push_object(children);
     text_cut(&writer->scratch, 0);
     text_format(&writer->scratch, "%s.p%" PRIx64, writer->id.chars, start);
-    cJSON_AddStringToObject(json, "id", writer->scratch.chars);
-    cJSON_AddStringToObject(json, "name", "padding");
-    cJSON_AddStringToObject(json, "type", "");
-    cJSON_AddStringToObject(json, "kind", "padding");
+    json_add_string(json, "id", writer->scratch.chars);
+    json_add_string(json, "name", "padding");
+    json_add_string(json, "type", "");
+    json_add_string(json, "kind", "padding");
     json_add_address(json, "address", start);
     json_add_integer(json, "size", (int64_t)(end - start));
-    cJSON_AddStringToObject(json, "value", "");
+    json_add_string(json, "value", "");
 }
 
 static void write_fields(Writer *writer, cJSON *children, const Object *object) {
@@ -162,7 +162,7 @@ static void write_place(cJSON *json, const Object *object) {
     if (!object->place)
         json_add_address(json, "address", object->address);
     else if (object->place->kind == PLACE_REGISTER)
-        cJSON_AddStringToObject(json, "register", object->place->register_name);
+        json_add_string(json, "register", object->place->register_name);
     json_add_integer(json, "size", (int64_t)object->size);
     if (object->bit_size) {
         cJSON *bits = cJSON_AddObjectToObject(json, "bits");
@@ -197,14 +197,14 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
     Inspection *inspection = writer->inspection;
     size_t values_before_parts = ++inspection->values_made;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "id", writer->id.chars);
-    cJSON_AddStringToObject(json, "name", name);
-    cJSON_AddStringToObject(json, "type", type_name(object->type));
-    cJSON_AddStringToObject(json, "kind", kind_of(object));
+    json_add_string(json, "id", writer->id.chars);
+    json_add_string(json, "name", name);
+    json_add_string(json, "type", type_name(object->type));
+    json_add_string(json, "kind", kind_of(object));
     write_place(json, object);
     text_cut(&writer->scratch, 0);
     brief_add(inspection, &writer->scratch, object);
-    cJSON_AddStringToObject(json, "value", writer->scratch.chars);
+    json_add_string(json, "value", writer->scratch.chars);
 
     ElementWriter elements = {inspection,           &writer->id,   &writer->room,
                               writer->dead != NULL, write_element, writer};
@@ -220,11 +220,11 @@ static cJSON *write_value(Writer *writer, const Object *object, const char *name
         return json;
     text_cut(&writer->scratch, 0);
     if (brief_add_character(&writer->scratch, object))
-        cJSON_AddStringToObject(json, "character", writer->scratch.chars);
+        json_add_string(json, "character", writer->scratch.chars);
     text_cut(&writer->scratch, 0);
     bool has_text = brief_add_string(inspection, &writer->scratch, object);
     if (has_text)
-        cJSON_AddStringToObject(json, "text", writer->scratch.chars);
+        json_add_string(json, "text", writer->scratch.chars);
     bool is_whole = has_text || inspection->values_made == values_before_parts;
     json_add_flag(json, "written", is_whole && !writer->dead && is_written(inspection, object));
     if (!writer->dead && object_pointee(object) && object_word(object))

@@ -1,16 +1,30 @@
 #include "emulator/support/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "emulator/support/digits.h"
+#include "emulator/support/memory.h"
 
 cJSON *json_create_address(uint64_t address) {
     Digits digits;
     return cJSON_CreateString(digits_hex(&digits, address));
 }
 
+// One allocation where cJSON's own functions make three.
+// The flags tell cJSON that the name and the text are not its to free.
+static void add_member(cJSON *object, const char *name, int type, const char *text) {
+    if (!object || !text)
+        return;
+    size_t size = strlen(text) + 1;
+    cJSON *member = memory_resize(NULL, sizeof *member + size, 1);
+    *member =
+        (cJSON){.type = type | cJSON_IsReference, .valuestring = memcpy(member + 1, text, size)};
+    cJSON_AddItemToObjectCS(object, name, member);
+}
+
 void json_add_string(cJSON *object, const char *name, const char *value) {
-    cJSON_AddItemToObjectCS(object, name, cJSON_CreateString(value));
+    add_member(object, name, cJSON_String, value);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): cJSON_Delete frees it.
@@ -21,7 +35,8 @@ void json_give_string(cJSON *object, const char *name, char *value) {
 }
 
 void json_add_address(cJSON *object, const char *name, uint64_t address) {
-    cJSON_AddItemToObjectCS(object, name, json_create_address(address));
+    Digits digits;
+    json_add_string(object, name, digits_hex(&digits, address));
 }
 
 void json_add_decimal(cJSON *object, const char *name, uint64_t value) {
@@ -32,11 +47,11 @@ void json_add_decimal(cJSON *object, const char *name, uint64_t value) {
 // Raw, because cJSON prints every number as a double and parses it back, which is slow.
 void json_add_integer(cJSON *object, const char *name, int64_t value) {
     Digits digits;
-    cJSON_AddItemToObjectCS(object, name, cJSON_CreateRaw(digits_signed(&digits, value)));
+    add_member(object, name, cJSON_Raw, digits_signed(&digits, value));
 }
 
 void json_add_flag(cJSON *object, const char *name, bool value) {
-    if (value)
+    if (value && object)
         cJSON_AddItemToObjectCS(object, name, cJSON_CreateTrue());
 }
 

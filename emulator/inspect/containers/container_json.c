@@ -124,7 +124,7 @@ static void add_pointer(Inspection *inspection, cJSON *json, const Contents *con
         char text[32];
         snprintf(text, sizeof text, "%" PRIu64 " owner%s", owners, owners == 1 ? "" : "s");
         is_expired = !owners;
-        cJSON_AddStringToObject(json, "text", is_expired ? "expired" : text);
+        json_add_string(json, "text", is_expired ? "expired" : text);
     }
     if (object_word(&pointer) && !is_expired)
         cJSON_AddItemToObject(json, "target", target_of_pointer(inspection, &pointer));
@@ -138,7 +138,7 @@ static bool add_line(Inspection *inspection, cJSON *json, const Object *object) 
                         ? opaque_add_line(inspection, &text, object)
                         : brief_add_string(inspection, &text, object);
     if (is_built)
-        cJSON_AddStringToObject(json, "text", text.chars);
+        json_add_string(json, "text", text.chars);
     return is_built;
 }
 
@@ -160,25 +160,24 @@ static bool add_contents(const ElementWriter *writer, cJSON *json, const Content
 static cJSON *container_json(const ElementWriter *writer, const Object *object) {
     const Shape *shape = shape_of(object->type);
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "kind", kind_of(shape));
-    cJSON_AddStringToObject(json, "name", shape->name);
+    json_add_string(json, "kind", kind_of(shape));
+    json_add_string(json, "name", shape->name);
     json_add_flag(json, "inline", form_is_inline(shape->form));
     Contents contents = {.state = CONTENTS_UNBUILT};
     bool is_lost = object->place && object->place->kind == PLACE_OPTIMISED_OUT;
     if (!is_lost && (!writer->is_dead || form_is_inline(shape->form)))
         contents = contents_of(writer->inspection, object);
     if (contents.state != CONTENTS_SOUND || !add_contents(writer, json, &contents))
-        cJSON_AddStringToObject(json, "state",
-                                contents.state == CONTENTS_DAMAGED ? "damaged" : "unbuilt");
+        json_add_string(json, "state", contents.state == CONTENTS_DAMAGED ? "damaged" : "unbuilt");
     return json;
 }
 
 void container_json_add(const ElementWriter *writer, cJSON *value, const Object *object) {
     const char *plain = type_plain_name(object->type);
     if (strcmp(plain, type_name(object->type)) != 0)
-        cJSON_AddStringToObject(value, "plainType", plain);
+        json_add_string(value, "plainType", plain);
     if (object->role != OBJECT_OWN)
-        cJSON_AddStringToObject(value, "role", object->role == OBJECT_BASE ? "base" : "machine");
+        json_add_string(value, "role", object->role == OBJECT_BASE ? "base" : "machine");
     json_add_flag(value, "reference", object_is_reference(object));
     if (form_is_container(shape_form(object->type)))
         cJSON_AddItemToObject(value, "container", container_json(writer, object));
@@ -222,11 +221,11 @@ void container_json_add_owner(Inspection *inspection, cJSON *chunk, const Block 
         text_cut(&spot.id, 0);
         text_add(&spot.id, root.id);
         text_add_part(&spot.id, index);
-        cJSON_AddStringToObject(chunk, "object", spot.id.chars);
+        json_add_string(chunk, "object", spot.id.chars);
     } else if (owner && spot_of_container(inspection, owner, &spot)) {
-        cJSON_AddStringToObject(chunk, "owner", spot.id.chars);
+        json_add_string(chunk, "owner", spot.id.chars);
     } else if (is_library_scratch(block, &root.object) && !cJSON_HasObjectItem(chunk, "leak")) {
-        cJSON_AddStringToObject(chunk, "owner", "library");
+        json_add_string(chunk, "owner", "library");
     }
 }
 

@@ -28,5 +28,5 @@ void iterators_add(Inspection *inspection, cJSON *container, const Contents *ite
         cJSON_AddItemToObject(container, "target", target);
     }
     if (is_end)
-        cJSON_AddStringToObject(container, "text", "end");
+        json_add_string(container, "text", "end");
 }

@@ -100,16 +100,16 @@ void meaning_finish(Inspection *inspection, Meaning *meaning, const Root *root, 
             widen_to_sequence(spot);
     }
     if (spot->is_element)
-        cJSON_AddStringToObject(target, "element", spot->id.chars);
+        json_add_string(target, "element", spot->id.chars);
     if (spot->is_named && strcmp(spot->name.chars, json_string(target, "name", "")) != 0)
-        cJSON_AddStringToObject(target, "plainName", spot->name.chars);
+        json_add_string(target, "plainName", spot->name.chars);
     if (spot->is_end && meaning->is_iterator && !is_past_end) {
         cJSON_DeleteItemFromObjectCaseSensitive(target, "id");
         json_add_flag(target, "pastEnd", true);
     }
     if (spot->is_removed && !cJSON_HasObjectItem(target, "dangling")) {
         cJSON_DeleteItemFromObjectCaseSensitive(target, "element");
-        cJSON_AddStringToObject(target, "dangling", "freed");
+        json_add_string(target, "dangling", "freed");
         json_add_flag(target, "removed", true);
     }
 }

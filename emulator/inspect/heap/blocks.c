@@ -281,11 +281,11 @@ void blocks_set_note(Blocks *blocks, GuestAddress data, uint64_t note) {
 cJSON *blocks_site_json(const BlockSite *site) {
     const SourceLocation *location = &site->location;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "file", location->file ? location->file->name : "");
+    json_add_string(json, "file", location->file ? location->file->name : "");
     json_add_integer(json, "line", location->line);
-    cJSON_AddStringToObject(json, "function", location->function ? location->function->name : "");
+    json_add_string(json, "function", location->function ? location->function->name : "");
     if (location->function && location->function->plain_name)
-        cJSON_AddStringToObject(json, "plainFunction", location->function->plain_name);
+        json_add_string(json, "plainFunction", location->function->plain_name);
     json_add_integer(json, "step", (int64_t)site->step);
     return json;
 }

@@ -83,7 +83,7 @@ static const struct {
 
 static cJSON *push_decision(cJSON *array, const char *kind, uint64_t chunk, uint64_t other) {
     cJSON *json = json_push_object(array);
-    cJSON_AddStringToObject(json, "kind", kind);
+    json_add_string(json, "kind", kind);
     cJSON *chunks = cJSON_AddArrayToObject(json, "chunks");
     if (chunk)
         cJSON_AddItemToArray(chunks, json_create_address(chunk));
@@ -97,7 +97,7 @@ static void add_decision(cJSON *array, const Decision *decision) {
     cJSON *json =
         push_decision(array, decision_fields[kind].name, decision->chunk, decision->other);
     if (decision->bin) {
-        cJSON_AddStringToObject(json, "bin", heap_bin_name(decision->bin));
+        json_add_string(json, "bin", heap_bin_name(decision->bin));
         json_add_integer(json, "index", decision->index);
     }
     if (decision->address || kind == DECISION_FAULT)
@@ -156,7 +156,7 @@ cJSON *blocks_call_json(const Blocks *blocks, size_t index) {
     const char *letters = signatures[call->function].arguments;
     char result = signatures[call->function].result;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "function", allocator_function_name(call->function));
+    json_add_string(json, "function", allocator_function_name(call->function));
     cJSON *arguments = cJSON_AddArrayToObject(json, "arguments");
     for (size_t i = 0; letters[i]; i++)
         cJSON_AddItemToArray(arguments, value_json(letters[i], call->arguments[i]));

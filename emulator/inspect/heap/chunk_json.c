@@ -52,7 +52,7 @@ static const char *head_name(const HeapReading *reading, GuestAddress target) {
 
 static cJSON *push_link(cJSON *links, const char *name, GuestAddress address, uint64_t stored) {
     cJSON *link = json_push_object(links);
-    cJSON_AddStringToObject(link, "name", name);
+    json_add_string(link, "name", name);
     json_add_address(link, "address", address);
     json_add_address(link, "stored", stored);
     return link;
@@ -64,7 +64,7 @@ static void add_target(cJSON *link, const HeapReading *reading, GuestAddress tar
     if (chunk && chunk->address == target)
         json_add_address(link, "chunk", target);
     else if (head)
-        cJSON_AddStringToObject(link, "note", head);
+        json_add_string(link, "note", head);
 }
 
 static void add_safe_link(cJSON *links, const HeapReading *reading, const HeapChunk *chunk) {
@@ -111,7 +111,7 @@ static void add_record(cJSON *json, const HeapPicture *picture, const Block *blo
         add_id(json, "formerId", block->former_id);
     json_add_integer(json, "requested", (int64_t)block->requested);
     if (block->libc)
-        cJSON_AddStringToObject(json, "libc", owner_purpose(picture->blocks, block));
+        json_add_string(json, "libc", owner_purpose(picture->blocks, block));
     owner_add_via(json, block->via);
     cJSON_AddItemToObject(json, "allocated", blocks_site_json(&block->allocated));
     if (block->is_freed)
@@ -120,7 +120,7 @@ static void add_record(cJSON *json, const HeapPicture *picture, const Block *blo
         return;
     LeakClass leak = picture->leaks ? leaks_class_of(picture->leaks, block->data) : LEAK_REACHABLE;
     if (leak != LEAK_REACHABLE)
-        cJSON_AddStringToObject(json, "leak", leaks_class_name(leak));
+        json_add_string(json, "leak", leaks_class_name(leak));
     view->add_contents(view->context, json, block);
 }
 
@@ -136,7 +136,7 @@ static void add_use(cJSON *json, const HeapPicture *picture, const HeapChunk *ch
         json_add_integer(json, "usable",
                          (int64_t)(recorded && chunk->damage ? found->usable : usable));
     if (chunk->role == ROLE_TCACHE)
-        cJSON_AddStringToObject(json, "libc", "tcache");
+        json_add_string(json, "libc", "tcache");
     else if (recorded)
         add_record(json, picture, found);
 }
@@ -145,15 +145,15 @@ cJSON *chunk_json(const HeapPicture *picture, const HeapChunk *chunk) {
     cJSON *json = cJSON_CreateObject();
     json_add_address(json, "address", chunk->address);
     json_add_integer(json, "size", (int64_t)chunk->size);
-    cJSON_AddStringToObject(json, "state", chunk_state_name(chunk));
+    json_add_string(json, "state", chunk_state_name(chunk));
     json_add_address(json, "data", field_address(&picture->reading, chunk, CHUNK_FD));
     add_header(json, &picture->reading, chunk);
     add_arena(json, &picture->reading, chunk);
     if (chunk->role == ROLE_FENCE)
-        cJSON_AddStringToObject(json, "libc", "fence");
+        json_add_string(json, "libc", "fence");
     else if (chunk->role != ROLE_TOP)
         add_use(json, picture, chunk);
     if (chunk->damage)
-        cJSON_AddStringToObject(json, "damage", chunk->damage);
+        json_add_string(json, "damage", chunk->damage);
     return json;
 }

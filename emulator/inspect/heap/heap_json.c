@@ -182,7 +182,7 @@ static void add_bin_sizes(cJSON *json, const HeapReading *reading, const HeapBin
 }
 
 static void add_bin(cJSON *json, const HeapReading *reading, const HeapBin *bin) {
-    cJSON_AddStringToObject(json, "kind", heap_bin_name(bin->kind));
+    json_add_string(json, "kind", heap_bin_name(bin->kind));
     json_add_integer(json, "index", bin->index);
     add_bin_sizes(json, reading, bin);
     json_add_integer(json, "count", (int64_t)bin->count);
@@ -196,7 +196,7 @@ static void add_bin(cJSON *json, const HeapReading *reading, const HeapBin *bin)
     for (size_t i = 0; i < bin->count && i < HEAP_BIN_SHOWN; i++)
         cJSON_AddItemToArray(chunks, json_create_address(bin->front[i]));
     if (bin->damage)
-        cJSON_AddStringToObject(json, "damage", bin->damage);
+        json_add_string(json, "damage", bin->damage);
 }
 
 typedef struct {
@@ -243,7 +243,7 @@ static void add_strip(cJSON *json, const HeapMap *map) {
     cJSON *runs = cJSON_AddArrayToObject(json, "strip");
     for (size_t i = 0; i < strip.count; i++) {
         cJSON *run = json_push_object(runs);
-        cJSON_AddStringToObject(run, "state", strip.items[i].state);
+        json_add_string(run, "state", strip.items[i].state);
         json_add_integer(run, "size", (int64_t)strip.items[i].size);
     }
     VECTOR_FREE(&strip);
@@ -254,7 +254,7 @@ static void push_damage(cJSON *array, GuestAddress address, const char *message)
         return;
     cJSON *item = json_push_object(array);
     json_add_address(item, "address", address);
-    cJSON_AddStringToObject(item, "message", message);
+    json_add_string(item, "message", message);
 }
 
 static void add_damage(cJSON *json, const HeapMap *map) {

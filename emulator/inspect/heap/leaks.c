@@ -320,7 +320,7 @@ cJSON *leaks_json(const Leaks *leaks) {
     cJSON *array = cJSON_AddArrayToObject(json, "records");
     for (size_t i = 0; i < records.count && i < MOST_RECORDS; i++) {
         cJSON *record = json_push_object(array);
-        cJSON_AddStringToObject(record, "kind", leaks_class_name(records.items[i].first->kind));
+        json_add_string(record, "kind", leaks_class_name(records.items[i].first->kind));
         add_total(record, &records.items[i]);
         json_add_flag(record, "inChild", records.items[i].first->in_child);
         cJSON_AddItemToObject(record, "allocated", blocks_site_json(&records.items[i].first->site));

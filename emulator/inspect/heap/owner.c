@@ -156,5 +156,5 @@ void owner_add_via(cJSON *object, const char *symbol) {
         return;
     char name[PLAIN_NAME_SIZE];
     plain_name(symbol, name);
-    cJSON_AddStringToObject(object, "via", name);
+    json_add_string(object, "via", name);
 }
