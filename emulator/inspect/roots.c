@@ -1,13 +1,26 @@
 #include "emulator/inspect/roots.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/frame_layout.h"
+#include "emulator/support/digits.h"
+
+// Not printf, as every pointer's target needs an id.
+static void add_to_id(char id[ROOT_ID_SIZE], char letter, uint64_t number) {
+    Digits digits;
+    const char *text = digits_decimal(&digits, number);
+    size_t length = strlen(id);
+    assert(length + 1 + strlen(text) < ROOT_ID_SIZE);
+    id[length] = letter;
+    memcpy(id + length + 1, text, strlen(text) + 1);
+}
 
 void root_frame_id(char id[ROOT_ID_SIZE], const Frame *frame) {
-    int length = snprintf(id, ROOT_ID_SIZE, "f%" PRIu64, frame->id);
+    *id = '\0';
+    add_to_id(id, 'f', frame->id);
     // Inlined calls share their host's activation, and differ in depth or in where they begin.
     const Scope *call = frame->root;
     if (!frame->is_inlined || !call->ranges.count)
@@ -15,22 +28,19 @@ void root_frame_id(char id[ROOT_ID_SIZE], const Frame *frame) {
     unsigned depth = 0;
     for (const Scope *scope = call; scope; scope = scope->parent)
         depth++;
-    snprintf(id + length, ROOT_ID_SIZE - (size_t)length, "i%" PRIx32 "d%u",
-             (uint32_t)(call->ranges.items[0].start - frame->host->entry), depth);
-}
-
-static void add_variable_id(char id[ROOT_ID_SIZE], const Variable *variable) {
     size_t length = strlen(id);
-    snprintf(id + length, ROOT_ID_SIZE - length, "v%" PRIu32, variable->id);
+    snprintf(id + length, ROOT_ID_SIZE - length, "i%" PRIx32 "d%u",
+             (uint32_t)(call->ranges.items[0].start - frame->host->entry), depth);
 }
 
 void root_local_id(char id[ROOT_ID_SIZE], uint64_t activation, const Variable *variable) {
     root_frame_id(id, &(Frame){.id = activation});
-    add_variable_id(id, variable);
+    add_to_id(id, 'v', variable->id);
 }
 
 void root_block_id(char id[ROOT_ID_SIZE], uint64_t block) {
-    snprintf(id, ROOT_ID_SIZE, "h%" PRIu64, block);
+    *id = '\0';
+    add_to_id(id, 'h', block);
 }
 
 Root root_of_variable(Inspection *inspection, const Frame *frame, const Variable *variable,
@@ -40,9 +50,9 @@ Root root_of_variable(Inspection *inspection, const Frame *frame, const Variable
     root.region = frame ? "stack" : inspection_region(inspection, root.object.address);
     if (frame) {
         root_frame_id(root.id, frame);
-        add_variable_id(root.id, variable);
+        add_to_id(root.id, 'v', variable->id);
     } else {
-        snprintf(root.id, sizeof root.id, "g%" PRIu32, variable->id);
+        add_to_id(root.id, 'g', variable->id);
     }
     return root;
 }

@@ -7,6 +7,7 @@
 #include "emulator/inspect/containers/container_json.h"
 #include "emulator/inspect/containers/meanings.h"
 #include "emulator/inspect/pointer_walk.h"
+#include "emulator/support/basics.h"
 
 enum {
     // Objects looked at for pointers: in one variable or block, in all variables, in all blocks.
@@ -15,9 +16,13 @@ enum {
     BUDGET_OF_BLOCKS = 3000,
     // Pointers followed, to the library's storage and to the stack too.
     MAX_FOLLOWED = 400,
+    // Enough of the program's blocks to find the end of a small structure among several big ones.
+    MAX_SURVEYED = 2 * HEAP_MOST_OWN,
     // The blocks that structures without an end in sight share, and the least that each gets.
-    SHARED_BLOCKS = 24,
+    SHARED_BLOCKS = 28,
     LEAST_BLOCKS = 3,
+    // A block takes one more place for each so many bytes, up to LEAST_BLOCKS in all.
+    BYTES_PER_PLACE = 96,
     // A variable with more pointers than this is a table, and has only its first ones shown.
     MAX_DIRECT = 64,
     // More arrows into long arrays than a screen has room for.
@@ -37,7 +42,7 @@ typedef struct {
     VECTOR(Lead) pointers; // In the order in which they were found.
     size_t direct;         // How many of them lie in the variable itself.
     size_t followed;
-    size_t blocks; // How many of the program's own it has led to.
+    size_t places; // Those that the program's blocks which it has led to would take.
     bool is_cut;
 } Structure;
 
@@ -69,7 +74,7 @@ static bool is_new(OrderedMap *set, uint64_t key) {
 static void add_pointer(PointerWalk *walk, const Object *pointer) {
     Survey *survey = walk->context;
     Structure *structure = &survey->structures.items[survey->current];
-    if (structure->pointers.count - structure->followed > HEAP_MOST_OWN) {
+    if (structure->pointers.count - structure->followed > MAX_SURVEYED) {
         structure->is_cut = true;
         walk->budget = 0;
         return;
@@ -128,7 +133,8 @@ static void follow_next(Survey *survey, size_t index) {
     const Block *block = blocks_find(inspection->subject.blocks, reached.lead.address);
     if (block && !block->is_freed && !block->libc && is_new(&survey->entered, block->id)) {
         if (structures_is_own(inspection, block)) {
-            reached.own_rank = ++structure->blocks;
+            reached.own_rank = structure->places + 1;
+            structure->places += smaller(1 + block->requested / BYTES_PER_PLACE, LEAST_BLOCKS);
             survey->own_count++;
         }
         survey->current = index;
@@ -149,24 +155,31 @@ static bool follow_one_each(Survey *survey, bool only_direct) {
     return survey->reached.count > before;
 }
 
-static bool is_whole(const Structure *structure) {
-    return !structure->is_cut && structure->followed == structure->pointers.count;
+// Cuts those that have no end in sight or no room to be whole. Returns how many have blocks.
+static size_t cut_large(Survey *survey) {
+    size_t room = HEAP_MOST_OWN;
+    size_t count = 0;
+    for (size_t i = 0; i < survey->structures.count; i++) {
+        Structure *structure = &survey->structures.items[i];
+        structure->is_cut |=
+            structure->followed < structure->pointers.count || structure->places > room;
+        room -= structure->is_cut ? 0 : structure->places;
+        count += structure->is_cut && structure->places;
+    }
+    return count;
 }
 
 static void choose_reached(Survey *survey) {
     Inspection *inspection = survey->inspection;
-    size_t endless = 0;
-    for (size_t i = 0; i < survey->structures.count; i++)
-        endless += survey->structures.items[i].blocks && !is_whole(&survey->structures.items[i]);
+    size_t endless = cut_large(survey);
     size_t share = endless ? SHARED_BLOCKS / endless : 0;
     if (share < LEAST_BLOCKS && endless <= SHARED_BLOCKS / 2)
         share = LEAST_BLOCKS;
     for (size_t i = 0; i < survey->reached.count; i++) {
         Reached reached = survey->reached.items[i];
-        bool is_first = reached.own_rank <= share;
-        if (reached.is_direct ||
-            (reached.own_rank &&
-             (is_first || is_whole(&survey->structures.items[reached.structure]))))
+        bool has_room =
+            reached.own_rank <= share || !survey->structures.items[reached.structure].is_cut;
+        if (reached.is_direct || (reached.own_rank && has_room))
             VECTOR_PUSH(&inspection->wanted, reached.lead.address);
         else if (!reached.own_rank)
             VECTOR_PUSH(&inspection->optional, reached.lead.address);
@@ -200,7 +213,7 @@ void structures_survey(Inspection *inspection) {
     pointer_walk_shown_variables(&walk, BUDGET_OF_ONE);
     while (follow_one_each(&survey, true))
         continue;
-    while (survey.own_count <= HEAP_MOST_OWN && follow_one_each(&survey, false))
+    while (survey.own_count <= MAX_SURVEYED && follow_one_each(&survey, false))
         continue;
     container_json_list_opened_storage(inspection, &inspection->wanted);
     choose_written(inspection);

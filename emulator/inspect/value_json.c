@@ -1,7 +1,6 @@
 #include "emulator/inspect/value_json.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "emulator/inspect/block_types.h"
 #include "emulator/inspect/containers/container_json.h"
@@ -10,6 +9,7 @@
 #include "emulator/inspect/links.h"
 #include "emulator/inspect/targets.h"
 #include "emulator/inspect/values/brief.h"
+#include "emulator/support/digits.h"
 
 typedef struct {
     Inspection *inspection;
@@ -50,12 +50,11 @@ static const char *kind_of(const Object *object) {
 }
 
 static cJSON *write_child(Writer *writer, cJSON *children, const Object *child, uint64_t index) {
-    char name[24];
-    if (!child->name)
-        snprintf(name, sizeof name, "[%" PRIu64 "]", index);
+    Digits digits;
     size_t id_length = writer->id.length;
     text_add_part(&writer->id, index);
-    cJSON *json = write_value(writer, child, child->name ? child->name : name);
+    cJSON *json =
+        write_value(writer, child, child->name ? child->name : digits_index(&digits, index));
     text_cut(&writer->id, id_length);
     cJSON_AddItemToArray(children, json);
     return json;

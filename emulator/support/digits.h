@@ -30,6 +30,18 @@ static inline char *digits_signed(Digits *digits, int64_t value) {
     return start;
 }
 
+// Such as "[3]".
+static inline char *digits_index(Digits *digits, uint64_t value) {
+    char *start = digits->chars + sizeof digits->chars - 2;
+    start[0] = ']';
+    start[1] = '\0';
+    do
+        *--start = (char)('0' + value % 10);
+    while (value /= 10);
+    *--start = '[';
+    return start;
+}
+
 static inline char *digits_hex(Digits *digits, uint64_t value) {
     char *start = digits_in_base(digits, value, 16);
     *--start = 'x';

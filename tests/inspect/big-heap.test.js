@@ -31,7 +31,7 @@ for (const allocator of ['model', 'glibc']) {
     };
 
     const few = await at('Few');
-    assert.equal(nodesOf(few).length, 120, "the program's own blocks, leaked ones too");
+    assert.equal(nodesOf(few).length, 60, "the program's own blocks, leaked ones too");
     const { id } = find(few, 'squares');
     const storage = ({ heap }) => heap.chunks.filter(({ owner }) => owner === id).length;
     assert.ok(storage(few) < 20);
@@ -43,10 +43,14 @@ for (const allocator of ['model', 'glibc']) {
     assert.ok(many.heap.chunks.length < 100);
     const small = follow(many, find(many, 'small'));
     assert.deepEqual([small.nodes.length, small.omitted], [15, []]);
-    for (const name of ['hundred', 'wide', 'longest', 'middle']) {
+    for (const name of ['wide', 'longest', 'middle']) {
       const { nodes, omitted } = follow(many, find(many, name));
       assert.ok(nodes.length >= 3 && omitted.length > 0 && omitted.every(Boolean), name);
     }
+    const reached = ['forty', 'small', 'wide', 'longest', 'middle'].flatMap(
+      (name) => follow(many, find(many, name)).nodes,
+    );
+    assert.equal(nodesOf(many).length, reached.length, 'none is listed that would look lost');
     const block = find(many, 'mapped').target;
     const chunk = many.heap.chunks.find(({ state }) => state === 'mmap');
     assert.ok(block.id.startsWith(`${chunk.id}.`));

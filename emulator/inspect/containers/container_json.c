@@ -13,6 +13,7 @@
 #include "emulator/inspect/targets.h"
 #include "emulator/inspect/values/brief.h"
 #include "emulator/support/basics.h"
+#include "emulator/support/digits.h"
 
 enum {
     // Deeper elements are left out, so that their ids stay whole.
@@ -44,11 +45,11 @@ static const char *kind_of(const Shape *shape) {
 
 static cJSON *element_json(const ElementWriter *writer, const Contents *contents, uint64_t index) {
     Object element = contents_element(contents, index);
-    char name[24];
-    snprintf(name, sizeof name, "[%" PRIu64 "]", index);
+    Digits digits;
+    const char *name = element.name ? element.name : digits_index(&digits, index);
     size_t id_length = writer->id->length;
     spot_add_element_id(writer->inspection, writer->id, contents, index);
-    cJSON *json = writer->write(writer->context, &element, element.name ? element.name : name);
+    cJSON *json = writer->write(writer->context, &element, name);
     if (contents->shape->key) {
         Object key = contents_key(contents, index);
         text_add(writer->id, SPOT_KEY_ID);

@@ -86,6 +86,19 @@ static void choose_notable(Window *window, const HeapPicture *picture) {
         choose_address(window, lost[i] - 1, MOST_LISTED);
 }
 
+// So that the picture does not jump about. The program's blocks are left to their structures: by
+// themselves they would look lost.
+static void choose_start(Window *window, const HeapPicture *picture) {
+    const HeapView *view = picture->view;
+    for (size_t i = 0; i < SHARE && i < window->map->chunk_count; i++) {
+        const HeapChunk *chunk = &window->map->chunks[i];
+        const Block *block = blocks_find(picture->blocks, chunk->address + chunk->size - 1);
+        if (block && !block->is_freed && view->is_own(view->context, block))
+            return;
+        choose(window, i, MOST_LISTED);
+    }
+}
+
 static void choose_window(Window *window, const HeapPicture *picture) {
     const HeapView *view = picture->view;
     choose_decided(window, picture->blocks);
@@ -97,9 +110,7 @@ static void choose_window(Window *window, const HeapPicture *picture) {
     size_t limit = window->count + SHARE > WINDOW ? window->count + SHARE : WINDOW;
     for (size_t i = 0; i < view->optional_count; i++)
         choose_address(window, view->optional[i], limit);
-    // The heap's start is always there, so that the picture does not jump about.
-    for (size_t i = 0; i < SHARE; i++)
-        choose(window, i, MOST_LISTED);
+    choose_start(window, picture);
 }
 
 typedef struct {

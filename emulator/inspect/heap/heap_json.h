@@ -5,7 +5,7 @@
 #include "emulator/inspect/heap/blocks.h"
 
 // Up to so many of the program's own blocks are all listed, however many other chunks there are.
-enum { HEAP_MOST_OWN = 150 };
+enum { HEAP_MOST_OWN = 64 };
 
 typedef struct {
     // With a `count`, exactly these chunks are listed. Otherwise a small heap is listed whole. A

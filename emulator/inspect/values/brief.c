@@ -114,8 +114,10 @@ static bool begin_item(const Brief *brief, bool is_first) {
 }
 
 static void add_named(const Brief *brief, const Object *part) {
-    if (part->name && *part->name && *part->name != '[')
-        text_format(brief->text, "%s = ", part->name);
+    if (part->name && *part->name && *part->name != '[') {
+        text_add(brief->text, part->name);
+        text_add(brief->text, " = ");
+    }
     add_object(brief, part);
 }
 

@@ -1,8 +1,7 @@
 #include "emulator/inspect/values/object.h"
 
-#include <inttypes.h>
-
 #include "emulator/inspect/containers/shape.h"
+#include "emulator/support/digits.h"
 
 Object object_at(Engine *engine, const Type *type, GuestAddress address) {
     return (Object){.engine = engine, .type = type, .address = address, .size = type->size};
@@ -121,10 +120,9 @@ Object object_child(const Object *object, uint64_t index) {
 }
 
 void object_add_path(Text *text, const Object *child, uint64_t index) {
-    if (!child->name)
-        text_format(text, "[%" PRIu64 "]", index);
-    else if (*child->name)
-        text_format(text, ".%s", child->name);
+    Digits digits;
+    text_add(text, child->name && *child->name ? "." : "");
+    text_add(text, child->name ? child->name : digits_index(&digits, index));
 }
 
 bool object_read(const Object *object, void *bytes, size_t size) {

@@ -27,7 +27,7 @@ int main() {
     std::map<int, int> squares;
     for (int i = 0; i < 300; i++) squares[i] = i * i;
     std::string text(40, 'a');
-    Node *hundred = chain(100);
+    Node *forty = chain(40);
     chain(5);
     Node *small = tree(15);
     text[30] = 'a'; // Few
@@ -37,5 +37,5 @@ int main() {
     char *mapped = static_cast<char *>(std::malloc(1 << 20)) + 5000;
     after(longest, 800)->value = 801; // Many
     delete after(longest, 999); // Written
-    std::exit(hundred && small && wide && middle && mapped); // Deleted
+    std::exit(forty && small && wide && middle && mapped); // Deleted
 }
