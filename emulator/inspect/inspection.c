@@ -25,6 +25,7 @@ void inspection_end(Inspection *inspection) {
     VECTOR_FREE(&inspection->made_types);
     VECTOR_FREE(&inspection->focus);
     VECTOR_FREE(&inspection->wanted);
+    VECTOR_FREE(&inspection->listing);
     VECTOR_FREE(&inspection->optional);
     VECTOR_FREE(&inspection->objects_in_use);
     VECTOR_FREE(&inspection->data);

@@ -59,6 +59,7 @@ typedef struct {
     size_t values_made;
     VECTOR(ObjectInUse) objects_in_use; // Innermost first.
     bool has_objects_in_use;
+    Addresses listing;   // The storage of the containers whose elements are being listed.
     struct Walks *walks; // These two are NULL until containers need them.
     struct Storage *storage;
     // For folding: the values of the innermost frame's integers, and what its search has cost.

@@ -267,7 +267,11 @@ test('containers that are unbuilt, damaged or large, under the sanitizers', asyn
       const { state, elements } = pointee(snapshot, name).container;
       assert.deepEqual([state, elements], ['damaged', undefined], name);
     }
-    assert.ok(shownIn(pointee(snapshot, 'endless')).length < 25_000);
+    const nested = shownIn(pointee(snapshot, 'endless')).filter(({ container }) => container);
+    assert.deepEqual(
+      nested.map(({ container }) => container.state),
+      [undefined, 'damaged', 'damaged', 'damaged'],
+    );
   });
 
   await t.test('random damage is survived', async () => {

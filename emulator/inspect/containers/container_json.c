@@ -80,6 +80,23 @@ static Folding plan(const ElementWriter *writer, const Contents *contents) {
     return folding_plan(writer->inspection, &sequence, *writer->room);
 }
 
+// 0 for a container that keeps no elements outside itself.
+static GuestAddress storage_start(const Contents *contents) {
+    Form form = contents->shape->form;
+    if (!contents->count || form >= FORM_POINTER || form_is_inline(form))
+        return 0;
+    return contents->pieces ? contents->pieces[0] : contents->first;
+}
+
+// Listing it would never end, and would leave no room for the rest of the snapshot.
+static bool holds_itself(const Inspection *inspection, const Contents *contents) {
+    GuestAddress start = storage_start(contents);
+    for (size_t i = 0; start && i < inspection->listing.count; i++)
+        if (inspection->listing.items[i] == start)
+            return true;
+    return false;
+}
+
 static void add_elements(const ElementWriter *writer, cJSON *json, const Contents *contents) {
     cJSON *elements = cJSON_AddArrayToObject(json, "elements");
     if (!contents->count || contents->object.depth >= ELEMENT_MAX_DEPTH ||
@@ -88,11 +105,13 @@ static void add_elements(const ElementWriter *writer, cJSON *json, const Content
     size_t room = *writer->room;
     Folding folding = plan(writer, contents);
     *writer->room = folding.room_each;
+    VECTOR_PUSH(&writer->inspection->listing, storage_start(contents));
     for (size_t i = 0; i < folding.entries.count; i++) {
         cJSON *element = element_json(writer, contents, folding.entries.items[i].index);
         folding_mark(element, folding.entries.items[i]);
         cJSON_AddItemToArray(elements, element);
     }
+    writer->inspection->listing.count--;
     *writer->room = room;
     VECTOR_FREE(&folding.entries);
 }
@@ -168,6 +187,8 @@ static cJSON *container_json(const ElementWriter *writer, const Object *object) 
     bool is_lost = object->place && object->place->kind == PLACE_OPTIMISED_OUT;
     if (!is_lost && (!writer->is_dead || form_is_inline(shape->form)))
         contents = contents_of(writer->inspection, object);
+    if (contents.state == CONTENTS_SOUND && holds_itself(writer->inspection, &contents))
+        contents.state = CONTENTS_DAMAGED;
     if (contents.state != CONTENTS_SOUND || !add_contents(writer, json, &contents))
         json_add_string(json, "state", contents.state == CONTENTS_DAMAGED ? "damaged" : "unbuilt");
     return json;
