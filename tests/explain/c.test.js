@@ -18,7 +18,7 @@ test("the front page's loop test sets nothing", async () => {
     all()[6],
     'make returned a pointer to the node with value 1. Line 16 made head point at it.',
   );
-  assert.match(all('addresses')[6], /The frame of make is dead, but nothing wipes it\.$/);
+  assert.match(all('addresses')[6], /make's frame is dead, but not wiped\.$/);
 });
 
 test('a line that changes no value is told by what it did', async () => {

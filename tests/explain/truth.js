@@ -16,7 +16,7 @@ import {
   variablesIn,
 } from './lookup.js';
 
-// Four lines on a phone; nearly all take three or fewer. Machine also tells the allocator's work.
+// Five lines on a phone; nearly all take three or fewer. Machine also tells the allocator's work.
 const LONGEST = { boxes: 210, addresses: 210, memory: 480 };
 
 // Quoted text is the program's own and may say anything, so it is put aside as §0, §1 and so on.

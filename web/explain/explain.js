@@ -20,7 +20,7 @@ import { valueWords } from './things.js';
 import { changesToTell, targetsOf, writeDeeds } from './writes.js';
 
 // Three lines on a phone.
-const ROOM = 150;
+const ROOM = 128;
 const LONGEST_OUTPUT = 60;
 
 /** @param {Change} change @param {Range} range */

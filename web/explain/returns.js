@@ -83,7 +83,7 @@ export function returnWords(step) {
   const isLeft = level !== 'boxes' && !snapshot.java && !begunCall(step);
   return {
     returned: result ? `${name} returned ${result.words}` : `${name} returned`,
-    frame: isLeft ? { aside: `The frame of ${name} is dead, but nothing wipes it` } : '',
+    frame: isLeft ? { aside: `${name}'s frame is dead, but not wiped` } : '',
     target: result?.target,
   };
 }
