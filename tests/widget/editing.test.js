@@ -32,8 +32,8 @@ int main(void) {
 }
 `;
 
-async function openApp(t) {
-  const opened = await openServed(t, 'app.html');
+async function openApp(t, options) {
+  const opened = await openServed(t, 'app.html', options);
   await opened.page.locator('.cm-content').waitFor();
   return opened;
 }
@@ -70,7 +70,8 @@ test('a program is typed, mended, answered, stepped and shared', async (t) => {
 });
 
 test('with the packs here, several files compile with the network off', async (t) => {
-  const { page } = await openApp(t);
+  // Dragging the picture is the one thing that has to wait for the network.
+  const { page } = await openApp(t, { allowErrors: /scripts\/gestures/ });
   await press(page, 'Start stepping');
   await atStep(page, 0);
   await press(page, 'Edit');

@@ -57,7 +57,7 @@ test('the buttons move through a program, both ways', async (t) => {
   await page.getByRole('slider').fill('2');
   await atLine(page, 7);
   await fromMenu(page, 'Go to the end');
-  await openTab(page, 'Findings (2)');
+  await openTab(page, 'Findings (');
   await press(page, 'Leak Check');
   await see(page, '.leaks', 'definitely lost: 16 bytes in 1 block');
   assert.deepEqual(

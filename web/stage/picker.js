@@ -29,6 +29,8 @@ export class Picker {
   #scene = EMPTY_SCENE;
   /** @type {Item | undefined} */
   #hovered;
+  /** The page keys turn slides, unless the keyboard is what picks. */
+  #wasClicked = false;
   #surface;
   #links;
 
@@ -40,7 +42,10 @@ export class Picker {
       this.#hover(event.buttons ? undefined : this.#itemAt(event)),
     );
     surface.addEventListener('pointerleave', () => this.#hover(undefined));
-    surface.addEventListener('click', (event) => this.#activate(this.#itemAt(event)));
+    surface.addEventListener('click', (event) => {
+      this.#wasClicked = true;
+      this.#activate(this.#itemAt(event));
+    });
     surface.addEventListener('keydown', (event) => this.#press(event));
     this.#card.element.addEventListener('keydown', (event) => this.#pressInCard(event));
     for (const part of [surface, this.#card.element])
@@ -145,6 +150,8 @@ export class Picker {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
+    if (this.#wasClicked && event.key.startsWith('Page')) return;
+    if (KEY_MOVES.has(event.key)) this.#wasClicked = false;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const offset = KEY_MOVES.get(event.key);
     if (offset) this.#moveSelection(offset);

@@ -29,12 +29,17 @@ button { font: inherit; color: inherit; background: none; border: 0; cursor: poi
 [data-more~='right'] { --right: inset -12px 0 10px -12px var(--shade); }
 [data-more~='bottom'] { --bottom: inset 0 -12px 10px -12px var(--shade); }
 [data-more~='left'] { --left: inset 12px 0 10px -12px var(--shade); }
-.controls { position: absolute; right: 0; bottom: 0; display: flex; border-radius: 6px 0 0; background: var(--paper); }
+.controls {
+  position: absolute; right: 0; bottom: 0; display: flex; 
+  background: linear-gradient(var(--paper) 0 0) bottom / 100% ${CONTROLS_HEIGHT}px no-repeat;
+}
 .controls button {
-  min-width: 28px; height: ${CONTROLS_HEIGHT}px; padding: 0 6px; border-radius: 6px;
+  /* A finger's target reaches up into the picture, unseen. */
+  box-sizing: content-box; min-width: max(28px, var(--mw-target, 0px)); height: ${CONTROLS_HEIGHT}px; padding: 0 2px;
+  border-top: max(0px, var(--mw-target, 0px) - ${CONTROLS_HEIGHT}px) solid transparent;
   color: var(--accent); font-size: 12px; touch-action: manipulation;
 }
-.controls button:is(:hover, [aria-pressed='true'], [aria-expanded='true']) { background: var(--changed); }
+.controls button:is(:hover, [aria-pressed='true'], [aria-expanded='true']) { background: var(--changed) padding-box; }
 .key {
   position: absolute; right: 4px; bottom: ${CONTROLS_HEIGHT + 2}px; z-index: 1; margin: 0; padding: 6px 10px;
   max-width: calc(100% - 8px); max-height: calc(100% - ${CONTROLS_HEIGHT + 6}px); overflow: auto; list-style: none;
@@ -63,6 +68,6 @@ thead, .small { color: var(--faint); }
 .card p { margin: 0; color: var(--faint); }
 .card p:first-child { margin-bottom: 2px; color: var(--ink); font: 600 12px/1.5 ${FONT_FAMILY}; }
 .choices { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 8px; }
-.choices button { padding: 4px 8px; border: 1px solid var(--rule); border-radius: 6px; color: var(--accent); }
+.choices button { min-height: var(--mw-target, 0px); padding: 4px 8px; border: 1px solid var(--rule); border-radius: 6px; color: var(--accent); }
 .choices button:hover { background: var(--changed); }
 `;

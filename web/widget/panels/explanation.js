@@ -53,7 +53,8 @@ export class ExplanationPanel {
     );
     const [decisions, at] = [decisionsOf(state), valueAt(decision, moment) ?? -1];
     const isWalking = at in decisions;
-    const isOfInterest = state.level === 'memory' || allocatorCalls(state).some(({ libc }) => !libc);
+    const isOfInterest =
+      state.level === 'memory' || allocatorCalls(state).some(({ libc }) => !libc);
     this.#open.hidden = decisions.length === 0 || activity !== 'idle' || !isOfInterest;
     this.#sentences.hidden = isWalking;
     this.#arrows.hidden = !isWalking;
