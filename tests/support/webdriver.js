@@ -29,6 +29,7 @@ const KEYS = {
  * Each opens a URL until the test ends, and returns:
  * - `evaluate(action, argument)`, which runs a function in the page;
  * - `press(keys)`, for real presses of keys such as "x", "End" and "Control+z";
+ * - `click({x, y})`, for a real click of the mouse;
  * - `screenshot()`, a PNG.
  */
 export const BROWSERS = { Chromium: openChromium, Firefox: openFirefox, WebKit: openWebKit };
@@ -40,6 +41,7 @@ async function openChromium(t, url) {
     async press(keys) {
       for (const key of keys) await page.keyboard.press(key);
     },
+    click: ({ x, y }) => page.mouse.click(x, y),
     screenshot: () => page.screenshot(),
   };
 }
@@ -79,9 +81,19 @@ async function drive(send, url) {
       send('PerformActions', 'actions', {
         actions: [{ type: 'key', id: 'keyboard', actions: keys.flatMap(keyActions) }],
       }),
+    click: ({ x, y }) =>
+      send('PerformActions', 'actions', {
+        actions: [{ type: 'pointer', id: 'mouse', actions: clickActions(x, y) }],
+      }),
     screenshot: async () => Buffer.from(await send('TakeScreenshot', 'screenshot'), 'base64'),
   };
 }
+
+const clickActions = (x, y) => [
+  { type: 'pointerMove', x: Math.round(x), y: Math.round(y) },
+  { type: 'pointerDown', button: 0 },
+  { type: 'pointerUp', button: 0 },
+];
 
 function keyActions(chord) {
   const values = chord.split(/\+(?=.)/).map((key) => KEYS[key] ?? key);

@@ -12,6 +12,8 @@ const READING_LINE = 1 / 3;
 // A reader who scrolls past lessons should not start each of them.
 const SETTLE_MILLISECONDS = 120;
 const MARGIN = 8;
+// The text describes its own level and tab, whichever the reader has chosen since.
+const CHOSEN_BY_READER = ['view', 'code'];
 
 const allStops = () => [
   .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-show]')),
@@ -139,10 +141,11 @@ export class Reader {
     this.#attributes = attributes;
     this.#nameStop();
     this.#dock?.classList.toggle('is-playground', attributes.mode === 'playground');
-    const unset = Object.fromEntries(Object.keys(before).map((name) => [name, null]));
+    const names = [...Object.keys(before), ...(stop ? CHOSEN_BY_READER : [])];
+    const unset = Object.fromEntries(names.map((name) => [name, null]));
     this.#movesUnderWay++;
     // The widget shows its own errors.
-    await show(this.#widget, { ...unset, ...attributes }).catch(() => {});
+    await this.#widget.show({ ...unset, ...attributes }).catch(() => {});
     this.#movesUnderWay--;
   }
 
@@ -157,14 +160,4 @@ export class Reader {
     link?.setAttribute('aria-current', 'step');
     this.#marked = link;
   }
-}
-
-/** @param {MemWalkElement} widget @param {Attributes} attributes */
-async function show(widget, { step, ...attributes }) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'string') widget.setAttribute(name, value);
-    else widget.removeAttribute(name);
-  }
-  await widget.restart();
-  await widget.seek(Number(step ?? 0));
 }

@@ -1,0 +1,152 @@
+// Reading a chapter: the text and the picture together, with real clicks and touches.
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { readBook } from '../../tools/site/documents.js';
+import { openPage, serve } from '../support/browser.js';
+import { ROOT } from '../support/guests.js';
+import { BROWSERS } from '../support/webdriver.js';
+import { followLinks, watch } from './on-screen.js';
+
+const { chapters } = readBook(join(ROOT, 'programs'));
+const screen = (width, height, hasTouch = false) => ({
+  viewport: { width, height },
+  hasTouch,
+  isMobile: hasTouch,
+  reducedMotion: 'reduce',
+});
+const PHONE = screen(390, 720, true);
+const SCREENS = [screen(1366, 660), screen(720, 800), PHONE, screen(320, 568, true)];
+
+async function open(t, path, options) {
+  const { url } = await serve(t, 'build/site');
+  return openPage(t, url + path, options);
+}
+
+const waitForLesson = (page, name, step) =>
+  page.waitForFunction(
+    ([name, step]) => {
+      const { snapshot } = document.querySelector('mem-walk');
+      return snapshot?.location.file.endsWith(`${name}.c`) && snapshot.step === step;
+    },
+    [name, step],
+  );
+
+for (const options of SCREENS) {
+  const { width, height } = options.viewport;
+  test(`at ${width} by ${height}, every link shows its sentence, line and subject`, async (t) => {
+    const page = await open(t, 'contents.html', options);
+    const press = ({ x, y }) =>
+      options.hasTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y);
+    const faults = [];
+    for (const { name } of chapters) {
+      await page.goto(new URL(`${name}.html`, page.url()).href);
+      faults.push(...(await followLinks(page, press)));
+    }
+    assert.deepEqual(faults, []);
+  });
+}
+
+for (const name of ['Firefox', 'WebKit']) {
+  test(`in ${name}, so does every link of the first chapter`, async (t) => {
+    const { url } = await serve(t, 'build/site');
+    const page = await BROWSERS[name](t, `${url}${chapters[0].name}.html`);
+    assert.deepEqual(await followLinks(page, page.click), []);
+  });
+}
+
+test('one worker follows the text, and comes back to where the reader was', async (t) => {
+  const page = await open(t, 'basics.html#pointers', PHONE);
+  await waitForLesson(page, 'pointers', 0);
+  const heading = await page.locator('#pointers').boundingBox();
+  const widget = await page.locator('mem-walk').boundingBox();
+  assert.ok(widget.y === 0 && widget.height < 0.55 * 720 && heading.y > widget.height);
+  const [worker] = page.workers();
+
+  await page.getByRole('link', { name: 'After line 4' }).tap();
+  await waitForLesson(page, 'pointers', 3);
+  await page.getByRole('button', { name: 'Step ›' }).tap();
+  await waitForLesson(page, 'pointers', 4);
+  await page.locator('.step-link[aria-current]').waitFor({ state: 'detached' });
+  for (const [name, step] of [
+    ['swap', 0],
+    ['pointers', 4],
+  ]) {
+    await page.locator(`#${name}`).evaluate((title) => title.scrollIntoView());
+    await waitForLesson(page, name, step);
+  }
+  assert.deepEqual(page.workers(), [worker]);
+});
+
+test('a question gives nothing away, and allows another try', async (t) => {
+  const page = await open(t, 'basics.html', PHONE);
+  const [typed, picked, , chosen] = await page.locator('.question').all();
+  const replyOf = async (form) => (await form.locator('.reply').innerText()).replace(/\s+/g, ' ').trim();
+  for (const [prediction, reply] of [
+    [' ', /^Make a prediction first\.$/],
+    ['10', /^Not quite\. Try again\. The answer$/],
+    ['10', /^Not quite\. Try again\. The answer$/],
+    ['6', /^Not quite\. The run gives 8\./],
+    ['Eight.', /^Right\. The run gives 8\./],
+  ]) {
+    await typed.getByRole('textbox').fill(prediction);
+    await typed.getByRole('textbox').press('Enter');
+    assert.match(await replyOf(typed), reply);
+  }
+
+  await chosen.getByRole('button', { name: 'They change back' }).tap();
+  assert.match(await replyOf(chosen), /^Not quite\. Try again\. The answer$/);
+  await chosen.getByRole('button', { name: 'They stay swapped' }).tap();
+  assert.match(await replyOf(chosen), /^Right\./);
+
+  await watch(page);
+  await picked.getByRole('button', { name: 'Choose in the picture' }).tap();
+  await waitForLesson(page, 'pointers', 6);
+  for (const [name, reply] of [
+    ['y', /^Not quite\. Try again\./],
+    ['x', /^Right\./],
+  ]) {
+    const texts = await page.evaluate(() => probe.settle().then(probe.texts));
+    const { x, y } = texts.find(({ text }) => text === name);
+    await page.touchscreen.tap(x + 4, y - 4);
+    await picked.locator('.verdict', { hasText: reply }).waitFor();
+  }
+});
+
+test('on paper and without scripts, a lesson has its source and a picture', async (t) => {
+  for (const [javaScriptEnabled, media] of [
+    [true, 'print'],
+    [false, 'screen'],
+  ]) {
+    const page = await open(t, 'inside-malloc.html', { javaScriptEnabled });
+    assert.equal(await page.locator('.still').first().isVisible(), !javaScriptEnabled);
+    await page.emulateMedia({ media });
+    assert.equal(await page.locator('mem-walk').isVisible(), false);
+    const lesson = page.locator('[data-lesson="program-break"]');
+    assert.match(await lesson.locator('.listing').innerText(), /malloc_trim\(0\);/);
+    assert.equal(await lesson.locator('.plot tr').count(), 5);
+    const widths = await page
+      .locator('.still img:visible')
+      .evaluateAll((images) => images.map(({ naturalWidth }) => naturalWidth));
+    assert.ok(widths.length === 5 && widths.every((width) => width > 200), String(widths));
+  }
+});
+
+test('the front page shows what to press and where to go, at Addresses', async (t) => {
+  const page = await open(t, '', SCREENS[0]);
+  await page.locator('mem-walk').evaluate((widget) => widget.ready.then(() => {}));
+  assert.equal(await page.locator('mem-walk').getAttribute('view'), 'addresses');
+  const ways = page.locator('.ways-in').getByRole('link');
+  for (const each of [page.getByRole('button', { name: 'Step ›' }), ...(await ways.all())]) {
+    const { y, height } = await each.boundingBox();
+    assert.ok(y >= 0 && y + height <= 660);
+  }
+  for (const [name, text] of [
+    ['C', 'malloc('],
+    ['C++', 'std::vector'],
+  ]) {
+    await page.getByRole('link', { name, exact: true }).click();
+    await page.locator('.cm-content', { hasText: text }).waitFor();
+    await page.goBack();
+  }
+});
