@@ -13,8 +13,16 @@ import { momentAt } from './recording.js';
 
 // The width of a printed page's text.
 const WIDTH = 680;
+// Values and their parts. About half of them get a row each.
+const PAGEFUL = 80;
 const QUESTION = /^ {0,3}(```+|~~~+)\s*(question|pick)\b/im;
 const LINKED_MOMENT = /\]\(<?line:(\d+(?:#\d+)?|start|end)/gi;
+
+/** Any that overflows the page is worth less than any that fits. @param {Moment} moment */
+function fullness({ snapshot }) {
+  const { size } = modelOf(snapshot).entities;
+  return size > PAGEFUL ? -size : size;
+}
 
 /** The one that the header names, or else the fullest of those that links lead to. @param {Run} run @returns {Moment | undefined} */
 export function keyMoment({ settings, body, moments }) {
@@ -31,7 +39,6 @@ export function keyMoment({ settings, body, moments }) {
   });
   // Any moment might give an answer away.
   if (linked.length === 0 && QUESTION.test(body)) return undefined;
-  const fullness = (/** @type {Moment} */ { snapshot }) => modelOf(snapshot).entities.size;
   return (linked.length > 0 ? linked : moments).reduce(
     (best, each) => (fullness(each) >= fullness(best) ? each : best),
     linked[0] ?? moments[0],
