@@ -72,7 +72,8 @@ async function installProbe(outlineColours) {
     const pane = painting.canvas.getBoundingClientRect();
     const holds = (from, to, start, end) =>
       from >= start - 4 && (to <= end + 4 || (to - from > (end - start) * 0.7 && from < end - 40));
-    const isInPane = holds(left, right, pane.left, pane.right) && holds(top, bottom, pane.top, pane.bottom);
+    const isInPane =
+      holds(left, right, pane.left, pane.right) && holds(top, bottom, pane.top, pane.bottom);
     return isInPane && pane.bottom <= innerHeight && pane.top >= 0;
   }
 
@@ -116,10 +117,10 @@ async function installProbe(outlineColours) {
       const { snapshot } = widget;
       const { lesson } = link.closest('section').dataset;
       const sentence = link.closest('.sentence');
-      const hasLine = snapshot.status.state === 'running';
+      const hasLine = snapshot?.status.state === 'running';
       const checks = {
         'another moment shows':
-          snapshot.step === Number(step) && widget.getAttribute('src').endsWith(`${lesson}.json`),
+          snapshot?.step === Number(step) && widget.getAttribute('src').endsWith(`${lesson}.json`),
         'its sentence is not marked': getComputedStyle(sentence).boxShadow !== 'none',
         'its sentence is hidden': isSentenceSeen(sentence),
         'the text moved': !before.wasWhole || Math.abs(scrollY - before.scrollY) < 1,

@@ -81,7 +81,8 @@ test('one worker follows the text, and comes back to where the reader was', asyn
 test('a question gives nothing away, and allows another try', async (t) => {
   const page = await open(t, 'basics.html', PHONE);
   const [typed, picked, , chosen] = await page.locator('.question').all();
-  const replyOf = async (form) => (await form.locator('.reply').innerText()).replace(/\s+/g, ' ').trim();
+  const replyOf = async (form) =>
+    (await form.locator('.reply').innerText()).replace(/\s+/g, ' ').trim();
   for (const [prediction, reply] of [
     [' ', /^Make a prediction first\.$/],
     ['10', /^Not quite\. Try again\. The answer$/],
