@@ -1,6 +1,6 @@
 # The packs of guest files, in build/dist/packs/, made from the installed Debian packages.
 
-PACKAGES += gcc g++ gcc-multilib binutils libc6-dbg tzdata
+PACKAGES += gcc g++ gcc-multilib binutils libc6-dbg tzdata libdeflate-tools
 
 PACKER := $(addprefix tools/pack/,contents.js debian.js main.js pieces.js write.js)
 PACKS := $(patsubst tools/pack/packs/%.js,build/dist/packs/%.json,$(wildcard tools/pack/packs/*.js))

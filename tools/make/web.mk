@@ -2,8 +2,8 @@
 
 BUNDLER := tools/pack/bundle.js tools/pack/pieces.js web/widget/loader/browsers.js $(NODE_MODULES)
 
-build/dist/modules/%.json: build/dist/%.js tools/pack/module.js $(wildcard web/worker/*.js) \
-		web/runtime/wasm-connection.js web/runtime/bytes.js $(BUNDLER)
+build/dist/modules/%.json: build/dist/%.js tools/pack/module.js tools/pack/wasm-data.js \
+		$(wildcard web/worker/*.js) web/runtime/wasm-connection.js web/runtime/bytes.js $(BUNDLER)
 	node tools/pack/module.js build/dist $*
 
 build/dist/playground.json: tools/pack/playground-frame.js web/playground/statements.js | $(SETUP)

@@ -1,4 +1,5 @@
-// Cuts files into pieces, and stores each piece compressed under the hash of its contents.
+// Cuts files into pieces, and stores each piece compressed under the hash of what is stored.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -13,6 +14,17 @@ export const PIECE_SIZE = 128 * 1024;
 
 // Hot pieces are all fetched, so they are only as small as a steady progress bar needs.
 const HOT_PIECE_SIZE = 512 * 1024;
+
+// libdeflate's gzip is 6% smaller than zlib's, and too slow for more than what every run waits for.
+/** @satisfies {Record<string, {cache: string, compress: (input: Uint8Array) => Uint8Array}>} */
+const COMPRESSORS = {
+  usual: { cache: 'pieces', compress: (input) => gzipSync(input, { level: 9 }) },
+  most: {
+    cache: 'small-pieces',
+    compress: (input) =>
+      execFileSync('libdeflate-gzip', ['-12', '-c'], { input, maxBuffer: Infinity }),
+  },
+};
 
 /** @typedef {import('../../web/types/packs.js').PackDescription['files'][0] & {bytes: Uint8Array}} File */
 
@@ -81,13 +93,13 @@ export function cutIntoPieces(contents) {
  * @param {string} dist the folder that holds memwalk.js
  * @param {string} folder within it
  * @param {Uint8Array} contents
+ * @param {keyof typeof COMPRESSORS} [effort]
  * @returns {import('../../web/types/packs.js').Piece}
  */
-export function storePiece(dist, folder, contents) {
-  const hash = hashOf(contents);
-  const compressed = compressOnce(hash, contents);
+export function storePiece(dist, folder, contents, effort = 'usual') {
+  const compressed = compressOnce(contents, effort);
   // Not ".gz", which some hosts would unpack on the way.
-  const url = `${folder}/${hash}.bin`;
+  const url = `${folder}/${hashOf(compressed)}.bin`;
   writeWhole(join(dist, url), compressed);
   return { url, size: compressed.length, crc: gzipChecksum(compressed) };
 }
@@ -96,10 +108,11 @@ export function storePiece(dist, folder, contents) {
 export const hashOf = (contents) =>
   createHash('sha256').update(contents).digest('hex').slice(0, 20);
 
-/** @param {string} hash @param {Uint8Array} contents */
-function compressOnce(hash, contents) {
-  const cached = join(process.env.MEMWALK_CACHE || 'build/cache', 'pieces', hash);
-  if (!existsSync(cached)) writeWhole(cached, gzipSync(contents, { level: 9 }));
+/** @param {Uint8Array} contents @param {keyof typeof COMPRESSORS} effort */
+function compressOnce(contents, effort) {
+  const { cache, compress } = COMPRESSORS[effort];
+  const cached = join(process.env.MEMWALK_CACHE || 'build/cache', cache, hashOf(contents));
+  if (!existsSync(cached)) writeWhole(cached, compress(contents));
   return readFileSync(cached);
 }
 

@@ -19,7 +19,8 @@ export function writePack(dist, name, { files, links, packages = [], data }) {
   const cut = cutIntoPieces(
     files.map((file) => ({ ...file, bytes: file.bytes ?? readFileSync(file.source ?? file.path) })),
   );
-  const pieces = cut.pieces.map((contents) => storePiece(dist, folder, contents));
+  const effort = files.some(({ eager }) => eager) ? 'most' : 'usual';
+  const pieces = cut.pieces.map((contents) => storePiece(dist, folder, contents, effort));
   /** @type {import('../../web/types/packs.js').PackIndex} */
   const index = { pieceSize: PIECE_SIZE, pieces, files: cut.files, hot: cut.hot, links, data };
   const hostPaths = files.filter((file) => !file.bytes).map((file) => file.source ?? file.path);
