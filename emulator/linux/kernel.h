@@ -217,6 +217,7 @@ struct Machine {
     EngineBackend *backend;
     bool owns_backend;
     uint64_t memory_limit;
+    uint64_t start_time; // Of the wall clock, in nanoseconds since 1970.
     VECTOR(AddressSpace *) spaces;
     VECTOR(char *) names;
     VECTOR(Blob *) announced_files;
@@ -251,11 +252,8 @@ static inline uint64_t machine_time(const Machine *machine) {
     return machine->state.count + machine->state.idle_time;
 }
 
-// The wall clock starts at 2025-01-01 00:00 UTC.
-#define START_OF_TIME (1735689600 * NANOSECONDS_PER_SECOND)
-
 static inline uint64_t machine_seconds(const Machine *machine) {
-    return (START_OF_TIME + machine_time(machine)) / NANOSECONDS_PER_SECOND;
+    return (machine->start_time + machine_time(machine)) / NANOSECONDS_PER_SECOND;
 }
 
 static inline bool process_is_alive(const Process *process) {

@@ -8,6 +8,8 @@
 
 #include <assert.h>
 
+static const uint64_t START_OF_2025 = 1735689600;
+
 // SplitMix64.
 uint64_t machine_random(uint64_t *stream) {
     uint64_t value = *stream += 0x9e3779b97f4a7c15;
@@ -69,6 +71,8 @@ static Machine *create_empty(FileSystem *files, const MachineOptions *options,
     machine->owns_backend = !options->backend;
     machine->memory_limit = options->memory_limit ? options->memory_limit : QUOTA_MEMORY;
     engine_backend_limit_memory(backend, machine->memory_limit);
+    machine->start_time =
+        (options->clock ? options->clock : START_OF_2025) * NANOSECONDS_PER_SECOND;
     machine->console.output_limit = QUOTA_OUTPUT;
     memcpy(machine->console.terminals, options->terminals, sizeof options->terminals);
     machine->state = (KernelState){

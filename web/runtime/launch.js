@@ -21,7 +21,8 @@ export async function launch(
   prepareOptions.signal?.throwIfAborted();
   if (prepared.start) {
     await beforeStart?.();
-    await session.start({ ...prepared.start, ...startOptions });
+    const clock = Number(program.options?.clock ?? 0);
+    await session.start({ ...prepared.start, clock, ...startOptions });
     if (program.input !== undefined) await session.input(program.input, true);
   }
   return prepared;

@@ -19,7 +19,7 @@ export interface Program {
   arguments?: string[];
   /** All of stdin. Without it, the program waits for the reader. */
   input?: string;
-  /** For the language to read, such as `allocator`. */
+  /** Such as `allocator` and `aslr`, or `clock`: the time of the start, in seconds since 1970. */
   options?: { allocator?: 'model' | 'glibc'; [name: string]: unknown };
 }
 

@@ -2,24 +2,28 @@
 #include "emulator/jvm/heap/collector.h"
 #include "emulator/jvm/natives/natives.h"
 
-// Every run begins at the start of 2024, in UTC.
-static const uint64_t EPOCH_SECONDS = 1704067200, BILLION = 1000000000;
+static const uint64_t START_OF_2024 = 1704067200, BILLION = 1000000000;
 
+static uint64_t start_seconds(const Vm *vm) {
+    return vm->options.clock ? vm->options.clock : START_OF_2024;
+}
+
+// Its origin is arbitrary, and follows the clock because `new Random()` takes its seed from here.
 static uint64_t nano_time(NativeCall *call) {
-    return vm_nanoseconds(call->vm);
+    return call->vm->options.clock * BILLION + vm_nanoseconds(call->vm);
 }
 
 static uint64_t start_time(NativeCall *call) {
-    (void)call;
-    return EPOCH_SECONDS * 1000;
+    return start_seconds(call->vm) * 1000;
 }
 
 static uint64_t current_time_millis(NativeCall *call) {
-    return start_time(call) + nano_time(call) / 1000000;
+    return start_time(call) + vm_nanoseconds(call->vm) / 1000000;
 }
 
 static uint64_t nano_time_adjustment(NativeCall *call) {
-    return (EPOCH_SECONDS - (uint64_t)native_long(call, 0)) * BILLION + nano_time(call);
+    return (start_seconds(call->vm) - (uint64_t)native_long(call, 0)) * BILLION +
+           vm_nanoseconds(call->vm);
 }
 
 // setIn0, setOut0 and setErr0 write final fields.

@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t heap, young, tlab, stack; // In bytes. 0 until given or derived.
     uint32_t survivor_ratio, tenuring_threshold;
+    uint32_t clock; // Seconds since 1970 at the start; 0 for 2024-01-01 UTC.
     bool escape_analysis, assertions;
     bool collect_always; // Before every allocation outside the library's region.
     bool validate;       // The whole heap, after every collection.

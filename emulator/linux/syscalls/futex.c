@@ -49,7 +49,7 @@ static bool set_deadline(Call *call, bool absolute) {
         call_set_timeout(call, time);
     else
         call->state->deadline =
-            time - (call_int(call, 1) & REAL_TIME ? smaller(time, START_OF_TIME) : 0);
+            time - (call_int(call, 1) & REAL_TIME ? smaller(time, call->machine->start_time) : 0);
     return true;
 }
 

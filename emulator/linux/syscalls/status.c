@@ -82,7 +82,7 @@ static Status describe(const Call *call, InodeNumber number) {
     status.blocks = page_ceiling(status.size) / 512;
     for (size_t i = 0; i < COUNT_OF(status.times); i++)
         status.times[i][0] =
-            inode->modified ? inode->modified : START_OF_TIME / NANOSECONDS_PER_SECOND;
+            inode->modified ? inode->modified : call->machine->start_time / NANOSECONDS_PER_SECOND;
     if (inode->kind == INODE_DEVICE)
         describe_device(call->machine, inode, &status);
     return status;

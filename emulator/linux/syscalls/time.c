@@ -11,15 +11,15 @@ enum {
 };
 enum { SLEEP_ABSOLUTE = 1, MICROSECOND = 1000, CLOCK_TICK = 10000000 };
 
-static uint64_t origin_of(int clock) {
-    return clock == CLOCK_WALL || clock == CLOCK_WALL_COARSE ? START_OF_TIME : 0;
+static uint64_t origin_of(const Call *call, int clock) {
+    return clock == CLOCK_WALL || clock == CLOCK_WALL_COARSE ? call->machine->start_time : 0;
 }
 
 // Negative numbers name the CPU clock of some process or thread.
 static uint64_t read_clock(const Call *call, int clock) {
     if (clock < 0 || clock == CLOCK_PROCESS || clock == CLOCK_THREAD)
         return call->process->cpu_time;
-    return origin_of(clock) + machine_time(call->machine);
+    return origin_of(call, clock) + machine_time(call->machine);
 }
 
 static int64_t reply_time(Call *call, GuestAddress address, uint64_t unit, uint64_t time) {
@@ -86,7 +86,7 @@ static int64_t sys_clock_nanosleep(Call *call) {
     uint64_t time;
     if (!call_read_time(call, call->arguments[2], 1, &time))
         return call->failure;
-    call->state->deadline = time - smaller(time, origin_of(call_int(call, 0)));
+    call->state->deadline = time - smaller(time, origin_of(call, call_int(call, 0)));
     return sleep_until_deadline(call, 0);
 }
 

@@ -28,6 +28,12 @@ const isData = (file) =>
   !FOREIGN_PROGRAM.test(file.name) &&
   (isText(file) || file.name.includes('.'));
 
+/** So that `srand(time(0))` gives new numbers. Restarts and links keep the time. @param {Program} program @returns {Program} */
+const startingNow = (program) => ({
+  ...program,
+  options: { ...program.options, clock: Math.floor(Date.now() / 1000) },
+});
+
 export class Authoring {
   panel = new EditPanel({
     onChange: () => this.#onEdit(),
@@ -185,7 +191,9 @@ export class Authoring {
     const runner = this.#runner;
     this.#say(undefined);
     await attempt(this.#store, async () => {
-      const program = this.panel.program();
+      const written = this.panel.program();
+      const isReaders = this.#state.hasEdits || written.options?.clock;
+      const program = isReaders ? startingNow(written) : written;
       await this.#pilot.load(program);
       const isUnchanged = this.panel
         .program()
@@ -230,7 +238,7 @@ export class Authoring {
           program: { ...program, files: mergeFiles(program.files, files) },
         });
       else if (this.#state.snapshot && files.every(isData)) await this.#addData(files);
-      else await this.#replaceProgram(openFiles(files));
+      else await this.#replaceProgram(startingNow(openFiles(files)));
     });
   }
 
