@@ -110,3 +110,19 @@ test('the manifest gives the installed version and the licence of libc', () => {
   assert.equal(libc.source, 'glibc');
   assert.ok(existsSync(join(DIST, libc.licence)));
 });
+
+test('a module with its data in one segment starts with the same memory', async () => {
+  const memoryOf = async (bytes) => {
+    const module = await WebAssembly.compile(bytes);
+    const imports = {};
+    for (const { module: from, name } of WebAssembly.Module.imports(module))
+      imports[from] = { ...imports[from], [name]() {} };
+    const { exports } = await WebAssembly.instantiate(module, imports);
+    return Buffer.from(exports.memory.buffer);
+  };
+  const linked = readFileSync(join(DIST, 'x86.wasm'));
+  const cover = JSON.parse(readFileSync(join(DIST, 'modules/x86.json'), 'utf8'));
+  const packed = await diskAssets().piece(cover.wasm);
+  assert.ok(packed.length > linked.length);
+  assert.ok((await memoryOf(packed)).equals(await memoryOf(linked)));
+});

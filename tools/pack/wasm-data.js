@@ -37,7 +37,8 @@ class Reader {
 }
 
 /** LEB128 that reads the same signed and unsigned. @param {number} value @returns {number[]} */
-const encoded = (value) => (value < 0x40 ? [value] : [(value & 0x7f) | 0x80, ...encoded(value >> 7)]);
+const encoded = (value) =>
+  value < 0x40 ? [value] : [(value & 0x7f) | 0x80, ...encoded(value >> 7)];
 
 /** @param {Uint8Array} section */
 function joined(section) {
