@@ -69,7 +69,7 @@ for (const path of GALLERY) {
 
 test('most programs fit a laptop at every step, at natural size', (t) => {
   const others = GALLERY.filter((path) => !fitting.has(path)).map((path) => basename(path));
-  t.diagnostic(`${fitting.size} of ${GALLERY.length} fit; not ${others.join(', ')}`);
+  t.diagnostic(`${fitting.size} of ${GALLERY.length} fit. Too big: ${others.join(', ') || 'none'}`);
   assert.ok(GALLERY.length >= 60);
   assert.ok(fitting.size >= LEAST_SHARE_THAT_FITS * GALLERY.length);
 });

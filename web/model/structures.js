@@ -30,6 +30,9 @@ function linkOf(entity) {
   return { entity, field, isElement, to: to && isObject(to) ? to : undefined };
 }
 
+/** Each opened container's nodes are of their own kind, whatever their type is called. @param {Entity} node */
+const kindOf = ({ type, owner = '' }) => `${type} ${owner}`;
+
 /** @param {Entity[]} objects @returns {Family[]} */
 function familiesOf(objects) {
   /** @type {Family} */
@@ -49,14 +52,14 @@ function familiesOf(objects) {
     for (const link of own) {
       if (!link.to || isGhost(link.to)) continue;
       if (link.to.shape !== 'record') link.to = undefined;
-      else if (headOf(link.to.type) !== headOf(node.type))
-        kin.set(headOf(link.to.type), headOf(node.type));
+      else if (headOf(kindOf(link.to)) !== headOf(kindOf(node)))
+        kin.set(headOf(kindOf(link.to)), headOf(kindOf(node)));
     }
   }
   /** @type {Map<string, Family>} */
-  const families = new Map([...links.keys()].map(({ type }) => [headOf(type), new Map()]));
+  const families = new Map([...links.keys()].map((node) => [headOf(kindOf(node)), new Map()]));
   for (const object of objects.filter(({ shape }) => shape === 'record'))
-    families.get(headOf(object.type))?.set(object, links.get(object) ?? []);
+    families.get(headOf(kindOf(object)))?.set(object, links.get(object) ?? []);
   return [...families.values()];
 }
 

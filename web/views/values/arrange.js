@@ -75,11 +75,11 @@ const titled = (title, figure) => stacked([title, figure], TITLE_GAP);
 function heapFigures(plan, clusters, room) {
   const isInHeap = (/** @type {typeof clusters[0]} */ { entity }) =>
     entity.home !== 'data' || Boolean(entity.object);
+  const { omitted, omittedGarbage = 0, language } = plan.model;
+  const [garbage, others] = [plan.hiddenGarbage + omittedGarbage, omitted - omittedGarbage];
   const notes = [
-    plan.hiddenGarbage > 0 &&
-      `and ${counted(plan.hiddenGarbage, 'older object')} that nothing refers to`,
-    plan.model.omitted > 0 &&
-      `⋯ ${counted(plan.model.omitted, `more ${plan.model.language.piece}`)}`,
+    garbage > 0 && `and ${counted(garbage, 'older object')} that nothing refers to`,
+    others > 0 && `⋯ ${counted(others, `more ${language.piece}`)}`,
   ].flatMap((text, i) => (text ? [caption(`heap-note:${i}`, text)] : []));
   /** @type {[string, typeof clusters, Figure[]][]} */
   const parts = [

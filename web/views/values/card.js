@@ -58,6 +58,8 @@ function drawRow(sheet, row, box, { bodyLeft, column }) {
   if (entity && !row.fold && !sheet.anchors.has(entity))
     sheet.anchor(entity, portsOf(line, ['left', 'right']));
   if (entity?.key) sheet.anchor(entity.key, portsOf(line, ['left']));
+  if (entity?.key && sheet.plan.startsArrow(entity.key))
+    sheet.arrow(entity.key, { x: box.x + DOT - 2, y }, portsOf(line, ['left']));
   if (entity && !cell && !row.fold) {
     const isWholeRow = !body || entity.shape === 'scalar';
     sheet.entityItem(entity, isWholeRow ? box : { ...box, width: bodyLeft }, row.shows);

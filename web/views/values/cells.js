@@ -30,7 +30,7 @@ function badgeOf(plan, record) {
 }
 
 /** A target in a word or two. @param {Plan} plan @param {Entity} target */
-function targetWords(plan, target) {
+export function targetWords(plan, target) {
   if (isGhost(target)) return target.state;
   if (!isObject(target)) return cut(nameOf(plan.model, target), LONGEST_TEXT);
   if (target.text) return target.text;
@@ -54,7 +54,8 @@ function pointerText(plan, entity) {
   if (manner === 'absorbed')
     return `${target.object || pointer.isReference ? '' : '→'}${textOf(plan, target)}`;
   if (pointer.state === 'dangling') return 'dangles';
-  if (plan.startsArrow(entity)) return library?.note ?? '';
+  if (plan.startsArrow(entity))
+    return library?.note ?? (library?.kind === 'pointer' ? library.name : '');
   if (pointer.pastEnd) return `past ${targetWords(plan, target)}`;
   const isBrief = entity.parent?.shape === 'sequence' && isObject(target);
   const badge = isBrief && (target.shape === 'record' ? badgeOf(plan, target) : target.text);

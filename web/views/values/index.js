@@ -33,6 +33,8 @@ export function valuesScene(sight, room) {
     width: Math.ceil(figure.width) + 2 * MARGIN.across,
     height: figure.height + 2 * MARGIN.down,
   };
+  if (sheet.arrows.length > 1 && size.width + MARGIN.across <= room.width)
+    size.width += MARGIN.across;
   routeArrows(sheet, size);
   placeTags(sheet, { ...size, width: Math.max(size.width, room.width) });
   size.width = Math.max(size.width, most(sheet.nodes.map(({ x, width }) => Math.ceil(x + width))));

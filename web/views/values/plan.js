@@ -20,15 +20,17 @@ const ROOM_FOR_A_CARD_NODE = 150;
 const MOST_ARROWS = 40;
 // A longer array of pointers to variables names them.
 const MOST_ELEMENT_ARROWS = 4;
+// A longer map names the objects that are its keys.
+const MOST_KEY_ARROWS = 6;
 const MOST_GARBAGE = 3;
 
 /** @param {Entity} entity */
 const isElement = ({ parent }) => parent?.shape === 'sequence' || parent?.shape === 'map';
 
-/** An object that is only a way to others, such as Java's iterators and map entries. @param {Entity} object */
+/** An object that is only a way to others, such as Java's iterators, optionals and map entries. @param {Entity} object */
 const isPassing = ({ library, object }) =>
   library?.kind === 'opaque' ||
-  Boolean(object && ['iterator', 'tuple'].includes(library?.kind ?? ''));
+  Boolean(object && ['iterator', 'tuple', 'optional'].includes(library?.kind ?? ''));
 
 export class Plan {
   /** @type {Map<Entity, Manner>} */
@@ -104,6 +106,7 @@ export class Plan {
   #bucketOf(object) {
     const isBucket = (/** @type {Entity} */ from) =>
       isElement(from) &&
+      !from.isKey &&
       !this.nodes.has(hostOf(from)) &&
       wholeTarget(from) === object &&
       !from.pointer?.pastEnd;
@@ -193,7 +196,14 @@ export class Plan {
     const { top } = target;
     if (pointer.pointer?.pastEnd || (target.isInner && !isObject(top))) return true;
     if (this.#isEcho(pointer, top) || isPassing(pointer.top)) return true;
-    if (top.heldBy) return true;
+    if (
+      top.heldBy ||
+      (isObject(top) &&
+        this.#bucketOf(top) !== pointer &&
+        this.#isHung(top) &&
+        !this.nodes.has(top))
+    )
+      return true;
     if (!isObject(top))
       return isElement(pointer) && (pointer.parent?.length ?? 0) > MOST_ELEMENT_ARROWS;
     const isShownByAnother = top.isString || this.#bucketOf(top) !== pointer;
@@ -214,6 +224,7 @@ export class Plan {
   #decide(pointer, target) {
     if (this.#isStructural(pointer, target)) return 'structure';
     if (this.#isAbsorbed(pointer, target)) return 'absorbed';
+    if (pointer.isKey) return (pointer.parent?.length ?? 0) > MOST_KEY_ARROWS ? 'words' : 'arrow';
     if (this.#canHang(pointer, target)) return 'hung';
     if (this.#takesTag(pointer, target))
       return isElement(pointer) || (pointer.parent && isPassing(pointer.top)) ? 'words' : 'tag';

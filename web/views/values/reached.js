@@ -42,6 +42,8 @@ export class Reached {
       ({ state, id }) => state === 'garbage' && !sight.diff.touched.has(id),
     );
     const old = new Set(garbage.slice(0, Math.max(0, garbage.length - mostGarbage)));
+    const isGarbage = (/** @type {Entity} */ { state }) => Number(state === 'garbage');
+    strays.sort((a, b) => isGarbage(a) - isGarbage(b));
     for (const stray of strays) if (!old.has(stray)) this.#adopt(stray);
     // A structure is drawn whole.
     for (const { nodes } of sight.model.structures) {

@@ -3,7 +3,7 @@
 /** @import { Row } from '../../types/values.js' */
 /** @import { Plan } from './plan.js' */
 import { elementAt, fieldsOf, wholeTarget } from '../../model/entities.js';
-import { cellOf, isOneCell, textOf } from './cells.js';
+import { cellOf, isOneCell, targetWords, textOf } from './cells.js';
 import { grid, isGrid, isTable, isWords, table } from './grid.js';
 import { hangFigures } from './hung.js';
 import { marksOf } from './indices.js';
@@ -54,7 +54,9 @@ export function elementRows(plan, sequence, place) {
         : '';
     if (element && slot.count === 1) {
       const [first, ...rest] = rowsOf(plan, element, { ...place, isInline: true }, label);
-      return [{ ...first, marks: marks.get(slot.from) }, ...rest];
+      // A key that is an object starts an arrow, whose dot stands before its words.
+      const depth = first.depth + Number(Boolean(element.key && plan.startsArrow(element.key)));
+      return [{ ...first, depth, marks: marks.get(slot.from) }, ...rest];
     }
     const note = element ? cut(textOf(plan, element), 24) : `${slot.count} more`;
     return [
@@ -73,7 +75,7 @@ export function elementRows(plan, sequence, place) {
 /** @param {Plan} plan @param {Entity} key one that points at an object */
 function keyWords(plan, key) {
   const target = wholeTarget(key);
-  return target ? `${target.type} ${textOf(plan, target)}` : '';
+  return target ? targetWords(plan, target) : '';
 }
 
 /** A base's fields are the record's own, unless there are several bases to tell apart. @param {Plan} plan @param {Entity} record @param {Place} place @returns {Row[]} */
