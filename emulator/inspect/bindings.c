@@ -55,6 +55,23 @@ GuestAddress bindings_holder(Inspection *inspection, const Frame *frame, const V
     return place.kind == PLACE_MEMORY ? place.address : 0;
 }
 
+// The frame's line cannot tell, as gcc gives each use of a binding the line that declares it.
+static bool is_past_declaration(const DebugInfo *info, const Frame *frame,
+                                const Variable *variable) {
+    const LineRow *row = info_line_at(info, frame->host->entry);
+    const LineRow *current = info_line_at(info, frame->pc - frame->is_calling);
+    if (!row || !current)
+        return true;
+    while (row <= current && row->line != variable->line)
+        row++;
+    // A call may be from a loop's body on the same line.
+    if (row <= current && frame->is_calling)
+        return true;
+    while (row <= current && row->line == variable->line)
+        row++;
+    return row <= current;
+}
+
 bool bindings_is_pending(Inspection *inspection, const Frame *frame, const Variable *variable) {
     GuestAddress holder = bindings_holder(inspection, frame, variable);
     if (!holder)
@@ -64,8 +81,8 @@ bool bindings_is_pending(Inspection *inspection, const Frame *frame, const Varia
         Object object = inspection_variable(inspection, frame, variable, &place);
         return object_is_reference(&object) && inspection_is_unset(inspection, &object);
     }
-    // In a loop the slot still has the last turn's address. A call may be from a body on this line.
-    if (frame->location.line < variable->line + !frame->is_calling)
+    // In a loop the slot still has the last turn's address.
+    if (!is_past_declaration(inspection->info, frame, variable))
         return true;
     Type word = {.kind = TYPE_POINTER, .size = inspection->info->word_size};
     Object slot = object_at(inspection->engine, &word, holder);

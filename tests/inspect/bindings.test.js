@@ -39,6 +39,9 @@ test('structured bindings and temporaries', async (t) => {
     assert.deepEqual(known(at('First.'), ['whole', 'rest', 'name', 'x', 'y', 'down']), []);
     assert.deepEqual(known(at('Again.', 2), names), []);
     assert.equal(known(at('Turn.', 2), names).length, names.length);
+    const later = steps.slice(steps.indexOf(bound)).filter(({ frames }) => frames.length === 1);
+    assert.ok(later.some(({ location }) => location.line < bound.location.line));
+    for (const step of later) assert.equal(known(step, ['down']).length, 1);
   });
 
   await t.test('a temporary is one object, and owns its storage', () => {
