@@ -1,32 +1,10 @@
 // Presses the playground's real buttons in Chromium.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { EXPERIMENTS } from '../../web/playground/experiments.js';
-import { stepAfter } from '../../web/playground/statements.js';
-import { openPage, serve } from '../support/browser.js';
 import { buildSource, runNatively } from '../support/guests.js';
-
-const PAGE = `<!doctype html><html lang="en"><title>Playground</title>
-<script src="memwalk.js" defer></script><mem-walk mode="playground"></mem-walk>`;
-
-async function openPlayground(t) {
-  const { url, sent } = await serve(t, 'build/dist', { pages: { '/index.html': PAGE } });
-  const page = await openPage(t, `${url}index.html`);
-  const widget = page.locator('mem-walk');
-  await widget.evaluate((element) => element.ready);
-  const panel = page.getByRole('group', { name: 'Playground' });
-  const press = (name) => panel.getByRole('button', { name, exact: true }).click();
-  /** The snapshot, once so many statements have run. */
-  async function after(count) {
-    await page.waitForFunction(
-      (step) => document.querySelector('mem-walk').snapshot?.step === step,
-      stepAfter(Array(count)),
-    );
-    return widget.evaluate((element) => element.snapshot);
-  }
-  const says = (text) => panel.getByRole('status').filter({ hasText: text }).waitFor();
-  return { page, panel, press, after, says, sent };
-}
+import { LAPTOP, openPlayground, PHONE } from './support.js';
 
 const variable = (snapshot, name) =>
   snapshot.frames[0].variables.find((each) => each.name === name);
@@ -61,33 +39,130 @@ const OUTCOMES = {
   },
 };
 
-test('each guided experiment leads to what it promises', async (t) => {
-  const playground = await openPlayground(t);
-  const { panel, after, says, sent } = playground;
-  for (const { title, steps, moral } of EXPERIMENTS) {
-    await t.test(title, async () => {
-      await panel.getByRole('combobox', { name: 'Guided experiments' }).selectOption(title);
-      for (let done = 0; done < steps.length; done++) {
-        await says(`${done + 1} of ${steps.length}. ${steps[done].hint}`);
-        await panel.locator('.suggested').click();
-      }
-      await says(moral);
-      await OUTCOMES[title](
-        await after(steps.filter(({ statement }) => statement).length),
-        playground,
-      );
-    });
-  }
-  assert.deepEqual(
-    sent.filter((path) => /compiler/.test(path)),
-    [],
+const ALWAYS = ['malloc', 'free', '= NULL', 'More', 'Leak Check', 'Undo', 'Redo'];
+
+/** Whether all of it is in the window, with nothing over its middle. Runs in the page. */
+function isOnScreen(part) {
+  const { left, top, right, bottom } = part.getBoundingClientRect();
+  const hit = part.getRootNode().elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  return (
+    left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && part.contains(hit)
   );
+}
+
+for (const [device, viewport] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
+  test(`each guided experiment leads to what it promises, on a ${device}`, async (t) => {
+    const playground = await openPlayground(t, { viewport, reducedMotion: 'reduce' });
+    const { page, after, says, begin, sent } = playground;
+    for (const { title, steps, moral } of EXPERIMENTS) {
+      await t.test(title, async () => {
+        await begin(title);
+        for (let done = 0; done < steps.length; done++) {
+          await says(`${done + 1} of ${steps.length}. ${steps[done].hint}`);
+          await page.locator('.suggested').click();
+        }
+        await says(moral);
+        await OUTCOMES[title](
+          await after(steps.filter(({ statement }) => statement).length),
+          playground,
+        );
+      });
+    }
+    assert.deepEqual(
+      sent.filter((path) => /compiler/.test(path)),
+      [],
+    );
+  });
+}
+
+test('on arrival the few buttons are on screen, and the stepping toolbar is not', async (t) => {
+  const { page, button, press, variable: list, size, after } = await openPlayground(t);
+  for (const [width, height] of [
+    [320, 360],
+    [390, 720],
+    [720, 360],
+    [768, 900],
+    [1024, 600],
+  ]) {
+    await page.setViewportSize({ width, height });
+    const layout = width < 560 ? 'narrow' : height === 900 ? 'stacked' : 'wide';
+    await page.locator(`.workbench[data-layout="${layout}"]`).waitFor();
+    for (const control of [list, size, ...ALWAYS.map(button)]) {
+      assert.ok(await control.evaluate(isOnScreen), `${control} at ${width}`);
+      const box = await control.boundingBox();
+      if (layout === 'narrow')
+        assert.ok(
+          box.width >= 44 && box.height >= 44 && box.y > height / 2,
+          `${control} at ${width}`,
+        );
+    }
+    for (const name of ['Step ›', 'calloc', 'Values']) assert.equal(await button(name).count(), 0);
+  }
+  await press('malloc', 'More', 'Show stepping and views');
+  await after(1);
+  await press('‹ Back');
+  assert.equal(variable(await after(0), 'a').value, '0x0');
+});
+
+test('after a malloc the next empty variable is offered, and free keeps to the new block', async (t) => {
+  const { page, press, lines, variable: list } = await openPlayground(t);
+  await press('malloc', 'malloc');
+  assert.equal(await list.inputValue(), 'c');
+  await press('free', '= NULL');
+  assert.equal(await lines(4), 'a = malloc(16); b = malloc(16); free(b); b = NULL;');
+  // Faster than any of them can run.
+  await page.locator('[data-form=malloc]').evaluate((malloc) => {
+    for (let count = 0; count < 11; count++) malloc.click();
+  });
+  assert.equal((await lines(15)).match(/\w(?= = malloc)/g).join(''), 'abbcdefghijkl');
+  await page.locator('[data-form=free]').evaluate((free) => {
+    for (let count = 0; count < 4; count++) free.click();
+  });
+  assert.match(await lines(17), /l = malloc\(16\); free\(l\); free\(l\);$/);
+});
+
+test('a slip in an experiment says so, and Undo returns to the path', async (t) => {
+  const { press, says, begin, lines, size } = await openPlayground(t);
+  await begin('Free twice');
+  await size.fill('0x10');
+  await press('malloc', '= NULL');
+  await says('You added a = NULL; but the experiment needs free(a);');
+  await press('Undo that');
+  await says('2 of 3.');
+  await press('malloc', 'malloc', 'Undo 2 lines');
+  await says('2 of 3.');
+  assert.equal(await lines(1), 'a = malloc(0x10);');
+});
+
+test('a challenge gives a hint, is solved by presses, and leads to the next', async (t) => {
+  const { page, press, says, begin, button, size } = await openPlayground(t, { viewport: PHONE });
+  await begin('Get the same address back');
+  await press('Hint');
+  await says('malloc looks first');
+  await press('malloc', 'free', 'malloc');
+  await says('Solved.');
+  await press('Next');
+  await says('Lose exactly 48 bytes');
+  await size.fill('48');
+  await press('malloc', '= NULL', 'Leak Check');
+  await says('Solved.');
+  await page.reload();
+  await press('More', 'Experiments and challenges');
+  await button('Leak exactly 48 bytes ✓').waitFor();
+  assert.equal(await button('Waste the most').count(), 1);
 });
 
 test('free play: every button, mistakes, undo and the program to take away', async (t) => {
-  const { page, panel, press, after, says } = await openPlayground(t);
-  const size = panel.getByRole('textbox', { name: 'Size' });
-
+  const {
+    page,
+    press,
+    after,
+    says,
+    size,
+    variable: list,
+  } = await openPlayground(t, {
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   await size.fill('lots');
   await press('malloc');
   await says('The size must be a whole number');
@@ -96,20 +171,18 @@ test('free play: every button, mistakes, undo and the program to take away', asy
   assert.equal(variable(await after(1), 'a').value, '0x0');
 
   await size.fill('40');
-  await press('calloc');
-  await press('b');
-  await press('Copy');
-  await panel.getByRole('textbox', { name: 'at index' }).fill('3');
+  await list.selectOption('a');
+  await press('More', 'calloc', 'More', 'Copy', 'More');
+  await page.getByRole('textbox', { name: 'at index' }).fill('3');
   await press('Write');
-  await press('a');
-  await press('Read');
+  await list.selectOption('a');
+  await press('More', 'Read');
   assert.equal(variable(await after(5), 'value').value, "120 'x'");
 
   await size.fill('2,000');
-  await press('realloc');
-  await press('free');
+  await press('More', 'realloc', 'free');
   await after(7);
-  await page.getByRole('button', { name: /Walk through/ }).click();
+  await page.locator('.story .onward').first().click();
   await page.getByText(/The size field, just before the pointer, says .* 2,016 bytes/).waitFor();
 
   await press('free');
@@ -117,17 +190,21 @@ test('free play: every button, mistakes, undo and the program to take away', asy
   await says('Undo brings you back');
   await press('Undo');
   assert.equal((await after(7)).status.state, 'running');
-  await press('= NULL');
-  await after(8);
-  await press('Leak Check');
+  await press('= NULL', 'Leak Check');
   await says('All heap blocks were freed');
 
-  await press('Reset');
+  await press('Start over');
   await after(0);
-  await press('Undo');
-  await after(8);
-  await press('Get the program');
-  const text = await page.getByRole('textbox', { name: 'playground.c' }).inputValue();
-  assert.match(text, /b = a;\n +b\[3\] = 'x';\n +value = a\[3\];\n +a = realloc\(a, 2000\);/);
+  await press('Undo', 'Undo');
+  await after(7);
+  await press('Redo');
+  const end = await after(8);
+  await press('Get the program', 'Copy the program');
+  await says('Copied.');
+  const text = await page.evaluate(() => navigator.clipboard.readText());
+  const [download] = await Promise.all([page.waitForEvent('download'), press('Save')]);
+  assert.equal(readFileSync(await download.path(), 'utf8'), text);
+  assert.match(text, /b\[3\] = 'x';\n +value = a\[3\];\n +a = realloc\(a, 2000\);/);
+  assert.equal(variable(end, 'a').value, '0x0');
   assert.equal(runNatively(buildSource(text)).status, 0);
 });

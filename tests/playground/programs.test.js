@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { playgroundProgram } from '../../web/playground/executable.js';
 import { EXPERIMENTS } from '../../web/playground/experiments.js';
+import { readPresses, writePresses } from '../../web/playground/presses.js';
 import {
   FILE_NAME,
   MOST_STATEMENTS,
@@ -15,6 +16,7 @@ import {
   stepAfter,
   VARIABLES,
 } from '../../web/playground/statements.js';
+import { MOST_IN_ONE_PAGE, printingProgram } from '../../web/playground/take-away.js';
 import { buildSource, ROOT, runCommand, temporaryFolder } from '../support/guests.js';
 import { debugGuest, traceSteps } from '../support/sessions.js';
 
@@ -68,6 +70,7 @@ test('every form of statement has the instructions and line numbers that gcc giv
   ];
   const program = playgroundProgram(frame, statements);
   assert.deepEqual(listing(save(program)), listing(compile(program)));
+  assert.deepEqual(readPresses(writePresses(statements)), statements);
 });
 
 /** Keeps to calls that are sound, so that the program runs to its end. */
@@ -131,6 +134,39 @@ for (const [title, statements] of cases) {
     assert.deepEqual(await pointersInEmulator(t, program, statements.length), expected);
   });
 }
+
+test('the program to take away prints the pointers that the playground shows', async (t) => {
+  const worst = [...Array(MOST_IN_ONE_PAGE - 1).fill(longest), ...readPresses('b = malloc(8)')];
+  for (const statements of [randomStatements(1).slice(0, MOST_IN_ONE_PAGE), worst]) {
+    const program = playgroundProgram(frame, statements);
+    const { pointers } = await pointersInEmulator(t, program, statements.length);
+    const expected = statements.flatMap(({ variable, size }, line) =>
+      size ? `${variable} = ${pointers[line].split(' ')[VARIABLES.indexOf(variable)]}` : [],
+    );
+    const executable = buildSource(printingProgram(statements), [], FILE_NAME);
+    const { stderr } = runCommand('setarch', ['-R', executable]);
+    assert.deepEqual(stderr.replaceAll('(nil)', '0x0').trimEnd().split('\n'), expected);
+  }
+});
+
+test('presses are read as people type them, and a mistake is named', () => {
+  assert.equal(
+    writePresses(readPresses(" a=malloc( 0x10 )\n\n b = a ;b [ -1 ] = 'x'; free (a)")),
+    "a = malloc(0x10); b = a; b[-1] = 'x'; free(a);",
+  );
+  for (const [text, message] of [
+    ['a = malloc(16); fre(a)', /Press 2, "fre\(a\)", is not a line that the buttons make/],
+    ['a = malloc(1 6)', /is not a line/],
+    ['a = malloc(010)', /is not a line/],
+    ['a = realloc(b, 8)', /is not a line/],
+    ['p = malloc(8)', /needs a variable from a to l/],
+    ['a = null', /needs a variable from a to l/],
+    ['a = a', /to itself/],
+    ['value = a[9999999999]', /too far/],
+    ['free(a);'.repeat(101), /101 presses, and the playground holds 100/],
+  ])
+    assert.throws(() => readPresses(text), message);
+});
 
 test('sizes are read as people type them', () => {
   const spelled = (typed) =>

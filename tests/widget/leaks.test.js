@@ -42,9 +42,9 @@ test("the playground's totals follow Back and Run", async (t) => {
   const pages = { '/index.html': html('<mem-walk mode="playground"></mem-walk>') };
   const { page } = await openServed(t, 'index.html', { pages });
   const buttons = page.locator('.playground');
-  await see(page, '.step-count', 'step');
-  for (const name of ['malloc', '= NULL', 'Leak Check'])
+  for (const name of ['malloc', '= NULL', 'Leak Check', 'More'])
     await buttons.getByRole('button', { name, exact: true }).click();
+  await page.getByRole('button', { name: 'Show stepping and views' }).click();
   await see(page, '.printed', /definitely lost: [1-9]/);
   await press(page, '‹ Back');
   await see(page, '.printed', /definitely lost: 0 .*still reachable: [1-9]/);

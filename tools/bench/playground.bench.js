@@ -3,18 +3,15 @@ import { MOST_STATEMENTS } from '../../web/playground/statements.js';
 import { withPage } from './chromium.js';
 import { percentiles, printTable } from './measure.js';
 
-/** Runs in the page. It gives each variable in turn a block, and frees every third. */
+/** Runs in the page. It allocates blocks, and frees every third. */
 async function timePresses(count) {
   const widget = document.createElement('mem-walk');
   widget.setAttribute('mode', 'playground');
   await document.body.appendChild(widget).ready;
-  const buttons = [...widget.shadowRoot.querySelectorAll('.playground button')];
-  const variables = buttons.filter((button) => button.matches('.chips *'));
   const times = [];
   for (let line = 0; line < count; line++) {
-    const frees = line % 4 === 3;
-    if (!frees) variables[line % variables.length].click();
-    const button = buttons.find(({ textContent }) => textContent === (frees ? 'free' : 'malloc'));
+    const form = line % 4 === 3 ? 'free' : 'malloc';
+    const button = widget.shadowRoot.querySelector(`.playground [data-form=${form}]`);
     times.push(await timeWithFrame(() => nextPicture(widget, () => button.click())));
   }
   return times;

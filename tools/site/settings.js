@@ -17,6 +17,8 @@ export const ATTRIBUTE_SETTINGS = {
     /^([\s,]*(source|assembly|bytes|memory|details|explanation|findings|registers|output|files)\b)+[\s,]*$/,
   breakpoints: null,
   mode: ['playground'],
+  presses: null,
+  guide: null,
   step: /^(\d+|end)$/,
 };
 

@@ -25,6 +25,7 @@ const write = (variable, index, hint) => ({
 });
 
 const THREE = VARIABLES.slice(0, 3);
+const EIGHT = VARIABLES.slice(0, 8);
 
 /** @type {Experiment[]} */
 export const EXPERIMENTS = [
@@ -40,8 +41,8 @@ export const EXPERIMENTS = [
   {
     title: 'Fill a tcache bin',
     steps: [
-      ...VARIABLES.map((name) => allocate(name, 16, 'Make eight blocks of one size.')),
-      ...VARIABLES.slice(0, -1).map((name) => apply('free', name, 'Free them, and count along.')),
+      ...EIGHT.map((name) => allocate(name, 16, 'Make eight blocks of one size.')),
+      ...EIGHT.slice(0, -1).map((name) => apply('free', name, 'Free them, and count along.')),
       apply('free', 'h', 'The bin now holds seven. Where will the eighth go?'),
     ],
     moral: 'A tcache bin holds seven chunks, so the eighth went to a fastbin.',

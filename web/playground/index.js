@@ -1,207 +1,271 @@
 // The playground: each press adds a line to a C program, which is then run up to its end.
+//
+// A press changes the history and the buttons at once, so that quick presses mean what slow ones do.
+// The run follows, and skips any program that a later press has already replaced.
 /** @import { Program } from '../types/program.js' */
 /** @import { Snapshot } from '../types/snapshot.js' */
+/** @import { Advice } from './advice.js' */
 /** @import { Frame } from './executable.js' */
-/** @import { Experiment } from './experiments.js' */
+/** @import { Entry } from './menus.js' */
 /** @import { Statement } from './statements.js' */
 
 import { toText } from '../runtime/bytes.js';
-import { button, enable, openDialog, select, setText } from '../ui/controls.js';
+import { button, enable } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
-import { cluster, StatementButtons } from './buttons.js';
+import { adviceFor, guideNamed } from './advice.js';
+import { labelOf, StatementButtons } from './buttons.js';
+import { isSolved } from './challenges.js';
 import { playgroundProgram } from './executable.js';
-import { EXPERIMENTS } from './experiments.js';
-import { leakSummary } from './leak-summary.js';
-import { FILE_NAME, MOST_STATEMENTS, programText, statementText, stepAfter } from './statements.js';
+import { GuideStrip } from './guide.js';
+import { openGuides, openMore } from './menus.js';
+import { MOST_STATEMENTS, nextEmptyVariable, stepAfter, VARIABLES } from './statements.js';
+import { offerProgram } from './take-away.js';
 
 /**
+ * @typedef {{snapshot?: Snapshot, previous?: Snapshot}} Outcome
  * @typedef {object} Host
  * @property {(name: string) => Promise<Uint8Array>} download a file from beside the element's script
- * @property {(program: Program, step: number) => Promise<Snapshot | undefined>} run
- * @property {() => Promise<void>} checkLeaks at this step and, until the next run, at any other
- *
- * @typedef {{statements: Statement[], experiment?: Experiment}} Draft
+ * @property {(program: Program, step: number) => Promise<Outcome>} run
+ * @property {() => Promise<Outcome>} checkLeaks at this step and, until the next run, at any other
+ * @property {() => void} keep the history and the solved challenges have changed
+ * @property {() => unknown} share
+ * @property {() => Entry[]} entries for More
  */
 
-const WELCOME =
-  'Choose a variable and press a button. Each press adds a line to the program, and runs it.';
-const AFTER_DEATH = 'The program has been killed, so no more lines can run. Undo brings you back.';
+const FULL = `The playground holds ${MOST_STATEMENTS} lines. Get the program to take it further, or start over.`;
 
-/** @param {Snapshot} snapshot */
-const abortMessages = ({ events }) =>
-  events
-    .flatMap((event) => (event.kind === 'allocator' ? event.call.decisions : []))
-    .flatMap((decision) => (decision.kind === 'check-failed' ? [decision.message] : []));
-
-class Playground {
+export class Playground {
   #host;
   /** @type {Frame | undefined} */
   #frame;
-  /** @type {Draft} */
-  #draft = { statements: [] };
-  /** @type {Draft[]} */
-  #earlier = [];
-  #isDead = false;
-  #hasChecked = false;
-  /** Presses run in turn, since one may kill the program that the next would add to. */
   #queue = Promise.resolve();
+  /** Counts changes, so that a run can tell that it is out of date. */
+  #version = 0;
+  #outcome = { isDead: false, hasChecked: false, isSolved: false };
+  #wantsHint = false;
   /** @type {HTMLElement | undefined} */
   #suggested;
   #buttons = new StatementButtons(
-    (statement) => this.#inTurn(() => this.#append(statement)),
-    (mistake) => this.#say(mistake, true),
+    (statement) => this.#add(statement),
+    (text) => this.#complain(text),
   );
-  #leakCheck = button('Leak Check', () => this.#inTurn(() => this.#checkLeaks()));
-  #undo = button('Undo', () => this.#inTurn(() => this.#show(this.#earlier.pop())));
-  #reset = button('Reset', () => this.#inTurn(() => this.#change({ statements: [] })));
-  #guides = select(
-    'Guided experiments',
-    [
-      ['', 'Try this…'],
-      ...EXPERIMENTS.map(({ title }) => /** @type {[string, string]} */ ([title, title])),
-    ],
-    (title) => this.#inTurn(() => this.#begin(title)),
-  );
-  #message = element('p');
-  #printed = element('ul', { class: 'printed code-text' });
+  #guide = new GuideStrip(() => this.#change(() => this.history.leaveGuide()));
+  #leakCheck = button('Leak Check', () => this.#checkLeaks(), { class: 'leak-check' });
+  #undo = button('Undo', () => this.#change(() => this.history.undo()), { class: 'undo' });
+  #redo = button('Redo', () => this.#change(() => this.history.redo()), { class: 'redo' });
+  #startOver = button('Start over', () => this.begin([]), { class: 'start-over' });
+  #more = button('', () => this.#openMore(), {
+    class: 'more',
+    'aria-label': 'More',
+    'aria-haspopup': 'dialog',
+  });
 
-  /** @param {Host} host */
-  constructor(host) {
+  /** @param {Host} host @param {import('./history.js').History} history @param {Set<string>} solved titles */
+  constructor(host, history, solved) {
     this.#host = host;
-    const copyOut = button('Get the program', () => this.#offerProgram(), { class: 'link' });
+    this.history = history;
+    this.solved = solved;
+    this.#more.append(element('span', {}, ['More']));
+    const guides = button('Experiments', () => this.#openGuides(guides), {
+      class: 'link guides',
+      'aria-haspopup': 'dialog',
+    });
+    const bar = element('div', { class: 'press-bar' }, [
+      ...this.#buttons.fields,
+      ...this.#buttons.main,
+      ...[this.#more, this.#leakCheck, this.#undo, this.#redo, this.#startOver, guides],
+      button('Get the program', () => this.#offerProgram(), { class: 'link extra' }),
+      button('Share', host.share, { class: 'link extra' }),
+    ]);
     this.element = element(
       'div',
       { class: 'playground', role: 'group', 'aria-label': 'Playground' },
-      [
-        element('div', { class: 'row' }, [
-          ...this.#buttons.main,
-          this.#leakCheck,
-          cluster([this.#undo, this.#reset]),
-        ]),
-        element('div', { class: 'row' }, [...this.#buttons.more, cluster([this.#guides, copyOut])]),
-        element('div', { class: 'guide', role: 'status' }, [this.#message, this.#printed]),
-      ],
+      [bar, this.#guide.element],
     );
-    this.#draw();
+    this.#offerVariable();
+    this.#drawButtons();
+    this.#advise();
   }
 
   async start() {
     this.#frame = JSON.parse(toText(await this.#host.download('playground.json')));
-    await this.#inTurn(() => this.#show(this.#draft));
+    this.#drawButtons();
+    await this.#run();
   }
 
-  /** Shows what glibc or Valgrind would print at the step on screen. @param {{snapshot?: Snapshot, view: import('../types/inspect-commands.js').View}} state */
+  /** @param {{snapshot?: Snapshot, view: import('../types/inspect-commands.js').View}} state */
   draw({ snapshot, view }) {
-    const report = view.leaks && snapshot?.leaks;
-    const lines = report ? leakSummary(report) : snapshot ? abortMessages(snapshot) : [];
-    if (lines.join('') === this.#printed.textContent) return;
-    this.#printed.replaceChildren(...lines.map((line) => element('li', {}, [line])));
+    this.#guide.print(snapshot, view.leaks);
   }
 
-  /** @param {() => Promise<void>} task */
-  #inTurn(task) {
-    this.#queue = this.#queue.then(task).catch((error) => this.#say(error.message, true));
-    return this.#queue;
+  focus() {
+    this.#buttons.main[0].focus({ preventScroll: true });
+  }
+
+  /** Undo brings back what it replaces. @param {Statement[]} statements @param {string} [guide] */
+  begin(statements, guide) {
+    this.#wantsHint = false;
+    return this.#change(() => this.history.begin(statements, guide));
   }
 
   /** @param {Statement} statement */
-  async #append(statement) {
-    const { statements, experiment } = this.#draft;
-    if (this.#isDead) return;
-    if (statements.length === MOST_STATEMENTS) {
-      this.#say(
-        `The playground holds ${MOST_STATEMENTS} lines. Get the program to take it further, or reset.`,
-        true,
-      );
-      return;
-    }
-    const expected = experiment?.steps[statements.length]?.statement;
-    const follows = expected && statementText(expected) === statementText(statement);
-    await this.#change({
-      statements: [...statements, statement],
-      experiment: follows ? experiment : undefined,
+  #add(statement) {
+    if (this.history.statements.length >= MOST_STATEMENTS) this.#complain(FULL);
+    else this.#change(() => this.history.add(statement));
+  }
+
+  /** @param {() => void} change to the history */
+  #change(change) {
+    change();
+    this.#version++;
+    this.#outcome = { isDead: false, hasChecked: false, isSolved: false };
+    this.#offerVariable();
+    this.#drawButtons();
+    this.#suggest(this.#advice());
+    this.#host.keep();
+    return this.#run();
+  }
+
+  #run() {
+    return this.#inTurn(async (frame) => {
+      const { statements } = this.history;
+      return this.#host.run(playgroundProgram(frame, statements), stepAfter(statements));
     });
   }
 
-  /** @param {string} title */
-  #begin(title) {
-    const experiment = EXPERIMENTS.find((each) => each.title === title);
-    return this.#change({ statements: experiment ? [] : this.#draft.statements, experiment });
+  #checkLeaks() {
+    return this.#inTurn(() => this.#host.checkLeaks(), true);
   }
 
-  /** @param {Draft} draft */
-  #change(draft) {
-    this.#earlier.push(this.#draft);
-    return this.#show(draft);
+  /** @param {(frame: Frame) => Promise<Outcome>} task @param {boolean} [hasChecked] */
+  #inTurn(task, hasChecked = false) {
+    const version = this.#version;
+    this.#queue = this.#queue
+      .then(async () => {
+        if (version !== this.#version || !this.#frame) return;
+        const outcome = await task(this.#frame);
+        if (version === this.#version) this.#judge(outcome, hasChecked);
+      })
+      .catch((error) => this.#complain(error.message));
+    return this.#queue;
   }
 
-  /** @param {Draft | undefined} draft */
-  async #show(draft) {
-    if (!draft || !this.#frame) return;
-    this.#draft = draft;
-    const program = playgroundProgram(this.#frame, draft.statements);
-    const snapshot = await this.#host.run(program, stepAfter(draft.statements));
-    this.#isDead = snapshot?.status.state === 'killed';
-    this.#hasChecked = false;
-    this.#draw();
-  }
-
-  async #checkLeaks() {
-    await this.#host.checkLeaks();
-    this.#hasChecked = true;
-    this.#draw();
-  }
-
-  #draw() {
-    const { statements, experiment } = this.#draft;
-    this.#buttons.isEnabled = Boolean(this.#frame) && !this.#isDead;
-    enable(this.#undo, this.#earlier.length > 0);
-    enable(this.#reset, statements.length > 0);
-    this.#guides.value = experiment?.title ?? '';
-    this.#suggested?.classList.remove('suggested');
-    if (experiment) this.#guide(experiment);
-    else if (this.#hasChecked) this.#say('');
-    else this.#say(this.#isDead ? AFTER_DEATH : WELCOME);
-  }
-
-  /** @param {Experiment} experiment */
-  #guide({ steps, moral }) {
-    const done = this.#draft.statements.length;
-    const { statement, hint } = steps[done] ?? {};
-    if (!hint || (!statement && this.#hasChecked)) {
-      this.#say(moral);
+  /** @param {Outcome} outcome @param {boolean} hasChecked */
+  #judge({ snapshot, previous }, hasChecked) {
+    if (!snapshot) return;
+    const isDead = snapshot.status.state === 'killed';
+    const neverRun = stepAfter(this.history.statements) - snapshot.step;
+    if (isDead && neverRun > 0) {
+      this.#change(() => this.history.undo(neverRun));
       return;
     }
-    this.#suggested = statement ? this.#buttons.prepare(statement) : this.#leakCheck;
-    this.#suggested.classList.add('suggested');
-    const line = statement ? ` to add ${statementText(statement)}` : '.';
-    this.#say(
-      `${done + 1} of ${steps.length}. ${hint} Press ${this.#suggested.textContent}${line}`,
-    );
+    const guide = guideNamed(this.history.guide);
+    const isWon = guide !== undefined && 'goal' in guide && isSolved(guide, snapshot, previous);
+    this.#outcome = { isDead, hasChecked, isSolved: isWon };
+    if (isWon) {
+      this.solved.add(guide.title);
+      this.#host.keep();
+    }
+    this.#drawButtons();
+    this.#advise();
+  }
+
+  #offerVariable() {
+    const { statements } = this.history;
+    const { form, variable = VARIABLES[0] } = statements.at(-1) ?? {};
+    const empty = (form === 'malloc' || form === 'calloc') && nextEmptyVariable(statements);
+    if (empty) this.#buttons.choose(empty, variable);
+    else this.#buttons.choose(variable);
+    const { press } = this.#advice();
+    if (typeof press === 'object') this.#buttons.prepare(press);
+  }
+
+  #drawButtons() {
+    const { statements, canUndo, canRedo } = this.history;
+    this.#buttons.isEnabled = Boolean(this.#frame) && !this.#outcome.isDead;
+    enable(this.#undo, canUndo);
+    enable(this.#redo, canRedo);
+    enable(this.#startOver, statements.length > 0);
+    this.element.classList.toggle('is-empty', statements.length === 0);
+  }
+
+  #advice() {
+    const { statements, guide } = this.history;
+    return adviceFor(guideNamed(guide), {
+      statements,
+      ...this.#outcome,
+      wantsHint: this.#wantsHint,
+    });
+  }
+
+  /** Rings the next step's button, if the bar has it. @param {Advice} advice */
+  #suggest({ press }) {
+    this.#suggested?.classList.remove('suggested');
+    this.#suggested =
+      press === 'leak-check'
+        ? this.#leakCheck
+        : this.#buttons.main.find(({ dataset }) => dataset.form === press?.form);
+    this.#suggested?.classList.add('suggested');
+  }
+
+  /** @param {Advice} [advice] */
+  #advise(advice = this.#advice()) {
+    const hadFocus = this.#guide.element.matches(':focus-within');
+    this.#suggest(advice);
+    const isGuided = this.history.guide !== undefined;
+    this.#guide.say(advice, { isGuided, action: this.#actionFor(advice) });
+    if (hadFocus && !this.#guide.element.querySelector(':focus:not([hidden])')) this.focus();
+  }
+
+  /** @param {Advice} advice */
+  #actionFor({ press, slips, hasHint, next }) {
+    if (slips) {
+      const act = () => this.#change(() => this.history.undo(slips));
+      return { label: slips > 1 ? `Undo ${slips} lines` : 'Undo that', act };
+    }
+    if (typeof press === 'object' && !this.#suggested) {
+      const act = () => this.#buttons.prepare(press).click();
+      return { label: labelOf(press.form), act, isSuggested: true };
+    }
+    if (hasHint) return { label: 'Hint', act: () => this.#showHint() };
+    return next ? { label: 'Next', act: () => this.begin([], next) } : undefined;
+  }
+
+  #showHint() {
+    this.#wantsHint = true;
+    this.#advise();
   }
 
   /** @param {string} text */
-  #say(text, isError = false) {
-    setText(this.#message, text);
-    this.#message.classList.toggle('error', isError);
+  #complain(text) {
+    this.#advise({ ...this.#advice(), text, tone: 'error' });
   }
 
   #offerProgram() {
-    const text = programText(this.#draft.statements.map(statementText));
-    const listing = element('textarea', { readonly: '', rows: '14', 'aria-label': FILE_NAME }, [
-      text,
+    offerProgram(this.element.closest('.workbench') ?? this.element, this.history.statements);
+  }
+
+  /** @param {HTMLElement} opener */
+  #openGuides(opener) {
+    openGuides(opener, this.solved, (title) => this.begin([], title));
+  }
+
+  #openMore() {
+    const { classList } = this.element;
+    openMore(this.#more, this.#buttons.more, [
+      { label: 'Experiments and challenges', act: () => this.#openGuides(this.#more) },
+      {
+        label: 'Start over',
+        act: () => this.begin([]),
+        isEnabled: this.history.statements.length > 0,
+      },
+      { label: 'Get the program', act: () => this.#offerProgram() },
+      { label: 'Share', act: this.#host.share },
+      ...this.#host.entries(),
+      {
+        label: `${classList.contains('is-stepping') ? 'Hide' : 'Show'} stepping and views`,
+        act: () => classList.toggle('is-stepping'),
+      },
     ]);
-    openDialog(this.element, 'The program', [
-      element('p', {}, [
-        `Save this as ${FILE_NAME}. On Debian 12 it gets the same heap addresses, under gdb or like this: `,
-        element('code', {}, [`gcc -g ${FILE_NAME} && setarch -R ./a.out`]),
-      ]),
-      element('div', { class: 'copy-field' }, [listing]),
-    ]);
-    listing.focus();
-    listing.select();
   }
 }
-
-/** @param {Host} host */
-export const createPlayground = (host) => new Playground(host);

@@ -1,6 +1,6 @@
 // The playground's program, as C: a frame of pointer variables, and one statement for each press.
 
-export const VARIABLES = [...'abcdefgh'];
+export const VARIABLES = [...'abcdefghijkl'];
 export const FILE_NAME = 'playground.c';
 // With no more than this, gcc's code fits one page, and the heap starts where the playground's does.
 export const MOST_STATEMENTS = 100;
@@ -21,10 +21,9 @@ const declaration = (names) => `char ${names.map((name) => `*${name} = NULL`).jo
 
 const HEAD = ['#include <stdlib.h>', '', 'int main(void) {'];
 const DECLARATIONS = [
-  declaration(VARIABLES.slice(0, 2)),
-  declaration(VARIABLES.slice(2, 4)),
-  declaration(VARIABLES.slice(4, 6)),
-  declaration(VARIABLES.slice(6)),
+  ...VARIABLES.flatMap((name, index) =>
+    index % 2 ? [] : declaration([name, VARIABLES[index + 1]]),
+  ),
   'char value = 0;',
 ];
 
@@ -59,10 +58,30 @@ export function statementText(statement) {
   }
 }
 
-/** @param {string[]} lines the statements */
-export function programText(lines) {
+/** @param {string[]} lines the statements @param {string[]} [head] up to main's opening brace */
+export function programText(lines, head = HEAD) {
   const body = [...DECLARATIONS, ...lines, 'return 0;'].map((line) => `    ${line}`);
-  return `${[...HEAD, ...body, '}'].join('\n')}\n`;
+  return `${[...head, ...body, '}'].join('\n')}\n`;
+}
+
+/** The statements' part of a text that `programText` made. @param {string} text */
+export function bodyOf(text) {
+  const [before, after] = programText(['@']).split('    @\n');
+  const isWhole = text.startsWith(before) && text.endsWith(after);
+  return isWhole ? text.slice(before.length, -after.length) : undefined;
+}
+
+/** The next variable that holds no address, after the one that the last line set. @param {Statement[]} statements */
+export function nextEmptyVariable(statements) {
+  const filled = new Set();
+  for (const statement of statements) {
+    const { form, variable } = statement;
+    if ('size' in statement || (form === 'copy' && filled.has(statement.from)))
+      filled.add(variable);
+    else if (form === 'null' || form === 'copy') filled.delete(variable);
+  }
+  const start = VARIABLES.indexOf(statements.at(-1)?.variable ?? '') + 1;
+  return [...VARIABLES.slice(start), ...VARIABLES].find((name) => !filled.has(name));
 }
 
 /** A whole number in decimal, with or without commas, or in hexadecimal. @param {string} typed */

@@ -3,6 +3,8 @@ import { element } from './dom.js';
 
 // Of a line of code, as styles/code.css sets it.
 const LINE_HEIGHT = 21;
+// Between a menu and the screen's edge.
+const EDGE = 8;
 
 /** @param {string} label @param {() => unknown} action @param {Record<string, string>} [attributes] */
 export function button(label, action, attributes = {}) {
@@ -105,4 +107,56 @@ export function openDialog(parent, title, children) {
   parent.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** Under the button if it fits there, and on screen in any case. @param {HTMLElement} menu @param {Element} opener */
+function place(menu, opener) {
+  const [box, { width, height }] = [opener, menu].map((each) => each.getBoundingClientRect());
+  const { clientWidth } = document.documentElement;
+  const within = (/** @type {number} */ wanted, /** @type {number} */ most) =>
+    `${Math.max(EDGE, Math.min(wanted, most - EDGE))}px`;
+  menu.style.left = within(box.right - width, clientWidth - width);
+  menu.style.top = within(box.bottom + EDGE / 2, innerHeight - height);
+}
+
+/** A modal dialog, so that a small element does not clip it. @param {HTMLElement} opener @param {string} label @param {Element[]} groups */
+export function openMenuAt(opener, label, groups, className = '') {
+  const menu = element('dialog', { class: `menu ${className}`, 'aria-label': label }, [
+    element('div', {}, groups),
+  ]);
+  // Its contents cover it, so a click that reaches it was on the backdrop.
+  menu.addEventListener('click', ({ target }) => target === menu && menu.close());
+  menu.addEventListener('close', () => menu.remove());
+  opener.focus({ preventScroll: true });
+  opener.closest('.workbench')?.append(menu);
+  menu.showModal();
+  place(menu, opener);
+  return menu;
+}
+
+/** @param {string} name @param {string} hint @param {string} text @param {number} rows @param {Element[]} [more] buttons */
+export function copyField(name, hint, text, rows, more = []) {
+  const field = element('textarea', { readonly: '', rows: String(rows), 'aria-label': name }, [
+    text,
+  ]);
+  const result = element('span', { role: 'status' });
+  const copy = async () => {
+    field.select();
+    try {
+      await navigator.clipboard.writeText(text);
+      result.textContent = 'Copied.';
+    } catch {
+      result.textContent = 'Press Ctrl+C to copy.';
+    }
+  };
+  return element('div', { class: 'copy-field' }, [
+    element('p', {}, [
+      element('strong', {}, [name]),
+      element('span', { class: 'caption' }, [hint]),
+      result,
+      button('Copy', copy, { 'aria-label': `Copy the ${name.toLowerCase()}` }),
+      ...more,
+    ]),
+    field,
+  ]);
 }

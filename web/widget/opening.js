@@ -1,7 +1,6 @@
 // Finds the program that an element should show, and starts it.
 /** @import { Viewpoint } from './store/viewpoint.js' */
 /** @import { Workbench } from './workbench.js' */
-import { createPlayground } from '../playground/index.js';
 import { toText } from '../runtime/bytes.js';
 import { Place } from './authoring/place.js';
 import {
@@ -12,6 +11,7 @@ import {
   starterProgram,
 } from './authoring/programs.js';
 import { isLink, readLink, unpack, versionOf } from './links.js';
+import { openPlayground } from './playing.js';
 import { withAttributes } from './store/settings.js';
 
 /** @param {Workbench} bench @param {HTMLElement} host @param {boolean} [isAsWritten] whatever the reader has made of it */
@@ -19,7 +19,7 @@ export async function openProgram(bench, host, isAsWritten = false) {
   const { store, authoring, pilot, runner } = bench;
   const { settings } = store.state;
   const { attributes, viewpoint } = settings;
-  if (settings.isPlayground) return openPlayground(bench);
+  if (settings.isPlayground) return openPlayground(bench, host);
   const hasLink = host.hasAttribute('page') && isLink(location);
   const cargo = await (hasLink ? readLink(location) : unpack(attributes));
   const inline = hasLink ? [] : inlineFiles(host);
@@ -58,18 +58,4 @@ function takeViewpoint({ store }, { tabs = [], bytes, level }) {
   for (const name of tabs) store.dispatch({ kind: 'open-panel', name });
   store.dispatch({ kind: 'bytes', range: bytes });
   if (level) store.dispatch({ kind: 'suggest-mode', mode: store.state.mode, level });
-}
-
-/** @param {Workbench} bench */
-function openPlayground({ state, pilot, downloads, layout }) {
-  const playground = createPlayground({
-    download: (name) => downloads.file(name),
-    async run(program, step) {
-      await pilot.load(program, { step, isNextVersion: true, view: { leaks: false } });
-      return state.snapshot;
-    },
-    checkLeaks: () => pilot.dispatch({ kind: 'view', view: { leaks: true } }),
-  });
-  layout.dock(playground);
-  return playground.start();
 }

@@ -3,15 +3,16 @@
 /** @import { Attributes } from './store/settings.js' */
 /** @import { Workbench } from './workbench.js' */
 
+import { writePresses } from '../playground/presses.js';
 import { encodeProgram } from '../runtime/program.js';
 import { isSameFile } from '../runtime/sources.js';
 import { joinWords } from '../runtime/words.js';
-import { button, openDialog, saveFile } from '../ui/controls.js';
+import { button, copyField, openDialog, saveFile } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { linkAttributes, writeLink } from './links.js';
 import { fitsInline, writeMarkup } from './markup.js';
 import { isOffered } from './store/offers.js';
-import { isCompilable } from './store/settings.js';
+import { isCompilable, readSettings } from './store/settings.js';
 import { shownFileOf } from './store/telling.js';
 import { CODE_PANELS } from './store/view.js';
 import { writeViewpoint } from './store/viewpoint.js';
@@ -99,7 +100,11 @@ function currentAttributes(bench, program) {
   const { state, authoring } = bench;
   const { snapshot, timeline, choices, activity, isEditing, settings, code, syntax, unit } = state;
   const { panels, theme, mode, readonly } = settings.attributes;
-  if (settings.isPlayground) return { panels, theme, mode };
+  if (settings.isPlayground) {
+    const { guide, statements = [] } = bench.playground?.history ?? {};
+    const view = state.shownMode === readSettings({ mode }).view ? undefined : state.shownMode;
+    return { panels, theme, mode, view, guide, presses: writePresses(statements) || undefined };
+  }
   const { breakpoints, watched } = authoring.currentStops();
   const [view, viewpoint] = [state.shownMode, viewpointOf(bench)];
   const isWaiting = activity === 'waiting';
@@ -134,30 +139,4 @@ function currentAttributes(bench, program) {
         : { ...viewpoint, choices, thread, isWaiting, past: isWaiting ? 0 : timeline.past }),
     }),
   };
-}
-
-/** @param {string} name @param {string} hint @param {string} text @param {number} rows */
-function copyField(name, hint, text, rows) {
-  const field = element('textarea', { readonly: '', rows: String(rows), 'aria-label': name }, [
-    text,
-  ]);
-  const result = element('span', { role: 'status' });
-  const copy = async () => {
-    field.select();
-    try {
-      await navigator.clipboard.writeText(text);
-      result.textContent = 'Copied.';
-    } catch {
-      result.textContent = 'Press Ctrl+C to copy.';
-    }
-  };
-  return element('div', { class: 'copy-field' }, [
-    element('p', {}, [
-      element('strong', {}, [name]),
-      element('span', { class: 'caption' }, [hint]),
-      result,
-      button('Copy', copy, { 'aria-label': `Copy the ${name.toLowerCase()}` }),
-    ]),
-    field,
-  ]);
 }

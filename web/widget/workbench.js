@@ -14,6 +14,8 @@ import { attempt } from './store/telling.js';
 export class Workbench {
   /** @type {(() => void) | undefined} Set when there is not even a program to try again with. */
   reopen;
+  /** @type {import('../playground/index.js').Playground | undefined} */
+  playground;
   #lifetime = new AbortController();
 
   /**

@@ -12,14 +12,19 @@ const PREVIEW_LINES = 4;
 // Most programs begin alike.
 const PREAMBLE = /^\s*(#\s*include|using\s|import\s|$)/;
 
-/** @param {Element} parent @param {string | undefined} openKey @param {(draft: Draft) => unknown} onOpen */
-export function showRecentPrograms(parent, openKey, onOpen) {
-  const drafts = listDrafts();
+/**
+ * @param {Element} parent @param {string | undefined} openKey @param {(draft: Draft) => unknown} onOpen
+ * @param {(draft: Draft) => string | undefined} [previewOf] gives nothing for a draft to leave out
+ */
+export function showRecentPrograms(parent, openKey, onOpen, previewOf = firstLines) {
+  const drafts = listDrafts().filter((draft) => previewOf(draft) !== undefined);
   const open = (/** @type {Draft} */ draft) => {
     dialog.close();
     onOpen(draft);
   };
-  const items = drafts.map((draft) => listItem(draft, draft.key === openKey ? undefined : open));
+  const items = drafts.map((draft) =>
+    listItem(draft, previewOf(draft) ?? '', draft.key === openKey ? undefined : open),
+  );
   const dialog = openDialog(parent, 'Recent programs', [
     element('p', { class: 'caption' }, [
       drafts.length > 0
@@ -30,15 +35,27 @@ export function showRecentPrograms(parent, openKey, onOpen) {
   ]);
 }
 
-/** @param {Draft} draft @param {((draft: Draft) => unknown) | undefined} onOpen none if it is open */
-function listItem(draft, onOpen) {
-  const { program, savedAt, page } = draft;
+/** @param {Draft} draft */
+function linesOf({ program }) {
   const source = program.files.find(isSource) ?? program.files[0];
-  const lines = source ? toText(source.bytes).trimEnd().split(/\r?\n/) : [];
-  const preview = lines.filter((line) => !PREAMBLE.test(line)).slice(0, PREVIEW_LINES);
+  return source ? toText(source.bytes).trimEnd().split(/\r?\n/) : [];
+}
+
+/** @param {Draft} draft */
+function firstLines(draft) {
+  const lines = linesOf(draft).filter((line) => !PREAMBLE.test(line));
+  return lines
+    .slice(0, PREVIEW_LINES)
+    .map((line) => line.slice(0, 200))
+    .join('\n');
+}
+
+/** @param {Draft} draft @param {string} preview @param {((draft: Draft) => unknown) | undefined} onOpen none if it is open */
+function listItem(draft, preview, onOpen) {
+  const { program, savedAt, page } = draft;
   const time =
     savedAt && new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
-  const about = [counted(lines.length, 'line'), time, page].filter(Boolean).join(' · ');
+  const about = [counted(linesOf(draft).length, 'line'), time, page].filter(Boolean).join(' · ');
   const opener = onOpen ? button('Open', () => onOpen(draft)) : element('em', {}, ['On screen']);
   const toggleDeleted = () => {
     const isDeleted = item.classList.toggle('deleted');
@@ -57,7 +74,7 @@ function listItem(draft, onOpen) {
       ...(onOpen ? [remover] : []),
       opener,
     ]),
-    element('pre', {}, [preview.map((line) => line.slice(0, 200)).join('\n')]),
+    element('pre', {}, [preview]),
   ]);
   return item;
 }

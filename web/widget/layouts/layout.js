@@ -58,6 +58,8 @@ export class Layout {
   /** @type {number | undefined} */
   #frame;
   #wasWaiting = false;
+  /** @type {{focus: () => void} | undefined} It stands in for the toolbar. */
+  #docked;
 
   /**
    * @param {Store} store
@@ -106,9 +108,9 @@ export class Layout {
     this.#texts.append(code.element, editor);
     this.#side.append(this.#texts, dividers[0].element, details.element);
     this.#room.append(
+      this.#dock,
       this.#toolbar.element,
       options.element,
-      this.#dock,
       element('div', { class: 'main' }, [this.#side, dividers[1].element, this.#picture.element]),
       notice.element,
       story.element,
@@ -130,15 +132,16 @@ export class Layout {
     return this.#picture.stage;
   }
 
-  /** @param {Panel} panel the playground's buttons */
+  /** @param {Panel & {focus: () => void}} panel the playground's buttons */
   dock(panel) {
+    this.#docked = panel;
     this.#dock.append(panel.element);
     this.#drawers.unshift(drawerOf(panel, this.#store.state));
     this.draw();
   }
 
   focus() {
-    this.#toolbar.focus();
+    (this.#docked ?? this.#toolbar).focus();
   }
 
   /** Draws now what the next frame would. */

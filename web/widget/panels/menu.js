@@ -2,14 +2,12 @@
 /** @import { Mode } from '../../types/scene.js' */
 /** @import { Commands } from './command-buttons.js' */
 /** @import { Desk } from './desk.js' */
-import { button, enable, select } from '../../ui/controls.js';
+import { button, enable, openMenuAt, select } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { isAvailable } from '../store/offers.js';
 import { hintOf } from './command-buttons.js';
 import { MODES } from './levels.js';
 import { SpeedControl } from './speed.js';
-
-const EDGE = 8;
 
 /** @typedef {{label: string, hint?: string, isEnabled?: unknown, act: () => unknown}} Entry */
 
@@ -56,16 +54,6 @@ function steppingControls(desk) {
   return [element('label', {}, ['Step', unit]), element('label', {}, ['Speed', speed.element])];
 }
 
-/** Under the button if it fits there, and on screen in any case. @param {HTMLElement} menu @param {Element} opener */
-function place(menu, opener) {
-  const [box, { width, height }] = [opener, menu].map((each) => each.getBoundingClientRect());
-  const { clientWidth } = document.documentElement;
-  const within = (/** @type {number} */ wanted, /** @type {number} */ most) =>
-    `${Math.max(EDGE, Math.min(wanted, most - EDGE))}px`;
-  menu.style.left = within(box.right - width, clientWidth - width);
-  menu.style.top = within(box.bottom + EDGE / 2, innerHeight - height);
-}
-
 /** @param {HTMLElement} opener @param {Desk} desk @param {Commands} commands */
 export function openMenu(opener, desk, commands) {
   const { state } = desk;
@@ -107,15 +95,6 @@ export function openMenu(opener, desk, commands) {
     ...named('share', 'svg', 'png'),
     ...usable(named('fullScreen', 'help')),
   ];
-  const menu = element('dialog', { class: 'menu', 'aria-label': 'More' }, [
-    element('div', {}, [...stepping, group('Program', program)]),
-  ]);
-  // Its contents cover it, so a click that reaches it was on the backdrop.
-  menu.addEventListener('click', ({ target }) => target === menu && menu.close());
+  const menu = openMenuAt(opener, 'More', [...stepping, group('Program', program)]);
   menu.addEventListener('change', () => menu.close());
-  menu.addEventListener('close', () => menu.remove());
-  opener.focus({ preventScroll: true });
-  opener.closest('.workbench')?.append(menu);
-  menu.showModal();
-  place(menu, opener);
 }

@@ -13,6 +13,8 @@ export const ATTRIBUTES = [
   'input',
   'theme',
   'mode',
+  'guide',
+  'presses',
   'readonly',
   'options',
   'view',

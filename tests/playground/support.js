@@ -1,0 +1,57 @@
+// Opens playgrounds in Chromium, and presses their real buttons.
+import { stepAfter } from '../../web/playground/statements.js';
+import { openPage, serve } from '../support/browser.js';
+
+export const LAPTOP = { width: 1366, height: 660 };
+export const PHONE = { width: 390, height: 720 };
+
+export const pageWith = (markup) => `<!doctype html><html lang="en"><title>Playground</title>
+<body style="margin: 0"><script src="memwalk.js" defer></script>${markup}`;
+
+/** For a page, or an iframe's frame. */
+export async function playerOf(page) {
+  const widget = page.locator('mem-walk');
+  await widget.evaluate((element) => element.ready);
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const press = async (...names) => {
+    for (const name of names) await button(name).last().click();
+  };
+  /** The snapshot, once so many statements have run. */
+  async function after(count) {
+    await page.waitForFunction(
+      (step) => document.querySelector('mem-walk').snapshot?.step === step,
+      stepAfter(Array(count)),
+    );
+    return widget.evaluate((element) => element.snapshot);
+  }
+  /** The pressed lines in the source pane, once there are so many. */
+  async function lines(count) {
+    await after(count);
+    const all = page.locator('.listing .line code');
+    const first = 3 + stepAfter([]);
+    await all
+      .nth(first + count)
+      .filter({ hasText: 'return 0;' })
+      .waitFor({ state: 'attached' });
+    return (await all.allTextContents())
+      .slice(first, -2)
+      .map((line) => line.trim())
+      .join(' ');
+  }
+  return {
+    ...{ page, button, press, after, lines },
+    variable: page.getByRole('combobox', { name: 'Variable' }),
+    size: page.getByRole('textbox', { name: 'Size' }),
+    says: (text) => page.locator(':is(.guide, .notice, dialog) [role=status]').filter({ hasText: text }).waitFor(),
+    begin: (title) => press('More', 'Experiments and challenges', title),
+  };
+}
+
+export async function openPlayground(t, { attributes = '', ...options } = {}) {
+  const pages = {
+    '/index.html': pageWith(`<mem-walk mode="playground" ${attributes}></mem-walk>`),
+  };
+  const { url, sent } = await serve(t, 'build/dist', { pages });
+  const page = await openPage(t, `${url}index.html`, { viewport: LAPTOP, ...options });
+  return { ...(await playerOf(page)), url, sent, pages };
+}

@@ -1,0 +1,115 @@
+// The playground's place in an element: its run, its attributes, and the presses that it keeps.
+/** @import { Program } from '../types/program.js' */
+/** @import { Workbench } from './workbench.js' */
+import { checkedTitle } from '../playground/advice.js';
+import { History } from '../playground/history.js';
+import { Playground } from '../playground/index.js';
+import { readPresses } from '../playground/presses.js';
+import { bodyOf, FILE_NAME, programText, statementText } from '../playground/statements.js';
+import { fromText, toText } from '../runtime/bytes.js';
+import { Keeper } from './authoring/keeper.js';
+import { Place } from './authoring/place.js';
+import { showRecentPrograms } from './authoring/recent.js';
+import { isLink, readLink, versionOf } from './links.js';
+
+const NOT_KEPT = 'This browser is not keeping drafts here. To keep your presses, use Share.';
+
+/** Returns nothing for a program that the buttons cannot have made. @param {Program} program */
+function statementsOf({ files }) {
+  try {
+    const body = files.length === 1 ? bodyOf(toText(files[0].bytes)) : undefined;
+    return body ? readPresses(body) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the element's author prepared. A part at fault is left out, and reported. @param {Workbench} bench */
+function preparedFor({ state, store }) {
+  /** @template T @param {string} name @param {(text: string) => T} read */
+  const attribute = (name, read) => {
+    const given = state.settings.attributes[name];
+    try {
+      return given ? read(given) : undefined;
+    } catch (error) {
+      const text = `"${name}" cannot be used. ${/** @type {Error} */ (error).message}`;
+      store.dispatch({ kind: 'say', message: { text, isError: true } });
+      return undefined;
+    }
+  };
+  return {
+    statements: attribute('presses', readPresses) ?? [],
+    guide: attribute('guide', checkedTitle),
+  };
+}
+
+/**
+ * The history is a note of this tab's, which a reload finds. The program is also a draft, which no
+ * other tab writes to, and which outlives the tab.
+ * @param {Workbench} bench @param {Place} place
+ */
+function keeperFor({ store }, place) {
+  const keeper = new Keeper(place);
+  const earlier = keeper.findDraft();
+  if (earlier) keeper.resume(earlier.draft);
+  let hasWarned = false;
+  return (/** @type {Playground} */ { history, solved }) => {
+    place.write('presses', history);
+    if (solved.size > 0) place.write('solved', [...solved]);
+    const lines = history.statements.map(statementText);
+    if (lines.length === 0) return keeper.setAside();
+    const files = [{ name: FILE_NAME, bytes: fromText(programText(lines)) }];
+    if (keeper.save({ files }) || hasWarned) return;
+    hasWarned = true;
+    store.dispatch({ kind: 'say', message: { text: NOT_KEPT } });
+  };
+}
+
+/** @param {Workbench} bench @param {HTMLElement} host */
+export async function openPlayground(bench, host) {
+  const { state, store, pilot, downloads } = bench;
+  const { presses, guide } = state.settings.attributes;
+  const hasLink = host.hasAttribute('page') && isLink(location);
+  if (hasLink) await readLink(location);
+  const place = new Place(host, ['playground', host.id, presses, guide].join('\n'));
+  const prepared = preparedFor(bench);
+  const isPrepared = prepared.statements.length > 0 || prepared.guide !== undefined;
+  // A link opens as it was sent, except in the tab that has gone on from it.
+  const isShared = hasLink && versionOf(location) !== undefined;
+  const kept = History.from(isShared ? place.readOwn('presses') : place.read('presses'));
+  const keep = keeperFor(bench, place);
+  const startAsPrepared = () => playground.begin(prepared.statements, prepared.guide);
+  const showEarlier = () =>
+    showRecentPrograms(
+      bench.element,
+      undefined,
+      ({ program }) => playground.begin(statementsOf(program) ?? []),
+      ({ program }) => statementsOf(program)?.map(statementText).join(' '),
+    );
+  /** @type {Playground} */
+  const playground = new Playground(
+    {
+      download: (name) => downloads.file(name),
+      async run(program, step) {
+        await pilot.load(program, { step, isNextVersion: true, view: { leaks: false } });
+        return state;
+      },
+      checkLeaks: () => pilot.dispatch({ kind: 'view', view: { leaks: true } }).then(() => state),
+      keep: () => keep(playground),
+      share: () => bench.commands.share.act(),
+      entries: () => [
+        ...(isPrepared ? [{ label: 'Back to the prepared heap', act: startAsPrepared }] : []),
+        { label: 'Earlier presses…', act: showEarlier },
+      ],
+    },
+    kept ?? new History(prepared.statements, prepared.guide),
+    new Set([place.read('solved') ?? []].flat()),
+  );
+  if (kept && isPrepared) {
+    const text = 'Your earlier presses are back.';
+    store.dispatch({ kind: 'say', message: { text, action: ['Set them aside', startAsPrepared] } });
+  }
+  bench.playground = playground;
+  bench.layout.dock(playground);
+  await playground.start();
+}
