@@ -42,7 +42,11 @@ export async function playerOf(page) {
     ...{ page, button, press, after, lines },
     variable: page.getByRole('combobox', { name: 'Variable' }),
     size: page.getByRole('textbox', { name: 'Size' }),
-    says: (text) => page.locator(':is(.guide, .notice, dialog) [role=status]').filter({ hasText: text }).waitFor(),
+    says: (text) =>
+      page
+        .locator(':is(.guide, .notice, dialog) [role=status]')
+        .filter({ hasText: text })
+        .waitFor(),
     begin: (title) => press('More', 'Experiments and challenges', title),
   };
 }

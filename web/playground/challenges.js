@@ -38,7 +38,8 @@ function reusesAddress(now, before) {
     ...(before?.frames[0]?.variables ?? []).map(({ value }) => value),
   ];
   return callsOf(now).some(
-    (call) => call.function !== 'realloc' && Number(call.result) > 0 && known.includes(call.result ?? ''),
+    (call) =>
+      call.function !== 'realloc' && Number(call.result) > 0 && known.includes(call.result ?? ''),
   );
 }
 
