@@ -19,7 +19,7 @@ async function callsOf(t, ending) {
 test('calls and decisions of every kind have words', async (t) => {
   const calls = [...(await callsOf(t, 'abort')), ...(await callsOf(t, 'fault'))];
   const summaries = calls.map((call) => explainCall(call));
-  const sentences = calls.flatMap(explainDecisions).map(({ text }) => text);
+  const sentences = calls.flatMap((call) => explainDecisions(call));
   for (const text of [...summaries, ...sentences]) {
     assert.match(text, /^\S.*[.]$/);
     assert.doesNotMatch(text, /undefined|NaN|null|\[object| 0x0\b/);
@@ -36,9 +36,9 @@ test('calls and decisions of every kind have words', async (t) => {
 
   for (const expected of [
     /^malloc\(16\) returned …92a0: a 32-byte chunk cut from the top chunk\. .*first call.* 135,168 bytes/,
-    /^free\(…92a0\) put the chunk in the tcache's 0x20 bin\.$/,
-    /^malloc\(24\) returned …92a0: a freed 32-byte chunk, reused from the tcache's 0x20 bin\.$/,
-    /^free\(…\w+\) put the chunk in the 0x20 fastbin, as the tcache's bin is full\.$/,
+    /^free\(…92a0\) put the chunk in tcache bin 32\.$/,
+    /^malloc\(24\) returned …92a0: a freed 32-byte chunk, reused from tcache bin 32\.$/,
+    /^free\(…\w+\) put the chunk in fastbin 32, as tcache bin 32 is full\.$/,
     /^free\(…\w+\) gave its mapping of [\d,]+ bytes back .* threshold rose/,
     /^realloc\(.*the block grew in place/,
     /^realloc\(.*the block moved to/,

@@ -37,8 +37,8 @@ const SHOWN = {
     ['9', /square\(\)\treturned 9\t\tdead/],
   ],
   'linked-list': [
-    ['10', /0x291 tcache \(libc\).*0x21 node\tline 9\t0x555555559290.*0x55555557a000/s],
-    ['25', /tcache 0x20 3\/7\t…92e0, then …92c0, then …92a0, then NULL/],
+    ['10', /0x291 tcache \(libc\).*0x21 node\tline 9\t0x555555559298.*0x55555557a000/s],
+    ['25', /tcache bin 32: 3\/7\t…92e0, then …92c0, then …92a0, then NULL/],
   ],
   'use-after-free': [['13', /int \*a\t…92a0\t\w+\tdangling.*\t99\t0x5555555592a0/s]],
   'return-local': [['21', /int before\t7\t.*int after\t25\t/s]],

@@ -95,7 +95,7 @@ test('tcache links show their sum, and unsorted links are not decoded', async (t
   const { rows, row } = inspect({ snapshot: steps.at(-2) });
   assert.deepEqual([row('next').note, row('fd').note], ['decoded', undefined]);
   assert.equal(rows.filter(({ label }) => /^stored 0x\w+ \^ 0x555555559$/.test(label)).length, 2);
-  assert.equal(row('tcache 0x40 2/7').cells.length, 3);
+  assert.equal(row('tcache bin 64: 2/7').cells.length, 3);
 });
 
 test('arrows end on the field or element meant', async (t) => {
@@ -176,19 +176,14 @@ test('the map lists the address space from the stack down to the program', async
   assert.ok(rows.some(({ label }) => label === 'libc.so.6'));
 });
 
-test('leaked blocks, and the chunks of an allocator decision, are marked', async (t) => {
+test('leaked blocks are marked', async (t) => {
   const session = await debugGuest(t, buildGuest(sourceOf('leak')));
   await session.request('breakpoints', { lines: [{ file: 'leak.c', line: 9 }] });
   await session.move({ action: 'continue' });
   const snapshot = await session.snapshot({ leaks: true });
-  const { rows } = inspect({ snapshot, markedChunks: ['0x5555555592d0'] });
-  const origins = (keep) => rows.filter(keep).map(({ origin }) => origin);
+  const { rows } = inspect({ snapshot });
   assert.deepEqual(
-    origins(({ note }) => note === 'leaked'),
-    ['0x555555559290', '0x5555555592b0'],
-  );
-  assert.deepEqual(
-    origins(({ mark }) => mark === 'chosen'),
-    ['0x5555555592d0'],
+    rows.filter(({ note }) => note === 'leaked').map(({ address }) => address),
+    ['0x555555559298', '0x5555555592b8'],
   );
 });

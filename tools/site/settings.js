@@ -9,7 +9,7 @@ const SWITCH = [...YES, ...NO];
 /** The element's attributes. @type {Record<string, Values>} */
 export const ATTRIBUTE_SETTINGS = {
   options: SWITCH,
-  view: ['memory', 'boxes', 'addresses', 'map', 'tables'],
+  view: ['memory', 'boxes', 'addresses', 'heap', 'map', 'tables'],
   unit: ['line', 'instruction'],
   code: ['source', 'assembly', 'bytes'],
   syntax: ['intel', 'att'],

@@ -1,21 +1,17 @@
 // A sentence for each kind of decision that the allocator reports.
 /** @import { BinKind, Decision } from '../types/heap.js' */
-import { counted, grouped, hex, shortAddress } from '../ui/wording.js';
+import { binName, binOf, dataOf } from '../model/chunks.js';
+import { counted, grouped, hex } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
 
 /** @param {number} size */
 export const bytes = (size) => counted(size, 'byte');
 
-/** @param {{chunks: string[]}} decision @param {number} [which] */
-const at = ({ chunks }, which = 0) => shortAddress(chunks[which] ?? '0x0');
+/** @typedef {{at: (which?: number) => string, short: (address: string) => string}} Naming The decision's chunks, and any address. */
 
 /** @param {{bin: BinKind, index: number, size: number}} decision */
-export function binName({ bin, index, size }) {
-  if (bin === 'unsorted') return 'the unsorted bin';
-  if (bin === 'large') return `large bin ${index}`;
-  if (bin === 'tcache') return `the tcache's ${hex(size)} bin`;
-  return `the ${hex(size)} ${bin === 'small' ? 'small bin' : 'fastbin'}`;
-}
+export const binWords = (decision) =>
+  (decision.bin === 'unsorted' ? 'the ' : '') + binName(binOf(decision));
 
 /** @param {string} text */
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -34,25 +30,25 @@ const CONSOLIDATIONS = {
   option: 'The rules are about to change',
 };
 
-/** @param {Extract<Decision, {kind: 'take'}>} decision */
+/** @param {Extract<Decision, {kind: 'take'}> & Naming} decision */
 function takeWords(decision) {
   const { reason, bin, size } = decision;
-  const chunk = `the chunk at ${at(decision)}`;
-  if (reason === 'to-merge') return `${capitalised(chunk)} leaves ${binName(decision)}.`;
+  const chunk = `the chunk at ${decision.at()}`;
+  if (reason === 'to-merge') return `${capitalised(chunk)} leaves ${binWords(decision)}.`;
   if (reason === 'last-remainder')
-    return `The unsorted bin holds only the rest of the last chunk to be split, at ${at(decision)}. Using it again keeps small blocks side by side.`;
+    return `The unsorted bin holds only the rest of the last chunk to be split, at ${decision.at()}. Using it again keeps small blocks side by side.`;
   if (reason === 'best-fit')
-    return `${capitalised(binName(decision))} is kept in order of size. The smallest chunk that fits has ${bytes(size)}, at ${at(decision)}.`;
+    return `${capitalised(binWords(decision))} is kept in order of size. The smallest chunk that fits has ${bytes(size)}, at ${decision.at()}.`;
   if (reason === 'larger-bin')
-    return `The next larger bin that holds anything is ${binName(decision)}. It gives ${chunk}, of ${bytes(size)}.`;
+    return `The next larger bin that holds anything is ${binWords(decision)}. It gives ${chunk}, of ${bytes(size)}.`;
   if (bin === 'unsorted') return `In the unsorted bin, ${chunk} is exactly the right size.`;
   const order = bin === 'small' ? 'has waited longest' : 'entered it last';
-  return `${capitalised(binName(decision))} gives ${chunk}, the one that ${order}.`;
+  return `${capitalised(binWords(decision))} gives ${chunk}, the one that ${order}.`;
 }
 
-/** @param {Extract<Decision, {kind: 'put'}>} decision */
+/** @param {Extract<Decision, {kind: 'put'}> & Naming} decision */
 function putWords(decision) {
-  const start = `The chunk at ${at(decision)} goes to the front of ${binName(decision)}.`;
+  const start = `The chunk at ${decision.at()} goes to the front of ${binWords(decision)}.`;
   if (decision.bin === 'unsorted')
     return `${start} The next chunk's header now says that it is free, and how long it is.`;
   const written =
@@ -62,23 +58,23 @@ function putWords(decision) {
   return `${start} ${written} Its neighbours still see it as in use, so nothing merges with it.`;
 }
 
-/** @param {Extract<Decision, {kind: 'merge'}>} decision */
+/** @param {Extract<Decision, {kind: 'merge'}> & Naming} decision */
 function mergeWords(decision) {
   const size = bytes(decision.size);
   if (decision.with === 'top')
-    return `The top chunk comes next, so they merge. It now starts at ${at(decision)}, with ${size}.`;
+    return `The top chunk comes next, so they merge. It is now at ${decision.at()}, with ${size}.`;
   return decision.with === 'previous'
-    ? `The chunk before it, at ${at(decision)}, is free too. They merge into one of ${size}.`
-    : `The chunk after it, at ${at(decision, 1)}, is free too. They merge into one of ${size}.`;
+    ? `The chunk before it, at ${decision.at()}, is free too. They merge into one of ${size}.`
+    : `The chunk after it, at ${decision.at(1)}, is free too. They merge into one of ${size}.`;
 }
 
-/** @type {{[Kind in Decision['kind']]: (decision: Decision & {kind: Kind}) => string}} */
+/** @type {{[Kind in Decision['kind']]: (decision: Decision & Naming & {kind: Kind}) => string}} */
 const SENTENCES = {
   initialise: () => 'This is the first call, so the allocator sets up its empty bins.',
   'tcache-create': ({ size }) =>
     `The thread has no tcache, its own cache of small freed chunks. The allocator first gets ${bytes(size)} for one.`,
   'tcache-ready': (decision) =>
-    `The tcache is now the chunk at ${at(decision)}. On to the program's own request.`,
+    `The tcache is now the chunk at ${decision.at()}. On to the program's own request.`,
   round: ({ request, size }) =>
     request + 8 <= 16
       ? `The request for ${bytes(request)} gets the smallest chunk that there is: ${bytes(size)} (${hex(size)}).`
@@ -87,28 +83,28 @@ const SENTENCES = {
   'skip-tcache': ({ reason, size }) =>
     ({
       'no-bin': `The tcache has no bin for a chunk of ${bytes(size)}.`,
-      full: `The tcache's ${hex(size)} bin is full.`,
+      full: `${capitalised(binName({ kind: 'tcache', size }))} is full.`,
       calloc: 'calloc does not look in the tcache, even if a chunk of this size waits there.',
     })[reason],
   miss: (decision) =>
     ({
       unsorted: 'The unsorted bin has no chunk of exactly this size.',
-      large: `${capitalised(binName(decision))} has no chunk that is big enough.`,
-    })[/** @type {string} */ (decision.bin)] ?? `${capitalised(binName(decision))} is empty.`,
+      large: `${capitalised(binWords(decision))} has no chunk that is big enough.`,
+    })[/** @type {string} */ (decision.bin)] ?? `${capitalised(binWords(decision))} is empty.`,
   take: takeWords,
   refill: (decision) =>
-    `The chunk at ${at(decision)}, in ${binName(decision)}, has the size wanted. It moves to the tcache, the quickest place to take it from.`,
+    `The chunk at ${decision.at()}, in ${binWords(decision)}, has the size wanted. It moves to the tcache, the quickest place to take it from.`,
   sort: (decision) =>
-    `The unsorted chunk at ${at(decision)}, of ${bytes(decision.size)}, is no exact fit, so it is filed in ${binName(decision)}.`,
+    `The unsorted chunk at ${decision.at()}, of ${bytes(decision.size)}, is no exact fit, so it is filed in ${binWords(decision)}.`,
   'no-larger-bin': () => 'No bin for larger chunks holds anything, which leaves the top chunk.',
   split: (decision) =>
-    `The chunk is split. Its first ${bytes(decision.size)} are handed out, and the other ${grouped(decision.rest)}, at ${at(decision, 1)}, go to the unsorted bin.`,
+    `The chunk is split. Its first ${bytes(decision.size)} are handed out, and the other ${grouped(decision.rest)}, at ${decision.at(1)}, go to the unsorted bin.`,
   'keep-whole': ({ rest, size }) =>
     rest === 0
       ? 'It fits exactly.'
       : `The ${bytes(rest)} to spare are too few for a chunk, so all ${grouped(size)} are handed out.`,
   'cut-top': (decision) =>
-    `${bytes(decision.size)} are cut from the front of the top chunk, at ${at(decision)}. It has ${grouped(decision.rest)} left.`,
+    `${bytes(decision.size)} are cut from the front of the top chunk, at ${decision.at()}. It has ${grouped(decision.rest)} left.`,
   'top-too-small': ({ available, size }) =>
     available === 0
       ? 'There is no heap yet, and so no top chunk.'
@@ -116,28 +112,28 @@ const SENTENCES = {
   consolidate: ({ reason }) =>
     `${CONSOLIDATIONS[reason]}, so the chunks in the fastbins are merged with their free neighbours first.`,
   mmap: (decision) =>
-    `${decision.size >= decision.threshold ? `The request reaches the mmap threshold of ${bytes(decision.threshold)}` : 'The heap cannot grow'}, so it gets a mapping of its own: ${bytes(decision.size)} at ${at(decision)}.`,
-  brk: ({ size, address, pad }) =>
-    `The heap grows: brk moves the break up by ${bytes(size)}, to ${shortAddress(address, 6)}.${pad > 0 ? ` That is about ${grouped(pad)} more than is needed, to save asking again soon.` : ''}`,
+    `${decision.size >= decision.threshold ? `The request reaches the mmap threshold of ${bytes(decision.threshold)}` : 'The heap cannot grow'}, so it gets a mapping of its own: ${bytes(decision.size)} at ${decision.at()}.`,
+  brk: ({ size, address, pad, short }) =>
+    `The heap grows: brk moves the break up by ${bytes(size)}, to ${short(address)}.${pad > 0 ? ` That is about ${grouped(pad)} more than is needed, to save asking again soon.` : ''}`,
   'mmap-heap': ({ size, address }) =>
     `The heap goes on in a new mapping instead: ${bytes(size)} at ${address}.`,
   fence: (decision) =>
-    `The new memory does not adjoin the old top chunk at ${at(decision)}. That is fenced off, and what is left of it is freed.`,
+    `The new memory does not adjoin the old top chunk at ${decision.at()}. That is fenced off, and what is left of it is freed.`,
   refused: ({ call }) => `The kernel refuses the ${call} call.`,
   'out-of-memory': () => 'No memory is to be had, so errno becomes ENOMEM.',
   'null-pointer': () => 'The pointer is NULL, so there is nothing to do.',
   'read-header': (decision) =>
-    `The size field, just before the pointer, says that the chunk at ${at(decision)} has ${bytes(decision.size)} (${hex(decision.size)}).`,
+    `The size field, just before the pointer, says that the chunk at ${decision.at()} has ${bytes(decision.size)} (${hex(decision.size)}).`,
   put: putWords,
   merge: mergeWords,
-  trim: ({ size, address }) =>
-    `The top chunk has more than it needs, so the break moves down by ${bytes(size)}, to ${shortAddress(address, 6)}. That memory goes back to the kernel.`,
+  trim: ({ size, address, short }) =>
+    `The top chunk has more than it needs, so the break moves down by ${bytes(size)}, to ${short(address)}. That memory goes back to the kernel.`,
   threshold: ({ threshold, previous }) =>
     `The program may want this size again, so the mmap threshold rises from ${grouped(previous)} to ${bytes(threshold)}.`,
   munmap: ({ size }) =>
     `The chunk has a mapping of its own, so munmap gives all ${bytes(size)} back to the kernel.`,
   mremap: (decision) =>
-    `The chunk has a mapping of its own, which mremap resizes to ${bytes(decision.size)}${decision.chunks[0] === decision.chunks[1] ? ' where it is' : ` and moves to ${at(decision, 1)}, without copying`}.`,
+    `The chunk has a mapping of its own, which mremap resizes to ${bytes(decision.size)}${decision.chunks[0] === decision.chunks[1] ? ' where it is' : ` and moves to ${decision.at(1)}, without copying`}.`,
   delegate: ({ to }) =>
     `With ${to === 'malloc' ? 'a NULL pointer' : 'a size of 0'}, realloc is just ${to}.`,
   fits: ({ size }) => `The chunk has ${bytes(size)} already, so the block stays where it is.`,
@@ -149,11 +145,11 @@ const SENTENCES = {
         'The new chunk happens to follow the old one, so they join and nothing is copied.',
     })[into],
   'cannot-grow': (decision) =>
-    `The next chunk, at ${at(decision, 1)}, is in use or too small, so the block needs a new chunk.`,
+    `The next chunk, at ${decision.at(1)}, is in use or too small, so the block needs a new chunk.`,
   copy: (decision) =>
-    `${bytes(decision.size)} are copied to the new chunk at ${at(decision, 1)}, and the old one is freed.`,
+    `${bytes(decision.size)} are copied to the new chunk at ${decision.at(1)}, and the old one is freed.`,
   'cut-off': (decision) =>
-    `The ${bytes(decision.size)} to spare at the ${decision.end} become a chunk at ${at(decision)}, which is freed.`,
+    `The ${bytes(decision.size)} to spare at the ${decision.end} become a chunk at ${decision.at()}, which is freed.`,
   clear: ({ size }) =>
     size === 0
       ? 'Memory fresh from the kernel is all zeros already, so calloc has nothing to clear.'
@@ -161,7 +157,7 @@ const SENTENCES = {
   align: ({ alignment, size }) =>
     `To be sure of finding a multiple of ${grouped(alignment)} inside it, the allocator asks itself for ${bytes(size)}.`,
   discard: (decision) =>
-    `The whole pages inside the free chunk at ${at(decision)}, ${bytes(decision.size)} of them, go back to the kernel.`,
+    `The whole pages inside the free chunk at ${decision.at()}, ${bytes(decision.size)} of them, go back to the kernel.`,
   option: ({ name, value }) => `${name} is set to ${value}.`,
   arena: ({ choice }) =>
     ({
@@ -185,6 +181,9 @@ const SENTENCES = {
   omitted: ({ count }) => `${counted(count, 'more decision')} of the same sort are left out here.`,
 };
 
-/** @param {Decision} decision */
-export const explainDecision = (decision) =>
-  /** @type {(decision: Decision) => string} */ (SENTENCES[decision.kind])(decision);
+/** @param {Decision} decision @param {Naming['short']} short */
+export function explainDecision(decision, short) {
+  const at = (which = 0) => short(dataOf(decision.chunks[which] ?? '0x0'));
+  const tell = /** @type {(decision: Decision & Naming) => string} */ (SENTENCES[decision.kind]);
+  return tell({ ...decision, at, short });
+}

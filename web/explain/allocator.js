@@ -1,9 +1,10 @@
 // An allocator call in plain words: as a summary, and decision by decision.
 /** @import { AllocatorCall, Decision } from '../types/heap.js' */
-import { grouped, shortAddress } from '../ui/wording.js';
+import { binName, dataOf } from '../model/chunks.js';
+import { counted, grouped, shortAddress } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
-import { binName, bytes, explainDecision, REJECTIONS } from './allocator-decisions.js';
-import { withArticle } from './grammar.js';
+import { binWords, bytes, explainDecision, REJECTIONS } from './allocator-decisions.js';
+import { listed, withArticle } from './grammar.js';
 
 /** @typedef {(address: string) => string} Shortener */
 
@@ -35,8 +36,8 @@ function source(decisions) {
   if (!taken) return undefined;
   const split = last(decisions, 'split');
   if (split)
-    return `the first ${bytes(split.size)} of a free ${grouped(taken.size)}-byte chunk from ${binName(taken)}`;
-  return `a freed ${grouped(taken.size)}-byte chunk, reused from ${binName(taken)}`;
+    return `the first ${bytes(split.size)} of a free ${grouped(taken.size)}-byte chunk from ${binWords(taken)}`;
+  return `a freed ${grouped(taken.size)}-byte chunk, reused from ${binWords(taken)}`;
 }
 
 /** Where a freed chunk went. @param {Decision[]} decisions */
@@ -52,7 +53,7 @@ function destination(decisions) {
   if (merged)
     return `merged the chunk with the free space beside it, and put the ${bytes(put.size)} in the unsorted bin`;
   const isFull = last(own, 'skip-tcache')?.reason === 'full';
-  return `put the chunk in ${binName(put)}${isFull ? ", as the tcache's bin is full" : ''}`;
+  return `put the chunk in ${binWords(put)}${isFull ? `, as ${binName({ kind: 'tcache', size: put.size })} is full` : ''}`;
 }
 
 /** @param {Decision[]} decisions @param {AllocatorCall} call */
@@ -79,7 +80,36 @@ function sideEffect(decisions) {
   if (grown) return `The heap had to grow, so the break moved up by ${bytes(grown.size)}.`;
   if (trimmed) return `The break moved down, giving ${bytes(trimmed.size)} back to the kernel.`;
   if (raised) return `The mmap threshold rose to ${bytes(raised.threshold)}.`;
-  return last(decisions, 'consolidate') ? "It also merged the fastbins' chunks." : '';
+  return '';
+}
+
+/** The chunks that the call moved besides its own. @param {Decision[]} decisions @param {Shortener} short */
+function othersMoved(decisions, short) {
+  const isCut = decisions.some(({ kind }) => kind === 'omitted');
+  const handedOut = last(decisions, 'take');
+  /** @param {Decision[]} moves @param {string} [noun] */
+  const named = (moves, noun = 'chunk') =>
+    moves.length === 1 && !isCut
+      ? `the ${noun} at ${short(dataOf(moves[0].chunks[0]))}`
+      : isCut
+        ? `many ${noun}s`
+        : counted(moves.length, noun);
+  const merged = decisions.filter((each) => each.kind === 'take' && each.reason === 'to-merge');
+  const others = decisions.filter(
+    ({ chunks }) => handedOut?.reason === 'to-merge' || chunks[0] !== handedOut?.chunks[0],
+  );
+  const sorted = others.filter((each) => each.kind === 'sort');
+  const cached = others.filter((each) => each.kind === 'refill');
+  const bins = new Set(sorted.map(binWords));
+  const split = last(decisions, 'split');
+  const deeds = [
+    merged.length > 0 && `took ${named(merged)} out of the fastbins to merge`,
+    sorted.length > 0 &&
+      `filed ${named(sorted)} in ${bins.size > 1 || isCut ? 'bins by size' : [...bins][0]}`,
+    cached.length > 0 && `moved ${named(cached)} to the tcache`,
+    split && `left the other ${bytes(split.rest)} in the unsorted bin`,
+  ].filter((deed) => typeof deed === 'string');
+  return deeds.length > 0 ? `It also ${listed(deeds)}.` : '';
 }
 
 /** @param {Decision[]} decisions */
@@ -123,12 +153,15 @@ export function explainCall(call, short = shortAddress) {
   const subject = call.libc ? `Inside ${via ?? 'a library'}, ${spelled}` : spelled;
   const failed = failure(decisions);
   if (failed) return `${subject} ${failed}.`;
-  return `${subject} ${outcome(call, own, short)}. ${sideEffect(decisions)}`.trim();
+  return [
+    `${subject} ${outcome(call, own, short)}.`,
+    othersMoved(own, short),
+    sideEffect(decisions),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/**
- * @param {AllocatorCall} call
- * @returns {{text: string, chunks: string[]}[]} Each decision, and the chunks to mark for it.
- */
-export const explainDecisions = ({ decisions }) =>
-  decisions.map((decision) => ({ text: explainDecision(decision), chunks: decision.chunks }));
+/** A sentence or two for each decision. @param {AllocatorCall} call @param {Shortener} [short] */
+export const explainDecisions = ({ decisions }, short = shortAddress) =>
+  decisions.map((decision) => explainDecision(decision, short));

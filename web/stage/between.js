@@ -29,7 +29,9 @@ function originsOf(earlier, later) {
   /** @type {Map<string | undefined, T[]>} */
   const byId = new Map();
   for (const part of earlier) byId.set(part.id, [...(byId.get(part.id) ?? []), part]);
-  return later.map(({ id, formerId }) => byId.get(id)?.shift() ?? byId.get(formerId)?.[0]);
+  // A part may come out of one that stays, as the rest of a chunk that is split does.
+  const sources = new Map([...byId].map(([id, [first]]) => [id, first]));
+  return later.map(({ id, formerId }) => byId.get(id)?.shift() ?? sources.get(formerId));
 }
 
 /** How far along a line each of its points is, from 0 to 1. @param {Point[]} points */

@@ -20,20 +20,26 @@ import { Tables } from './tables.js';
 const TABLES_DELAY = 150;
 
 /** @param {Showing} showing @returns {Mode} */
-const drawnMode = ({ mode, level }) => (mode === 'tables' ? level : mode);
+const drawnMode = ({ mode, level, picture }) =>
+  mode !== 'tables' ? mode : picture?.decision === undefined ? level : 'heap';
+
+/** @param {Showing} showing */
+const optionsOf = (showing) => ({
+  mode: drawnMode(showing),
+  toggled: showing.folds,
+  selection: showing.selection,
+});
 
 /** @param {Showing} showing @param {Pick<Room, 'width'> & Partial<Room>} room */
 const sceneOf = (showing, room) =>
-  showing.picture
-    ? buildScene(showing.picture, { ...room, mode: drawnMode(showing), toggled: showing.folds })
-    : EMPTY_SCENE;
+  showing.picture ? buildScene(showing.picture, { ...room, ...optionsOf(showing) }) : EMPTY_SCENE;
 
 /** @param {Showing} showing */
 const momentOf = ({ picture }) =>
   String([
     picture?.snapshot.instructions,
     picture?.snapshot.thread,
-    picture?.markedChunks,
+    picture?.decision,
     picture?.pointedOut,
   ]);
 
@@ -42,7 +48,8 @@ function causeOf(before, now) {
   if (!before?.picture || before.mode !== now.mode || drawnMode(before) !== drawnMode(now))
     return 'view';
   if (momentOf(before) !== momentOf(now)) return 'step';
-  return before.picture !== now.picture || before.folds !== now.folds ? 'detail' : undefined;
+  if (before.picture !== now.picture || before.folds !== now.folds) return 'detail';
+  return now.mode === 'heap' && before.selection !== now.selection ? 'selection' : undefined;
 }
 
 export class Stage {
@@ -149,8 +156,7 @@ export class Stage {
   }
 
   #fillTables() {
-    const { picture, folds } = this.#showing;
-    const options = { mode: drawnMode(this.#showing), toggled: folds };
-    this.#tables.show(picture ? buildColumns(picture, options) : []);
+    const { picture } = this.#showing;
+    this.#tables.show(picture ? buildColumns(picture, optionsOf(this.#showing)) : []);
   }
 }

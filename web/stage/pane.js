@@ -20,7 +20,7 @@ import { Picker } from './picker.js';
 import { Screen } from './screen.js';
 import { Surface } from './surface.js';
 
-/** Why a scene is new: another view or program, another moment, or more or less detail. @typedef {'view' | 'step' | 'detail'} Cause */
+/** Why a scene is new: another view or program, another moment, more or less detail, or another thing opened by its selection. @typedef {'view' | 'step' | 'detail' | 'selection'} Cause */
 
 /**
  * @typedef {object} Frame
@@ -86,7 +86,7 @@ export class Pane {
     if (cause || isResized) {
       this.#room = room;
       this.#take(layOut(room), cause);
-      if (cause === 'step' || cause === 'detail') this.#screen.glide();
+      if (cause && cause !== 'view') this.#screen.glide();
       else this.#screen.jump();
     }
     const [scene, camera] = [this.#scene, this.#camera];
@@ -103,6 +103,7 @@ export class Pane {
     if (cause === 'view' || cause === 'step') this.#isFollowing = true;
     this.#scene = scene;
     this.#picker.scene = scene;
+    if (cause !== 'selection') this.#picker.closeCard();
     this.#camera = (this.#isFollowing ? follow : settle)(scene, this.#room, this.#camera);
     const { selected } = this.#picker;
     if (cause === 'view' && selected) this.#reveal(selected);

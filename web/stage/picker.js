@@ -55,7 +55,6 @@ export class Picker {
   /** @param {Scene} scene */
   set scene(scene) {
     this.#scene = scene;
-    this.closeCard();
   }
 
   /** What one level draws by itself, another may draw as part of something. */

@@ -43,7 +43,7 @@ export interface Row {
   isRunning?: boolean;
   /** It stands for this many equal elements. */
   repeats?: number;
-  /** Outlined: chosen by `markedChunks`, or the bytes of a finding. */
+  /** Outlined: what an allocator decision is about, or the bytes of a finding. */
   mark?: 'chosen' | 'finding';
   /** Other names by which arrows find it. Rows that share one are pointed at as a whole. */
   aliases?: string[];

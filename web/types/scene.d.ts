@@ -9,8 +9,8 @@ export type Theme = 'light' | 'dark';
 /** Values, Addresses and Machine. */
 export type Level = 'boxes' | 'addresses' | 'memory';
 
-/** A level, the whole address space, or HTML tables. */
-export type Mode = Level | 'map' | 'tables';
+/** A level, the heap's chunks and bins, the whole address space, or HTML tables. */
+export type Mode = Level | 'heap' | 'map' | 'tables';
 
 export interface Range {
   address: Address;
@@ -34,8 +34,8 @@ export interface Picture {
   previous?: Snapshot;
   /** The view that `snapshot` was taken with. */
   view?: View;
-  /** Chunks to point out, such as those of one allocator decision. */
-  markedChunks?: Address[];
+  /** For the heap view: the one of the step's allocator decisions after which to show the heap. */
+  decision?: number;
   /** What a lesson's text is about: a name such as `head->next`, or `stack`, `heap`, `globals` or `bins`. */
   pointedOut?: string;
   watched?: Range[];
@@ -80,6 +80,8 @@ export interface SceneOptions {
   width: number;
   height?: number;
   mode?: Mode;
+  /** The key of the item whose chunk the heap view opens. */
+  selection?: string;
   /** The keys of rows whose details the reader opened or closed, against their default. */
   toggled?: ReadonlySet<string>;
 }
@@ -176,7 +178,7 @@ export interface Item extends Box {
 export interface SceneNode extends Box, Fading {
   /** The same from step to step. */
   id: string;
-  /** The id that it had before it was reallocated. */
+  /** The id that it had before it was reallocated, or of the node that it comes out of. */
   formerId?: string;
   /** From back to front. They may stand out of the box by a few pixels. */
   draw(): Shape[];

@@ -2,6 +2,8 @@
 /** @import { Column } from '../types/rows.js' */
 /** @import { Picture, Scene, SceneOptions } from '../types/scene.js' */
 
+import { heapScene } from './heap/index.js';
+import { heapColumns } from './heap/tables.js';
 import { makeContext } from './memory/context.js';
 import { javaColumns } from './memory/java/columns.js';
 import { BUILDS, memoryScene } from './memory/layout.js';
@@ -26,8 +28,9 @@ const buildOf = (mode) => BUILDS[mode === 'addresses' ? mode : 'memory'];
  * @param {Partial<SceneOptions>} options
  * @returns {Column[]}
  */
-export function buildColumns(picture, { mode, toggled, width = SLIDE_WIDTH }) {
+export function buildColumns(picture, { mode, toggled, selection, width = SLIDE_WIDTH }) {
   const sight = sightOf(picture, toggled);
+  if (mode === 'heap' && !picture.snapshot.java) return heapColumns(sight, selection);
   if (mode === 'map') return [[addressSpaceSection(sight)]];
   if (mode === 'boxes') return markRows(namedColumns(sight), sight);
   const isNarrow = width < 2 * buildOf(mode).narrowest;
@@ -38,11 +41,13 @@ export function buildColumns(picture, { mode, toggled, width = SLIDE_WIDTH }) {
 
 /** @param {Picture} picture @param {SceneOptions} options @returns {Scene} */
 export function buildScene(picture, options) {
-  const { mode, width, height = SLIDE_HEIGHT, toggled } = options;
+  const { mode, width, height = SLIDE_HEIGHT, toggled, selection } = options;
   const scene =
     mode === 'boxes'
       ? valuesScene(sightOf(picture, toggled), { width, height })
-      : memoryScene(buildColumns(picture, options), width, buildOf(mode));
+      : mode === 'heap' && !picture.snapshot.java
+        ? heapScene(sightOf(picture, toggled), { width, height }, selection)
+        : memoryScene(buildColumns(picture, options), width, buildOf(mode));
   return picture.pointedOut ? withPointedOut(scene, sightOf(picture, toggled)) : scene;
 }
 

@@ -22,7 +22,8 @@ export const usage = `memwalk render [options] FILE... --step N [-o OUT.svg] [--
 
   --step N                  the source step, from 0 at the first line of main
   -o, --output OUT.svg      where to write (default: stdout)
-  --view LEVEL              boxes (values and arrows), addresses, or memory (every word; the default)
+  --view LEVEL              boxes (values and arrows), addresses, memory (every word; the default),
+                            or heap (chunks and bins)
   --theme light|dark        the colours (default: light)
   --width N                 the room across, in pixels (default: ${SLIDE_WIDTH})
 ${OPTIONS_HELP}`;
@@ -69,7 +70,11 @@ export default async function render(argv) {
   const step = wholeNumber('step', values.step);
   if (step > options.maxSteps) throw new UsageError('--step is beyond --max-steps');
   const width = wholeNumber('width', values.width);
-  const mode = oneOf('view', values.view, /** @type {const} */ (['memory', 'boxes', 'addresses']));
+  const mode = oneOf(
+    'view',
+    values.view,
+    /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap']),
+  );
   const theme = oneOf('theme', values.theme, /** @type {const} */ (['light', 'dark']));
   if (values.output) checkPictureOutput(values.output, inputsOf(options.paths, options.flags));
   const startOptions = { debug: true, findings: options.engine === 'core' };

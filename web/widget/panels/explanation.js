@@ -5,12 +5,12 @@ import { button, enable, setText } from '../../ui/controls.js';
 import { element } from '../../ui/dom.js';
 import { counted } from '../../ui/wording.js';
 import { findingCount, isAvailable, isOffered } from '../store/offers.js';
-import { allocatorCalls, decisionsOf, describeStep } from '../store/telling.js';
+import { allocatorCalls, decisionsOf, describeStep, toldLevel } from '../store/telling.js';
 import { valueAt } from '../store/view.js';
 
 /** @param {State} state */
 function invitationOf(state) {
-  if (state.level === 'memory' && state.layout !== 'narrow')
+  if (toldLevel(state) === 'memory' && state.layout !== 'narrow')
     return "Walk through the allocator's decisions";
   const isFree = allocatorCalls(state).every((call) => call.function === 'free');
   return isFree ? 'Where did the block go?' : 'Why that block?';
@@ -54,15 +54,12 @@ export class ExplanationPanel {
     const [decisions, at] = [decisionsOf(state), valueAt(decision, moment) ?? -1];
     const isWalking = at in decisions;
     const isOfInterest =
-      state.level === 'memory' || allocatorCalls(state).some(({ libc }) => !libc);
+      toldLevel(state) === 'memory' || allocatorCalls(state).some(({ libc }) => !libc);
     this.#open.hidden = decisions.length === 0 || activity !== 'idle' || !isOfInterest;
     this.#sentences.hidden = isWalking;
     this.#arrows.hidden = !isWalking;
     setText(this.#open, isWalking ? 'Back to the summary' : invitationOf(state));
-    setText(
-      this.#decision,
-      isWalking ? `${at + 1} of ${decisions.length}. ${decisions[at].text}` : '',
-    );
+    setText(this.#decision, isWalking ? `${at + 1} of ${decisions.length}. ${decisions[at]}` : '');
     enable(this.#earlier, at > 0);
     enable(this.#later, at < decisions.length - 1);
     const count = findingCount(state);
@@ -79,9 +76,6 @@ export class ExplanationPanel {
   #toggleWalk() {
     const isOpening = this.#at() === undefined;
     this.#desk.dispatch({ kind: 'decision', index: isOpening ? 0 : undefined });
-    // Only Machine draws the bins and chunks that the decisions speak of.
-    if (isOpening && this.#desk.state.level !== 'memory')
-      this.#desk.dispatch({ kind: 'mode', mode: 'memory' });
   }
 
   /** @param {number} offset */

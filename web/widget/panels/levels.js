@@ -9,6 +9,7 @@ export const MODES = {
   boxes: ['Values', 'Names, values and arrows'],
   addresses: ['Addresses', 'Frames and blocks where they lie, with their sizes'],
   memory: ['Machine', 'Every word of memory'],
+  heap: ['Heap', 'Chunks side by side, and the bins'],
   map: ['Map', 'The whole address space'],
   tables: ['Tables', 'The level last chosen, as text'],
 };

@@ -23,7 +23,7 @@ function sightEntries({ state, dispatch }) {
     ['compiler', 'Compiler'],
   ].filter(([name]) => isAvailable(state, name));
   /** @type {Mode[]} */
-  const modes = state.can.map ? ['map', 'tables'] : ['tables'];
+  const modes = state.can.map ? ['heap', 'map', 'tables'] : ['tables'];
   return [
     ...panels.map(([name, label]) => ({
       label,

@@ -7,19 +7,17 @@ import { sourceReader } from '../../runtime/sources.js';
 import { Stage } from '../../stage/index.js';
 import { element } from '../../ui/dom.js';
 import { isLive, rangesOf } from '../run/watches.js';
-import { decisionsOf } from '../store/telling.js';
 import { valueAt } from '../store/view.js';
 
 /** @param {State} state @returns {Picture | undefined} */
 function pictureOf(state) {
   const { snapshot, previous, view, watched, program, decision, pointedOut, moment } = state;
   if (!snapshot) return undefined;
-  const index = valueAt(decision, moment);
   return {
     snapshot,
     previous,
     view,
-    markedChunks: index === undefined ? [] : decisionsOf(state)[index]?.chunks,
+    decision: valueAt(decision, moment),
     pointedOut: valueAt(pointedOut, moment),
     watched: rangesOf(watched.filter((watch) => isLive(snapshot, watch))),
     sourceOf: sourceReader(program),

@@ -77,7 +77,7 @@ export function readSettings(attributes) {
     showsOptions: attributes.options !== undefined,
     view: oneOf(
       attributes.view,
-      /** @type {const} */ (['memory', 'boxes', 'addresses', 'map', 'tables']),
+      /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap', 'map', 'tables']),
     ),
     unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
     code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),

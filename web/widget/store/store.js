@@ -7,7 +7,7 @@ import { batch, computed, effect, signal, untracked } from '@preact/signals-core
 import { languageOf } from '../../runtime/languages/index.js';
 import { initialRun } from './run.js';
 import { explanationOf } from './telling.js';
-import { initialView, reduce } from './view.js';
+import { initialView, reduce, valueAt } from './view.js';
 
 /** @typedef {'wide' | 'stacked' | 'narrow'} Layout */
 
@@ -37,7 +37,12 @@ const initialRoom = () => ({
 /** @type {{[Name in keyof Derived]: (state: State) => Derived[Name]}} */
 const DERIVED = {
   can: ({ program }) => languageOf(program).can,
-  shownMode: ({ mode, level, can }) => (mode === 'map' && !can.map ? level : mode),
+  shownMode: ({ mode, level, can, decision, moment }) => {
+    if (mode === 'tables') return mode;
+    // Only the heap view can show the middle of an allocator's call.
+    if (valueAt(decision, moment) !== undefined) return 'heap';
+    return (mode === 'map' || mode === 'heap') && !can.map ? level : mode;
+  },
   request: ({ opened, shownMode }) =>
     shownMode === 'map' ? { ...opened, mappings: true } : opened,
   explanation: explanationOf,

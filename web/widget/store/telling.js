@@ -2,6 +2,8 @@
 /** @import { State } from './store.js' */
 import { explainDecisions } from '../../explain/allocator.js';
 import { explainStep } from '../../explain/explain.js';
+import { shortAddresses } from '../../model/addresses.js';
+import { callsIn } from '../../model/chunks.js';
 import { toText } from '../../runtime/bytes.js';
 import { isSameFile, sourceReader } from '../../runtime/sources.js';
 import { valueAt } from './view.js';
@@ -21,13 +23,16 @@ function outputOf({ snapshot, previous, output }) {
   return parts.join('');
 }
 
+/** The heap view is told of in Machine's words. @param {State} state */
+export const toldLevel = ({ mode, level, can }) => (mode === 'heap' && can.map ? 'memory' : level);
+
 /** @param {State} state @returns {ReturnType<typeof explainStep> | undefined} */
 export function explanationOf(state) {
-  const { snapshot, previous, program, level, written, activity } = state;
+  const { snapshot, previous, program, written, activity } = state;
   if (!snapshot || activity === 'running') return undefined;
   return explainStep(
     { snapshot, previous, sourceOf: sourceReader(program) },
-    { level, focus: written, output: outputOf(state) },
+    { level: toldLevel(state), focus: written, output: outputOf(state) },
   );
 }
 
@@ -57,11 +62,15 @@ export function describeStep({ activity, stop, explanation }) {
 }
 
 /** @param {State} state */
-export const allocatorCalls = ({ snapshot }) =>
-  (snapshot?.events ?? []).flatMap((event) => (event.kind === 'allocator' ? [event.call] : []));
+export const allocatorCalls = ({ snapshot }) => (snapshot ? callsIn(snapshot) : []);
 
 /** @param {State} state */
-export const decisionsOf = (state) => allocatorCalls(state).flatMap(explainDecisions);
+export const decisionsOf = ({ snapshot }) =>
+  snapshot
+    ? callsIn(snapshot).flatMap((call) =>
+        explainDecisions(call, (address) => shortAddresses(snapshot)(address)),
+      )
+    : [];
 
 /** The file that the reader chose at this step, or else the one that is running. @param {State} state */
 export function shownFileOf(state) {

@@ -27,7 +27,7 @@ export const CODE_PANELS = ['source', 'assembly', 'bytes'];
 export const DETAIL_PANELS = ['output', 'findings', 'registers', 'files', 'compiler'];
 
 /** @param {Mode} mode @returns {mode is Level} */
-const isLevel = (mode) => mode !== 'map' && mode !== 'tables';
+const isLevel = (mode) => mode !== 'heap' && mode !== 'map' && mode !== 'tables';
 
 /** @param {Settings} settings */
 export const initialView = ({ view, unit, code, syntax, showsOptions }) => ({
@@ -87,7 +87,8 @@ function changesBy(view, action, moment) {
   switch (action.kind) {
     case 'mode': {
       const { mode } = action;
-      return { mode, level: isLevel(mode) ? mode : view.level, hasChosenMode: true };
+      const level = isLevel(mode) ? mode : view.level;
+      return { mode, level, hasChosenMode: true, decision: undefined };
     }
     case 'suggest-mode': {
       const { mode, level = view.level } = action;

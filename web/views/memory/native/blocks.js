@@ -3,11 +3,13 @@
 /** @import { Chunk } from '../../../types/heap.js' */
 /** @import { Entity } from '../../../types/model.js' */
 /** @import { Block, Context, Row, Section } from '../../../types/rows.js' */
+
+import { isInUse } from '../../../model/chunks.js';
 import { nameOf } from '../../../model/names.js';
 import { counted, grouped, hex } from '../../../ui/wording.js';
 import { elementRows } from '../elements.js';
 import { choicesOfRow, detailsOfRow, LOW_ON_TOP, runsOf } from '../rows.js';
-import { choicesOf, headingKey, headingStyle, historyOf, isInUse, leakNote } from './chunks.js';
+import { choicesOf, headingKey, headingStyle, historyOf, leakNote } from './chunks.js';
 import { omittedBlock } from './heap.js';
 import { typeOf } from './scalars.js';
 import { chunkOf, ownerOf } from './storage.js';
@@ -132,7 +134,6 @@ function blockOf(chunk, context) {
       ? undefined
       : context.short(data),
     changed: Boolean(freed) && context.diff.gone.some((gone) => gone.id === chunk.id),
-    mark: context.markedChunks?.includes(chunk.address) ? 'chosen' : undefined,
     details: () => [`A block at ${data}`, ...historyOf(chunk)],
     choices: () => choicesOf(chunk, context),
   };
@@ -191,8 +192,8 @@ function freedBlocks(run, context) {
 
 /** What neighbours must share to be drawn together, if this one can be. @param {Chunk} chunk @param {Context} context */
 function kinshipOf(chunk, context) {
-  const { owner, requested, leak, address } = chunk;
-  if (context.markedChunks?.includes(address) || leak) return undefined;
+  const { owner, requested, leak } = chunk;
+  if (leak) return undefined;
   if (isInUse(chunk))
     return owner && !context.isOpened(owner) ? `${owner} ${requested}` : undefined;
   return isPointedInto(chunk, context) || isInTheNews(chunk, context) ? undefined : 'freed';

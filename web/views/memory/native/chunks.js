@@ -1,7 +1,8 @@
 // One heap chunk at Machine: its size field, its contents or links, and its small print.
 /** @import { Block, Context, Row } from '../../../types/rows.js' */
-/** @import { Choice } from '../../../types/scene.js' */
+/** @import { Choice, Picture } from '../../../types/scene.js' */
 /** @import { Chunk, Link } from '../../../types/heap.js' */
+import { dataOf, isInUse } from '../../../model/chunks.js';
 import { counted, grouped, hex } from '../../../ui/wording.js';
 import { memoryChoices } from '../../choices.js';
 import { toggleChoice } from '../context.js';
@@ -10,9 +11,6 @@ import { contentRows } from './values.js';
 
 /** By this name the allocator's links find a chunk. @param {string} address */
 const chunkKey = (address) => `chunk:${address}`;
-
-/** @param {Chunk} chunk */
-export const isInUse = ({ state }) => state === 'used' || state === 'mmap';
 
 /** The chunk that lay at its address before the step. @param {Chunk} chunk @param {Context} context */
 const earlierChunk = ({ address }, { previous }) =>
@@ -45,7 +43,7 @@ export function headingStyle(chunk) {
 /** @param {Chunk} chunk */
 export const leakNote = ({ leak }) => leak && (leak === 'possibly' ? 'leaked?' : 'leaked');
 
-/** @param {Chunk} chunk */
+/** @param {Pick<Chunk, 'allocated' | 'freed' | 'leak' | 'via'>} chunk */
 export const historyOf = ({ allocated, freed, leak, via }) =>
   [
     allocated &&
@@ -56,9 +54,9 @@ export const historyOf = ({ allocated, freed, leak, via }) =>
 
 /** @param {Chunk} chunk */
 function detailsOf(chunk) {
-  const { address, data, size, sizeField, flags, requested, usable, arena } = chunk;
+  const { data, size, sizeField, flags, requested, usable, arena } = chunk;
   return [
-    `A chunk of ${counted(size, 'byte')} at ${address}; its data starts at ${data}`,
+    `A chunk of ${counted(size, 'byte')} at ${data}, with its header before that`,
     `Size field ${sizeField} = ${[hex(size), ...flags].join(' + ')}`,
     requested !== undefined &&
       usable !== undefined &&
@@ -72,7 +70,7 @@ function detailsOf(chunk) {
 export const headingKey = ({ address }, body, id) =>
   id && !body.some(({ key }) => key === id) ? id : chunkKey(address);
 
-/** @param {Chunk} chunk @param {Context} context @returns {Choice[]} */
+/** @param {Pick<Chunk, 'allocated' | 'freed' | 'address' | 'size'>} chunk @param {Picture} context @returns {Choice[]} */
 export function choicesOf({ allocated, freed, address, size }, context) {
   const sites = /** @type {const} */ ([
     ['Go to its malloc', allocated],
@@ -100,10 +98,9 @@ function headingOf(chunk, context) {
     note: leakNote(chunk),
     style: headingStyle(chunk),
     address: hex(Number(chunk.data) - context.word),
-    origin: chunk.address,
     changed: hasChanged(chunk, context),
     size: context.word,
-    margin: context.short(chunk.address),
+    margin: context.short(hex(Number(chunk.data) - context.word)),
     details: () => detailsOf(chunk),
   };
 }
@@ -124,7 +121,11 @@ function linkRows({ name, address, stored, decoded, mask, chunk, note }, holder,
         : name === 'key'
           ? `${stored.slice(0, 6)}…${stored.slice(-4)}`
           : (note ?? context.short(meant)),
-    note: decoded && 'decoded',
+    // Only the tcache links to what malloc returns. The other bins link to the header before it.
+    note:
+      chunk === meant
+        ? `header of ${context.short(dataOf(chunk, context.word))}`
+        : decoded && 'decoded',
     shortNote: '',
     changed: earlier ? earlier.stored !== stored : hasChanged(holder, context),
     style: 'free',
@@ -177,8 +178,9 @@ const topRow = (chunk, context) => ({
   style: 'open',
   changed: hasChanged(chunk, context),
   address: chunk.address,
+  origin: chunk.data,
   size: chunk.size,
-  margin: context.short(chunk.address),
+  margin: context.short(chunk.data),
   details: () => ['The unused end of the heap, from which new chunks are cut', ...detailsOf(chunk)],
 });
 
@@ -208,7 +210,6 @@ function rowsOf(chunk, context) {
 /** @param {Chunk} chunk @param {Context} context @returns {Block} */
 export function chunkBlock(chunk, context) {
   const rows = rowsOf(chunk, context);
-  if (context.markedChunks?.includes(chunk.address)) rows[0].mark = 'chosen';
   if (chunk.damage)
     rows.push({
       key: `damage:${chunk.address}`,

@@ -1,7 +1,8 @@
 // The heap's sections at Machine: its chunks, the mappings and the bins.
 /** @import { Block, Context, Row, Section } from '../../../types/rows.js' */
 /** @import { Bin, Chunk, Heap } from '../../../types/heap.js' */
-import { counted, grouped, hex } from '../../../ui/wording.js';
+import { binTitle, dataOf } from '../../../model/chunks.js';
+import { counted, grouped } from '../../../ui/wording.js';
 import { foldRow } from '../context.js';
 import { LOW_ON_TOP } from '../rows.js';
 import { chunkBlock } from './chunks.js';
@@ -53,28 +54,17 @@ function stripBlock({ strip }) {
   };
 }
 
-/** @param {Bin} bin */
-function binName({ kind, size, maxSize, count, capacity, thread, arena }) {
-  const owner = thread ? `thread ${thread}` : arena && `arena ${arena}`;
-  const sizes = [size, maxSize]
-    .flatMap((each) => (each === undefined ? [] : [hex(each)]))
-    .join('–');
-  return [owner, kind, sizes, capacity && `${count}/${capacity}`].filter(Boolean).join(' ');
-}
-
 /** @param {Bin} bin @param {Context} context @returns {Row[]} */
 function binRows(bin, context) {
   const key = `bin:${bin.kind}:${bin.index}:${bin.thread}:${bin.arena}`;
   /** @type {Row[]} */
   const cells = bin.chunks.map((address, position) => {
-    // The tcache links to chunks' data, the other bins to their starts.
-    const linked = bin.kind === 'tcache' ? hex(Number(address) + 2 * context.word) : address;
+    const data = dataOf(address, context.word);
     return {
       key: `${key}:${position}`,
-      label: context.short(linked),
+      label: context.short(data),
       style: 'free-heading',
-      mark: context.markedChunks?.includes(address) ? 'chosen' : undefined,
-      details: () => [`Number ${position + 1} in ${binName(bin)}: the chunk at ${address}`],
+      details: () => [`Number ${position + 1} in ${binTitle(bin)}: the chunk at ${data}`],
     };
   });
   const more = bin.count - cells.length;
@@ -84,8 +74,9 @@ function binRows(bin, context) {
     label: more > 0 ? `${grouped(more)} more` : end,
     style: 'caption',
   });
+  const filled = bin.capacity ? `: ${bin.count}/${bin.capacity}` : '';
   /** @type {Row[]} */
-  const rows = [{ key, label: binName(bin), cells, chain: true }];
+  const rows = [{ key, label: binTitle(bin) + filled, cells, chain: true }];
   if (bin.damage)
     rows.push({ key: `${key}:damage`, label: `Damaged. ${bin.damage}`, style: 'damage' });
   return rows;
