@@ -106,6 +106,15 @@ static const Root *aim_at_roots(Inspection *inspection, cJSON *target, GuestAddr
     return has_at && aim(target, at, address, pointee, FIT_ADDRESS) ? at : NULL;
 }
 
+// Whether nothing is known at the address, and what ends there is no array of such objects.
+static bool follows_other_type(Inspection *inspection, GuestAddress address, const Type *pointee) {
+    Root root;
+    if (root_find(inspection, address, &root) || !root_find(inspection, address - 1, &root))
+        return false;
+    const Type *type = type_strip(root.object.type);
+    return type->kind != TYPE_ARRAY || !same_type(type->target, pointee);
+}
+
 static void add_name(cJSON *target, const char *name, const char *plain) {
     char *made = plain ? NULL : cpp_name_plain(name);
     json_add_string(target, "name", name);
@@ -169,7 +178,12 @@ static cJSON *target_of(Inspection *inspection, const Object *pointer, const Cur
     cJSON *target = cJSON_CreateObject();
     json_add_address(target, "address", address);
     Root roots[2];
-    const Root *root = aim_at_roots(inspection, target, address, pointee, ends_origin, roots);
+    // A temporary has no variable of its own, and often lies just after one.
+    bool is_temporary = object_may_mean_temporary(pointer) && !meaning.ends_elements &&
+                        follows_other_type(inspection, address, pointee);
+    const Root *root = is_temporary
+                           ? NULL
+                           : aim_at_roots(inspection, target, address, pointee, ends_origin, roots);
     Staleness stale = has_origin ? origin.stale : guess_staleness(inspection, address, root);
     UnnamedObject unnamed;
     if (!root && stale == STALE_NO && !pointer->is_library_word &&

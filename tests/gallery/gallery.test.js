@@ -56,6 +56,8 @@ for (const path of GALLERY) {
       assertTidy(scene, name);
       fits &&= scene.width <= LAPTOP.width && scene.height <= LAPTOP.height;
       for (const { text = '' } of shapesOf(scene)) assert.doesNotMatch(text, INNER_NAME, name);
+      const isPastEnd = ({ pointer }) => pointer?.isReference && pointer.pastEnd;
+      assert.ok(![...sightOf(picture).model.entities.values()].some(isPastEnd), name);
       camera = follow(scene, LAPTOP, camera);
       for (const item of changedItems(picture, scene, name))
         assert.ok(holds(LAPTOP, camera, item), `${name}: ${item.key} is out of view`);

@@ -91,6 +91,23 @@ test('a tree of 15 with parent links is small, and its keys are in order from th
   assert.ok(scene.width < 640 && scene.height < 240, `${scene.width} x ${scene.height}`);
 });
 
+test('a node whose children are left out of a big heap does not pass for a leaf', async () => {
+  const picture = await pictureOf(
+    'main.c',
+    `#include <stdlib.h>
+    struct t { struct t *less, *more; int key; };
+    int main(void) {
+      struct t *root = 0, *all[128]; for (int i = 127; i > 0; i--) { root = all[i] = calloc(1, sizeof *root); if (i < 64) *root = (struct t){all[2 * i], all[2 * i + 1], i}; } __builtin_memset(all, 0, sizeof all);
+      return 0; // here
+    }`,
+  );
+  const cut = modelOf(picture.snapshot).objects.filter(({ parts }) =>
+    parts.some(({ pointer }) => pointer?.state === 'outside'),
+  );
+  assert.ok(cut.length > 0);
+  assert.equal(draw(picture).words.filter((word) => word === '⋯').length, cut.length);
+});
+
 test('children in an array from malloc, or in a Java list, make a tree', async () => {
   const inC = await pictureOf(
     'main.c',
@@ -188,7 +205,7 @@ test('outer calls of a deep recursion take a line each, or are counted', async (
   assert.ok(scene.height <= 480);
 });
 
-test('a map is its entries, and opens to the nodes that the library built', async () => {
+test('a map is its entries, in order', async () => {
   const picture = await pictureOf(
     'main.cpp',
     `#include <map>
@@ -199,12 +216,27 @@ test('a map is its entries, and opens to the nodes that the library built', asyn
       return 0; // here
     }`,
   );
-  const { scene, at } = draw(picture);
+  const { at } = draw(picture);
   assert.ok(at('"ann"').y === at('300').y && at('"ann"').y < at('"bo"').y);
-  const opening = scene.items
-    .flatMap((item) => item.choices())
-    .find(({ label }) => /library built/.test(label));
-  assert.ok(opening.action.view.open);
+});
+
+test('a key that is an object has its own box, and an arrow to it', async () => {
+  const picture = await pictureOf(
+    'Keys.java',
+    `import java.util.*;
+    public class Keys {
+      record Cell(int row, int column) {}
+      public static void main(String[] args) {
+        Map<Cell, Integer> costs = new HashMap<>();
+        costs.put(new Cell(3, 4), 50);
+        costs.size(); // here
+      }
+    }`,
+  );
+  const { scene, words } = draw(picture);
+  const { entities } = modelOf(picture.snapshot);
+  assert.equal(scene.edges.filter(({ id }) => entities.get(id).isKey).length, 1);
+  assert.ok(words.includes('column') && words.includes('50'));
 });
 
 test('what a lesson points out is outlined, and outranks the change', async () => {

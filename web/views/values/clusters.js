@@ -24,7 +24,7 @@ export function clustersOf(plan) {
     if (holder.role === 'machine') return [];
     const top = holder.pointer?.to?.top;
     const inner = [...(holder.key ? [holder.key] : []), ...holder.parts].flatMap(ownedBy);
-    return top && isObject(top) ? clusterOf(top) : inner;
+    return top && isObject(top) ? [...inner, ...clusterOf(top)] : inner;
   };
   /** @param {Entity} wanted @returns {Cluster[]} */
   const clusterOf = (wanted) => {

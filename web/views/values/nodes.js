@@ -20,6 +20,9 @@ const ALL_SIDES = ['left', 'top', 'bottom', 'right'];
 /** @type {Partial<Record<Entity['state'], Colour>>} */
 const FILLS = { leaked: 'leaked', garbage: 'grey', freed: 'free', returned: 'free' };
 
+/** @type {Record<string, string | undefined>} For a link that cannot be followed in the picture. */
+const SIGNS = { unset: '?', wild: '!', outside: '⋯' };
+
 /** @param {Entity} object @returns {Colour} */
 export const fillOf = ({ state }) => FILLS[state] ?? 'used';
 
@@ -87,7 +90,7 @@ function drawLink(sheet, link, box) {
     );
   else if (!sheet.plan.startsArrow(link))
     sheet.text(
-      state === 'unset' ? '?' : state === 'wild' ? '!' : '⋯',
+      SIGNS[state ?? 'null'] ?? '⋯',
       x + width / 2,
       y + height / 2,
       state === 'wild' ? 'danger' : 'faint',
@@ -137,9 +140,10 @@ export function smallNode(
     isRecord && !isNamed
       ? withHeld(node).filter((part) => part.isLink && part !== before && part !== after)
       : [];
-  const isUnsure = hidden.some(({ state }) => state === 'unset');
+  // A link that has no arrow, and is not null, must not pass for a missing child.
+  const doubt = hidden.map(({ pointer }) => SIGNS[pointer?.state ?? 'null']).find(Boolean);
   const start = (before ? LINK : 0) + titleWidth;
-  const width = start + sum(widths) + (after || isUnsure ? LINK : 0);
+  const width = start + sum(widths) + (after || doubt ? LINK : 0);
   return {
     width,
     height: ROW,
@@ -184,8 +188,8 @@ export function smallNode(
         );
       if (after) drawLink(sheet, after, part(width - LINK, LINK));
       if (after) startArrow(sheet, after, part(width - LINK, LINK), ['right', 'bottom', 'top']);
-      if (isUnsure && !after)
-        sheet.text('?', x + width - LINK / 2, y + ROW / 2, 'faint', { align: 'center' });
+      if (doubt && !after)
+        sheet.text(doubt, x + width - LINK / 2, y + ROW / 2, 'faint', { align: 'center' });
       for (const link of hidden)
         if (link.pointer?.to && plan.mannerOf(link) === 'arrow')
           sheet.arrow(link, undefined, portsOf(whole, ['left', 'right', 'bottom', 'top']));
