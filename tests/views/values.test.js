@@ -220,6 +220,23 @@ test('a map is its entries, in order', async () => {
   assert.ok(at('"ann"').y === at('300').y && at('"ann"').y < at('"bo"').y);
 });
 
+test('a reference to a temporary is its value, and one to a character names it', async () => {
+  const { words } = draw(
+    await pictureOf(
+      'main.cpp',
+      `#include <string>
+      int count(const std::string &word, char &letter) {
+        return word.size() + letter; // here
+      }
+      int main() {
+        std::string s = "hey";
+        return count("passing", s[1]);
+      }`,
+    ),
+  );
+  assert.ok(words.includes('"passing"') && words.includes('→ s[1]'), String(words));
+});
+
 test('a key that is an object has its own box, and an arrow to it', async () => {
   const picture = await pictureOf(
     'Keys.java',

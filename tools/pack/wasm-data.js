@@ -24,10 +24,10 @@ class Reader {
     return this.bytes.subarray(this.at - count, this.at);
   }
 
-  /** LEB128, not negative. */
+  /** LEB128, not negative. @returns {number} */
   number() {
     const [byte] = this.take(1);
-    return /** @type {number} */ (byte < 0x80 ? byte : byte - 0x80 + 0x80 * this.number());
+    return byte < 0x80 ? byte : byte - 0x80 + 0x80 * this.number();
   }
 
   /** @param {number} byte */

@@ -231,7 +231,7 @@ function meaningOf(step, entity) {
 
 /** @param {Step} step @param {Entity} entity a pointer that is not null @returns {string} */
 export function targetWords(step, entity) {
-  const meaning = meaningOf(step, entity);
+  const meaning = entity.pointer?.character ?? meaningOf(step, entity);
   const target = (entity.value?.container ?? entity.value)?.target;
   if (!atWords(step, target?.address) || !target) return meaning;
   if (target.region === 'unmapped') return `${target.address}, where nothing is mapped`;

@@ -181,7 +181,10 @@ export class Builder {
     if (region === 'unmapped') return { state: 'wild', words: target.address };
     if (region === 'code') return { state: 'code', words: name };
     const to = this.entities.get(element ?? '') ?? this.entities.get(id ?? '');
-    if (to) return { state: 'live', to, pastEnd };
+    const isInString =
+      to?.library?.kind === 'string' && to.value && to.value.address !== target.address;
+    if (to)
+      return { state: 'live', to, pastEnd, character: isInString && !pastEnd ? name : undefined };
     return { state: 'outside', words: from.pointer?.words ?? name };
   }
 

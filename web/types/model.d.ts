@@ -161,6 +161,8 @@ export interface Pointer {
   /** It points just after `to`. */
   pastEnd?: boolean;
   isReference?: boolean;
+  /** Such as `s[1]`, if it means one character of `to`, a library's string, which has no parts. */
+  character?: string;
   /** What to call a target that is not `to`: a function, a stream, a string. */
   words?: string;
 }

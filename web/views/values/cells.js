@@ -50,6 +50,7 @@ function pointerText(plan, entity) {
     return plan.model.language.hasBytes || !pointer.words
       ? `→ ${pointer.words ?? '⋯'}`
       : pointer.words;
+  if (pointer.character) return `→ ${pointer.character}`;
   const manner = plan.mannerOf(entity);
   if (manner === 'absorbed')
     return `${target.object || pointer.isReference ? '' : '→'}${textOf(plan, target)}`;

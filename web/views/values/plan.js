@@ -223,6 +223,7 @@ export class Plan {
   /** @param {Entity} pointer @param {Entity} target @returns {Manner} */
   #decide(pointer, target) {
     if (this.#isStructural(pointer, target)) return 'structure';
+    if (pointer.pointer?.character) return 'words';
     if (this.#isAbsorbed(pointer, target)) return 'absorbed';
     if (pointer.isKey) return (pointer.parent?.length ?? 0) > MOST_KEY_ARROWS ? 'words' : 'arrow';
     if (this.#canHang(pointer, target)) return 'hung';
