@@ -28,14 +28,24 @@ const COMPRESSORS = {
 
 /** @typedef {import('../../web/types/packs.js').PackDescription['files'][0] & {bytes: Uint8Array}} File */
 
+/** @param {File} file @returns {[number, number][]} */
+function hotRangesOf({ eager, hot = [], bytes }) {
+  if (!eager) return hot;
+  return Array.from({ length: Math.ceil(bytes.length / HOT_PIECE_SIZE) }, (_, index) => [
+    index * HOT_PIECE_SIZE,
+    (index + 1) * HOT_PIECE_SIZE,
+  ]);
+}
+
 /** Moves the hot ranges into pieces, and leaves zeros in copies of their files. @param {File[]} files */
 function takeHotRanges(files) {
   /** @type {{ranges: [number, number, number][], parts: Uint8Array[]}[]} */
   const groups = [];
   let filled = HOT_PIECE_SIZE;
   const rest = files.map((file, index) => {
-    const bytes = file.hot ? Uint8Array.from(file.bytes) : file.bytes;
-    for (const [start, end] of file.hot ?? []) {
+    const hot = hotRangesOf(file);
+    const bytes = hot.length > 0 ? Uint8Array.from(file.bytes) : file.bytes;
+    for (const [start, end] of hot) {
       if (filled >= HOT_PIECE_SIZE) {
         groups.push({ ranges: [], parts: [] });
         filled = 0;
@@ -78,12 +88,11 @@ export function cutIntoPieces(contents) {
     return { piece, offset: 0 };
   };
 
-  const files = rest.map(({ path, bytes, executable, eager }) => ({
+  const files = rest.map(({ path, bytes, executable }) => ({
     path,
     size: bytes.length,
     ...(bytes.length < PIECE_SIZE ? placeSmall(bytes) : placeBig(bytes)),
     ...(executable && { executable }),
-    ...(eager && { eager }),
   }));
   const hot = groups.map(({ ranges }) => ranges);
   return { files, hot, pieces: pieces.map((parts) => Buffer.concat(parts)) };

@@ -3,7 +3,6 @@
 // goes to build/figures.json for the tests.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { encodeProgram } from '../../web/runtime/program.js';
 import { BUILD } from '../cli/sessions.js';
 import { PAGES } from './assemble.js';
 import { writeAssets } from './assets.js';
@@ -12,6 +11,7 @@ import { buildFront } from './front.js';
 import { compileOnHost } from './host-compiler.js';
 import { pageHtml } from './layout.js';
 import { licencesMain } from './licences.js';
+import { storeWithOpening } from './opening.js';
 import { chapterMain, contentsMain, renderChapter } from './pages.js';
 import { checkFigures } from './prose.js';
 import { programOf, recordLesson } from './recording.js';
@@ -43,8 +43,10 @@ rmSync(PAGES, { recursive: true, force: true });
 mkdirSync(join(PAGES, 'programs'), { recursive: true });
 writeAssets(ROOT, PAGES);
 for (const [name, text] of front.files) writeFileSync(join(PAGES, name), text);
-for (const { url, program } of runs.values())
-  writeFileSync(join(PAGES, url), JSON.stringify(encodeProgram(program)));
+for (const { name, url, program, settings } of runs.values()) {
+  const opensWith = name === front.opening.name ? front.opening.settings : settings;
+  writeFileSync(join(PAGES, url), await storeWithOpening(program, opensWith));
+}
 chapters.forEach(({ name, title, settings }, index) => {
   writePage({
     file: `${name}.html`,

@@ -2,12 +2,7 @@
 import { basename, extname } from 'node:path';
 import { languageOf } from '../../web/runtime/languages/index.js';
 import { launch } from '../../web/runtime/launch.js';
-import {
-  encodeProgram,
-  isGccSource,
-  isJavaSource,
-  programFromFiles,
-} from '../../web/runtime/program.js';
+import { isGccSource, isJavaSource, programFromFiles } from '../../web/runtime/program.js';
 import { readProgram } from '../cli/files.js';
 import { statusOf } from '../cli/host-files.js';
 import { compileJava } from '../cli/host-java.js';
@@ -16,6 +11,7 @@ import { claimName, courseFiles } from './course-names.js';
 import { parseDocument, readLesson } from './documents.js';
 import { attributes, escapeHtml, slug } from './html.js';
 import { pageHtml, readerMain } from './layout.js';
+import { storeWithOpening } from './opening.js';
 import { checkFigures, newPage, notesHtml } from './prose.js';
 import { programOf, recordLesson, recordOpening } from './recording.js';
 
@@ -112,7 +108,7 @@ export async function buildCourse(site, paths, { flags, maxInstructions }) {
     claimName(site, { name, path, program, hasOwnTitle: title !== read.name });
     const { main, figures } = await lessonPage(lesson, program, maxInstructions);
     checkFigures(figures);
-    add(json, JSON.stringify(encodeProgram(program)));
+    add(json, await storeWithOpening(program, lesson.settings));
     // A teacher may edit a program's page, and still bring the program up to date.
     add(html, pageHtml({ file: html, title, main }), isNew);
   }

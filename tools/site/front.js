@@ -94,5 +94,5 @@ export function buildFront(chapters, runs) {
 <p class="pitch">Real C, C++ and Java, a line at a time, with the stack, the heap and every pointer drawn.<span class="prompt"> Press <b>Step</b> to try it.</span></p>`;
   const text = `${waysInHtml(chapters)}\n${pickerHtml(groups, first)}\n<div id="notes">${notes}</div>`;
   const main = readerMain({ page, head, text, kind: 'front' });
-  return { main, files, figures: [...page.figures, ...others.figures] };
+  return { main, files, opening, figures: [...page.figures, ...others.figures] };
 }

@@ -52,12 +52,6 @@ export class Mounts {
     await Promise.all(
       (pack.hot ?? []).map((ranges, number) => this.#supplyHot(pack.pieces[number], ranges, ids)),
     );
-    const eager = ids.flatMap((id, index) =>
-      id && pack.files[index].eager ? [this.#files[id - 1]] : [],
-    );
-    await Promise.all(
-      eager.flatMap((file) => offsetsOfPieces(file).map((offset) => this.supply(file.id, offset))),
-    );
     mounted.isSupplied = true;
     return pack.data;
   }
@@ -105,9 +99,4 @@ export class Mounts {
     this.#packs.set(name, mounted);
     return mounted;
   }
-}
-
-/** @param {MountedFile} file */
-function offsetsOfPieces({ size, pack: { pieceSize } }) {
-  return Array.from({ length: Math.ceil(size / pieceSize) }, (_, index) => index * pieceSize);
 }

@@ -102,7 +102,7 @@ function distinct(files) {
 }
 
 /** Returns an object fit for JSON.stringify. @param {Program} program */
-export function encodeProgram({ files, built, ...rest }) {
+export function encodeProgram({ files, built, opening: _opening, ...rest }) {
   return { version: 1, ...rest, files: files.map(encodeFile), built: built?.map(encodeFile) };
 }
 

@@ -38,8 +38,6 @@ export interface PackedFile {
   piece: number;
   offset: number;
   executable?: boolean;
-  /** Supplied whole when the pack is mounted. */
-  eager?: boolean;
 }
 
 export interface DebianPackage {
@@ -70,6 +68,7 @@ export interface PackDescription {
     source?: string;
     bytes?: Uint8Array;
     executable?: boolean;
+    /** All of it is hot. */
     eager?: boolean;
     /** Whole pages, for PackIndex's `hot`. */
     hot?: [start: number, end: number][];

@@ -21,6 +21,8 @@ export interface Program {
   input?: string;
   /** Such as `allocator` and `aslr`, or `clock`: the time of the start, in seconds since 1970. */
   options?: { allocator?: 'model' | 'glibc'; [name: string]: unknown };
+  /** Recorded steps, as `web/widget/run/opening.js` reads them. Links and drafts leave them out. */
+  opening?: string;
 }
 
 export interface Diagnostic {
@@ -66,6 +68,8 @@ export interface Language {
   can: Capabilities;
   /** The WASM module that runs it. */
   module: string;
+  /** The pack that all its programs run on. */
+  library: string;
   accepts(program: Program): boolean;
   /** Compiles if need be, mounts packs and writes files. Throws if the program cannot be used. */
   prepare(session: Session, program: Program, options: PrepareOptions): Promise<Prepared>;

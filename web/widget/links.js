@@ -4,9 +4,10 @@
 //   program  a stored program, as gzip in base64url. It comes last, so that a cut shows.
 /** @import { Program } from '../types/program.js' */
 /** @import { Attributes } from './store/settings.js' */
+import { gzipSync } from 'fflate';
 import { fromBase64, fromText, toBase64, toText } from '../runtime/bytes.js';
 import { decodeProgram, encodeProgram } from '../runtime/program.js';
-import { compress, inflate } from './network/gzip.js';
+import { inflate } from './network/gzip.js';
 import { ATTRIBUTES } from './store/settings.js';
 
 /** @typedef {{program?: Program, typed?: (string | null)[]}} Cargo */
@@ -15,6 +16,9 @@ import { ATTRIBUTES } from './store/settings.js';
 const LONGEST_LINK = 1_000_000;
 const BIGGEST_PROGRAM = 32 * 1024 * 1024;
 const CUT_OFF = 'This link is cut off or damaged. Ask for the whole of it.';
+
+/** Not CompressionStream, which in Safari 16.4 cuts its output short (WebKit bug 254021). @param {Uint8Array} bytes */
+const compress = (bytes) => gzipSync(bytes, { mtime: 0 });
 
 /** @param {Cargo} cargo @returns {Promise<Attributes>} */
 async function pack({ program, typed = [] }) {

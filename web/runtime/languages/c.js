@@ -67,6 +67,7 @@ function withNothingToCompile({ files: [first] }) {
 export default {
   name: 'c',
   module: 'x86',
+  library: 'runtime',
   can: {
     smallStep: 'instruction',
     codeName: 'Assembly',

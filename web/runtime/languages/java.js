@@ -9,6 +9,7 @@ export const NEEDS_JAVAC =
 export default {
   name: 'java',
   module: 'jvm',
+  library: 'java',
   can: {
     smallStep: 'bytecode',
     codeName: 'Bytecode',

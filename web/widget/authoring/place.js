@@ -1,5 +1,6 @@
 // One element on one page, and the notes that it keeps for the reader's next visit. Each tab has
 // its own notes, which a reload finds. A new tab starts from those that any tab wrote last.
+import { shortHash } from '../../runtime/hash.js';
 import { DRAFT_PREFIX } from './drafts.js';
 
 const INDEX = /index\.(html?|php)$/;
@@ -74,11 +75,3 @@ function twinsBefore(host) {
 /** Two iframes of one page share a tab, and may have one address. */
 const frameNumber = () =>
   Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(window);
-
-/** @param {string} text */
-export function shortHash(text) {
-  let hash = 0;
-  for (let index = 0; index < text.length; index++)
-    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) >>> 0;
-  return `${text.length}-${hash.toString(36)}`;
-}

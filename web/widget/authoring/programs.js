@@ -87,7 +87,12 @@ export async function downloadProgram(downloads, url) {
   const file = { name, bytes: await downloads.file(url.href) };
   if (!name.endsWith('.json')) return openFiles([file]);
   try {
-    return decodeProgram(JSON.parse(toText(file.bytes)));
+    const stored = JSON.parse(toText(file.bytes));
+    // A link may name any URL, and a recording is drawn as it is. So it must come from an origin
+    // that could run scripts in this page anyway.
+    const origins = [document.baseURI, downloads.resolve('.')].map((base) => new URL(base).origin);
+    const isTrusted = origins.includes(url.origin) && /^(https?|file):$/.test(url.protocol);
+    return { ...decodeProgram(stored), ...(isTrusted && { opening: stored.opening }) };
   } catch (error) {
     throw error instanceof SyntaxError ? new Error(`${name} is not a memwalk program.`) : error;
   }

@@ -2,9 +2,9 @@
 /** @import { Program } from '../../types/program.js' */
 /** @import { Run } from '../store/run.js' */
 import { toText } from '../../runtime/bytes.js';
+import { shortHash } from '../../runtime/hash.js';
 import { isSource } from '../../runtime/program.js';
 import { withFlags } from '../store/settings.js';
-import { shortHash } from './place.js';
 
 /** @typedef {Pick<Run, 'breakpoints' | 'watched'>} Stops */
 /** @typedef {Stops & Pick<Program, 'flags' | 'options'>} Setup */

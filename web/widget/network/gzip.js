@@ -1,8 +1,4 @@
-import { gzipSync } from 'fflate';
 import { concatenate } from '../../runtime/bytes.js';
-
-/** Not CompressionStream, which in Safari 16.4 cuts its output short (WebKit bug 254021). @param {Uint8Array} bytes */
-export const compress = (bytes) => gzipSync(bytes, { mtime: 0 });
 
 /** Throws if the stream is cut or damaged, and a RangeError past the limit. @param {Uint8Array} bytes */
 export async function inflate(bytes, limit = Infinity) {

@@ -33,10 +33,17 @@ export class Notice {
   }
 
   /** @param {State} state */
-  draw({ progress: { loaded, total }, isEditing, activity, failure, message: said }) {
-    const wait =
-      WAITS[activity] ?? (isEditing && total > 0 ? 'Downloading the compiler…' : undefined);
-    const message = failure ? this.#messageFor(failure) : WAITS[activity] ? undefined : said;
+  draw({
+    progress: { loaded, total },
+    isEditing,
+    activity,
+    awaitsEmulator,
+    failure,
+    message: said,
+  }) {
+    const delay = awaitsEmulator ? 'Loading the emulator…' : WAITS[activity];
+    const wait = delay ?? (isEditing && total > 0 ? 'Downloading the compiler…' : undefined);
+    const message = failure ? this.#messageFor(failure) : delay ? undefined : said;
     const isWaiting = !message && wait !== undefined;
     this.#shown = message;
     setText(this.#text, message?.text ?? wait ?? '');

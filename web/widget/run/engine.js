@@ -8,16 +8,22 @@ export class Engine {
   #current;
 
   /** @type {Promise<unknown>} The last user may still be stopping. */
-  released = Promise.resolve();
+  #released = Promise.resolve();
 
   /** @param {import('../../types/packs.js').Assets} assets */
   constructor(assets) {
     this.assets = assets;
   }
 
-  /** @param {string} module @returns {Promise<Session>} */
-  async sessionFor(module) {
-    await this.released;
+  /** The next user waits for this, which never rejects. @param {Promise<unknown>} stopping */
+  releaseAfter(stopping) {
+    this.#released = Promise.all([this.#released, stopping]).then(() => {});
+  }
+
+  /** @param {string} module @param {AbortSignal} [signal] @returns {Promise<Session>} */
+  async sessionFor(module, signal) {
+    await this.#released;
+    signal?.throwIfAborted();
     if (this.#current?.module !== module) {
       this.close();
       this.#current = { module, opening: this.#open(module) };
@@ -32,7 +38,7 @@ export class Engine {
       throw new DOMException('The emulator was stopped.', 'AbortError');
     if (connection.isAlive) return session;
     forget();
-    return this.sessionFor(module);
+    return this.sessionFor(module, signal);
   }
 
   close() {

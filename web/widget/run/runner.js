@@ -5,15 +5,16 @@
 /** @import { Line, Run, ThreadChoice, Watch } from '../store/run.js' */
 import { fromText } from '../../runtime/bytes.js';
 import { languageOf } from '../../runtime/languages/index.js';
-import { launch } from '../../runtime/launch.js';
 import { unlessAborted } from '../../runtime/session.js';
 import { ModuleCrash } from '../../runtime/wasm-connection.js';
 import { freshRun, initialRun } from '../store/run.js';
 import { followEdits } from './follow-edits.js';
 import { GccListing } from './gcc-listing.js';
+import { handOver } from './handover.js';
 import { lookAhead, moveTo, repeatChoices } from './moves.js';
 import { observe } from './observe.js';
-import { withRedirection } from './redirection.js';
+import { readOpening } from './opening.js';
+import { launchForPage, reachMain } from './start.js';
 import { lookForWatched, sendBreakpoints, sendWatchpoints, stopOf } from './stops.js';
 import { findWatched } from './watches.js';
 
@@ -42,6 +43,8 @@ export class Runner {
   #store;
   /** @type {Session | undefined} Set while a program is loaded. */
   #session;
+  /** @type {{opening: import('./opening.js').Opening, handover: Promise<void>, stopper: AbortController} | undefined} Set in the session's place, until it takes over. */
+  #preview;
   #queue = Promise.resolve();
   #pending = 0;
   #isDestroyed = false;
@@ -93,7 +96,7 @@ export class Runner {
   unload(next) {
     this.stop();
     return this.#enqueue(async () => {
-      this.#session = undefined;
+      this.#leaveRun();
       this.#update({ ...initialRun(), ...next });
     });
   }
@@ -103,8 +106,17 @@ export class Runner {
     // Going elsewhere is the one way out of a read that the reader does not want to answer.
     if (this.state.activity === 'waiting' && this.#unread.length === 0) this.stop();
     return this.#enqueue(async (signal) => {
-      if (!this.#session) return;
+      if (!this.#session && !this.#preview) return;
       this.state = { ...this.state, failure: undefined };
+      if (this.#preview) {
+        const from = this.state.snapshot?.step ?? 0;
+        const seen = this.#preview.opening.after(move, from, this.#store.state.request);
+        if (seen) return this.#update(seen);
+        this.#update({ activity: 'loading' });
+        await this.#waitForEmulator(signal);
+        this.#update({ activity: 'idle' });
+      }
+      if (!this.#session) return;
       if (move.action === 'step') await this.#step(this.#session, move, signal);
       else await this.#move(this.#session, move, signal, sought);
     });
@@ -114,6 +126,7 @@ export class Runner {
   async chooseThread(thread) {
     if (this.state.activity !== 'idle') this.stop();
     await this.#queue;
+    await this.#waitForEmulator();
     const { snapshot, timeline, choices } = this.state;
     if (!this.#session || !snapshot) return;
     await this.#session.request('select-thread', { thread });
@@ -172,6 +185,12 @@ export class Runner {
    * @returns {Promise<T | undefined>} nothing if there is no program, or if it failed
    */
   async inspect(question) {
+    if (this.#preview) {
+      // Panels ask while they are being drawn, which is no time to write the state.
+      const waiting = Promise.resolve().then(() => this.#waitForEmulator());
+      // A failure of the handover is in the state already.
+      if (!(await waiting.catch(() => false))) return undefined;
+    }
     const session = this.#session;
     try {
       const answer = session && (await question(session));
@@ -185,10 +204,10 @@ export class Runner {
   /** Leaves the engine's worker to the next runner, once it has stopped. */
   destroy() {
     this.#isDestroyed = true;
-    this.#session = undefined;
+    this.#leaveRun();
     this.stop();
     this.gccListing.close();
-    this.#engine.released = this.#queue;
+    this.#engine.releaseAfter(this.#queue);
   }
 
   /** @param {Partial<Run>} changes */
@@ -197,7 +216,7 @@ export class Runner {
     const instructions = state.snapshot?.instructions;
     this.state = {
       ...state,
-      isLoaded: Boolean(this.#session),
+      isLoaded: Boolean(this.#session ?? this.#preview),
       isAtStart: instructions === this.#startInstructions,
       moment: this.state.moment + Number(instructions !== this.state.snapshot?.instructions),
     };
@@ -245,7 +264,7 @@ export class Runner {
 
   /** @param {Program} program @param {LoadOptions} options @param {AbortSignal} signal */
   async #load(program, { step = 0, past, choices, typed = [], isNextVersion }, signal) {
-    this.#session = undefined;
+    this.#leaveRun();
     this.#unread = [...typed];
     this.#update({
       ...freshRun(),
@@ -253,34 +272,70 @@ export class Runner {
       program,
       activity: program.built ? 'loading' : 'compiling',
     });
+    const isPlain = !choices && typed.length === 0 && this.state.watched.length === 0;
+    if (isPlain && program.opening && (await this.#showOpening(moveTo(step, past), signal))) return;
     const session = await this.#start(program, signal);
     if (!session) return;
-    await this.#travel(session, { action: 'restart' }, signal);
-    const [{ files: sources }, { instructions }] = await Promise.all([
-      session.request('sources'),
-      session.snapshot(),
-    ]);
-    this.#startInstructions = instructions;
+    const travel = (/** @type {Move} */ move) => this.#travel(session, move, signal);
+    const { sources, startInstructions } = await reachMain(session, travel);
+    this.#startInstructions = startInstructions;
     this.#update({ sources });
     if (!isNextVersion) await lookAhead(session, signal);
     await this.#sendBreakpoints(session);
     await sendWatchpoints(session, this.state.watched);
-    const travel = (/** @type {Move} */ move) => this.#travel(session, move, signal);
     if (choices) this.#update({ choices: await repeatChoices(session, choices, travel) });
     if (step || past || choices) await this.#move(session, moveTo(step, past), signal);
     else await this.#show(session, {});
   }
 
+  /** Returns whether the program's opening holds that step. @param {Move} move @param {AbortSignal} signal */
+  async #showOpening(move, signal) {
+    const opening = await readOpening(this.state.program, this.#engine.assets);
+    signal.throwIfAborted();
+    const seen = opening?.after(move, 0, this.#store.state.request);
+    if (!opening || !seen) return false;
+    const stopper = new AbortController();
+    /** @type {Parameters<typeof handOver>[2]} */
+    const takeOver = (session, startInstructions, changes) => {
+      [this.#session, this.#preview] = [session, undefined];
+      this.#startInstructions = startInstructions;
+      this.#update({ ...changes, awaitsEmulator: false });
+    };
+    const work = handOver(this.#engine, () => this.state, takeOver, stopper.signal);
+    const handover = this.#endByForceIfStuck(work, stopper.signal);
+    handover.catch((failure) => {
+      if (!stopper.signal.aborted) this.#update({ failure, awaitsEmulator: false });
+    });
+    this.#preview = { opening, handover, stopper };
+    this.#startInstructions = opening.startInstructions;
+    this.#update({ ...seen, sources: opening.sources });
+    return true;
+  }
+
+  /** Returns whether it has taken over from the opening that is shown now. @param {AbortSignal} [signal] */
+  async #waitForEmulator(signal) {
+    if (!this.#preview) return true;
+    const { handover, stopper } = this.#preview;
+    this.#update({ awaitsEmulator: true });
+    await unlessAborted(handover, signal).finally(() => {
+      if (!stopper.signal.aborted) this.#update({ awaitsEmulator: false });
+    });
+    return !stopper.signal.aborted;
+  }
+
+  #leaveRun() {
+    if (this.#preview) {
+      this.#preview.stopper.abort();
+      this.#engine.releaseAfter(this.#preview.handover.catch(() => {}));
+    }
+    this.#session = this.#preview = undefined;
+  }
+
   /** Returns nothing if the program does not compile. @param {Program} program @param {AbortSignal} signal */
   async #start(program, signal) {
     const { module } = languageOf(program);
-    const running = withRedirection(program);
-    const session = await unlessAborted(this.#engine.sessionFor(module), signal);
-    const launched = await launch(session, running, startOptions(running), {
-      signal,
-      warnings: true,
-    });
-    signal.throwIfAborted();
+    const session = await unlessAborted(this.#engine.sessionFor(module, signal), signal);
+    const launched = await launchForPage(session, program, signal);
     const { start, built, diagnostics = [], messages = '' } = launched;
     if (!program.built) this.#update({ diagnostics, messages, program: { ...program, built } });
     this.#session = start && session;
@@ -382,11 +437,3 @@ export class Runner {
     });
   }
 }
-
-/** @param {Program} program @returns {import('../../runtime/launch.js').StartOptions} */
-const startOptions = ({ options, input }) => ({
-  debug: true,
-  history: true,
-  findings: options?.findings !== false,
-  terminals: [input === undefined, true, true],
-});

@@ -49,6 +49,8 @@ export function freshRun() {
     choices: /** @type {ThreadChoice[]} */ ([]),
     /** The source files that the debugger knows. */
     sources: /** @type {DebugCommands['sources']['reply']['files']} */ ([]),
+    /** A recorded step is shown, and something has been asked that only the emulator can answer. */
+    awaitsEmulator: false,
     failure: /** @type {Error | undefined} */ (undefined),
   };
 }

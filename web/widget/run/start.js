@@ -1,0 +1,31 @@
+// How the page starts a program. Openings are recorded the same way, so that they hold the same run.
+/** @import { Session } from '../../runtime/session.js' */
+/** @import { Move } from '../../types/debug-commands.js' */
+/** @import { Program } from '../../types/program.js' */
+import { launch } from '../../runtime/launch.js';
+import { withRedirection } from './redirection.js';
+
+/** Compiles if need be. @param {Session} session @param {Program} program @param {AbortSignal} signal */
+export async function launchForPage(session, program, signal) {
+  const running = withRedirection(program);
+  /** @type {import('../../runtime/launch.js').StartOptions} */
+  const options = {
+    debug: true,
+    history: true,
+    findings: running.options?.findings !== false,
+    terminals: [running.input === undefined, true, true],
+  };
+  const launched = await launch(session, running, options, { signal, warnings: true });
+  signal.throwIfAborted();
+  return launched;
+}
+
+/** Runs to step 0. @param {Session} session @param {(move: Move) => Promise<unknown>} travel */
+export async function reachMain(session, travel) {
+  await travel({ action: 'restart' });
+  const [{ files: sources }, { instructions }] = await Promise.all([
+    session.request('sources'),
+    session.snapshot(),
+  ]);
+  return { sources, startInstructions: instructions };
+}
