@@ -23,6 +23,10 @@ function textForPage(path) {
   return JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), packages: undefined });
 }
 
+const { 'playground.json': playgroundFrame, ...files } = Object.fromEntries(
+  paths.map((path) => [relative(dist, path), textForPage(path)]),
+);
+
 rmSync(join(dist, FOLDER), { recursive: true, force: true });
 /** @type {import('../../web/types/release.js').Parts} */
 const parts = {
@@ -34,8 +38,14 @@ const parts = {
         import { provide } from './web/widget/network/scripts.js';
         provide(listenToGestures);`),
     ),
+    'playground.js': storeScript(
+      'playground',
+      bundle(`import { openPlayground } from './web/widget/playing.js';
+        import { provide } from './web/widget/network/scripts.js';
+        provide((...parts) => openPlayground(${playgroundFrame}, ...parts));`),
+    ),
   },
-  files: Object.fromEntries(paths.map((path) => [relative(dist, path), textForPage(path)])),
+  files,
 };
 const release = storeScript(
   'element',

@@ -21,6 +21,12 @@ function version() {
   return hash.digest('hex').slice(0, 12);
 }
 
+/** Spares the first picture the two round trips in which memwalk.js finds this script's name. */
+function elementPreload() {
+  const [href] = /scripts\/[\w-]+\.js/.exec(readFileSync(join(DIST, 'release.js'), 'utf8')) ?? [];
+  return `<link${attributes({ rel: 'preload', as: 'script', href })}>\n`;
+}
+
 /**
  * Text with the page's one widget, which stays beside it, or on a narrow screen between its parts.
  * @param {object} parts
@@ -72,7 +78,7 @@ ${description ? `<meta${attributes({ name: 'description', content: description }
 <link rel="stylesheet" href="${root}site.css${query}">
 ${paper} media="print">
 <noscript>${paper}></noscript>
-<script src="${root}memwalk.js${query}" defer></script>
+${file === 'index.html' ? elementPreload() : ''}<script src="${root}memwalk.js${query}" defer></script>
 <script src="${root}site.js${query}" type="module"></script>
 </head>
 <body>

@@ -9,7 +9,6 @@
 /** @import { Entry } from './menus.js' */
 /** @import { Statement } from './statements.js' */
 
-import { toText } from '../runtime/bytes.js';
 import { button, enable } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { adviceFor, guideNamed } from './advice.js';
@@ -24,7 +23,7 @@ import { offerProgram } from './take-away.js';
 /**
  * @typedef {{snapshot?: Snapshot, previous?: Snapshot}} Outcome
  * @typedef {object} Host
- * @property {(name: string) => Promise<Uint8Array>} download a file from beside the element's script
+ * @property {Frame} frame the executable that the statements go into
  * @property {(program: Program, step: number) => Promise<Outcome>} run
  * @property {() => Promise<Outcome>} checkLeaks at this step and, until the next run, at any other
  * @property {() => void} keep the history and the solved challenges have changed
@@ -88,7 +87,7 @@ export class Playground {
   }
 
   async start() {
-    this.#frame = JSON.parse(toText(await this.#host.download('playground.json')));
+    this.#frame = this.#host.frame;
     this.#drawButtons();
     await this.#run();
   }

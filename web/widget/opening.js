@@ -2,6 +2,7 @@
 /** @import { Viewpoint } from './store/viewpoint.js' */
 /** @import { Workbench } from './workbench.js' */
 import { toText } from '../runtime/bytes.js';
+import { Keeper } from './authoring/keeper.js';
 import { Place } from './authoring/place.js';
 import {
   downloadProgram,
@@ -10,8 +11,8 @@ import {
   openFiles,
   starterProgram,
 } from './authoring/programs.js';
+import { showRecentPrograms } from './authoring/recent.js';
 import { isLink, readLink, unpack, versionOf } from './links.js';
-import { openPlayground } from './playing.js';
 import { withAttributes } from './store/settings.js';
 
 /** @param {Workbench} bench @param {HTMLElement} host @param {boolean} [isAsWritten] whatever the reader has made of it */
@@ -19,7 +20,11 @@ export async function openProgram(bench, host, isAsWritten = false) {
   const { store, authoring, pilot, runner } = bench;
   const { settings } = store.state;
   const { attributes, viewpoint } = settings;
-  if (settings.isPlayground) return openPlayground(bench, host);
+  if (settings.isPlayground) {
+    const openPlayground = await bench.downloads.script('playground.js');
+    if (bench.signal.aborted) return;
+    return openPlayground(bench, host, { Keeper, Place, showRecentPrograms });
+  }
   const hasLink = host.hasAttribute('page') && isLink(location);
   const cargo = await (hasLink ? readLink(location) : unpack(attributes));
   const inline = hasLink ? [] : inlineFiles(host);

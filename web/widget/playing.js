@@ -1,4 +1,7 @@
 // The playground's place in an element: its run, its attributes, and the presses that it keeps.
+// This is a script of its own, which only a playground downloads.
+/** @import { Keeper } from './authoring/keeper.js' */
+/** @import { Place } from './authoring/place.js' */
 /** @import { Program } from '../types/program.js' */
 /** @import { Workbench } from './workbench.js' */
 import { checkedTitle } from '../playground/advice.js';
@@ -7,9 +10,6 @@ import { Playground } from '../playground/index.js';
 import { readPresses } from '../playground/presses.js';
 import { bodyOf, FILE_NAME, programText, statementText } from '../playground/statements.js';
 import { fromText, toText } from '../runtime/bytes.js';
-import { Keeper } from './authoring/keeper.js';
-import { Place } from './authoring/place.js';
-import { showRecentPrograms } from './authoring/recent.js';
 import { isLink, readLink, versionOf } from './links.js';
 
 const NOT_KEPT = 'This browser is not keeping drafts here. To keep your presses, use Share.';
@@ -46,10 +46,9 @@ function preparedFor({ state, store }) {
 /**
  * The history is a note of this tab's, which a reload finds. The program is also a draft, which no
  * other tab writes to, and which outlives the tab.
- * @param {Workbench} bench @param {Place} place
+ * @param {Workbench} bench @param {Place} place @param {Keeper} keeper
  */
-function keeperFor({ store }, place) {
-  const keeper = new Keeper(place);
+function keeperFor({ store }, place, keeper) {
   const earlier = keeper.findDraft();
   if (earlier) keeper.resume(earlier.draft);
   let hasWarned = false;
@@ -65,9 +64,15 @@ function keeperFor({ store }, place) {
   };
 }
 
-/** @param {Workbench} bench @param {HTMLElement} host */
-export async function openPlayground(bench, host) {
-  const { state, store, pilot, downloads } = bench;
+/**
+ * @param {import('../playground/executable.js').Frame} frame
+ * @param {Workbench} bench
+ * @param {HTMLElement} host
+ * @param {{Keeper: typeof Keeper, Place: typeof Place, showRecentPrograms: typeof import('./authoring/recent.js').showRecentPrograms}} drafts
+ *   the element's own, since a second copy would not know of the drafts that are only in memory
+ */
+export async function openPlayground(frame, bench, host, { Keeper, Place, showRecentPrograms }) {
+  const { state, store, pilot } = bench;
   const { presses, guide } = state.settings.attributes;
   const hasLink = host.hasAttribute('page') && isLink(location);
   if (hasLink) await readLink(location);
@@ -77,7 +82,7 @@ export async function openPlayground(bench, host) {
   // A link opens as it was sent, except in the tab that has gone on from it.
   const isShared = hasLink && versionOf(location) !== undefined;
   const kept = History.from(isShared ? place.readOwn('presses') : place.read('presses'));
-  const keep = keeperFor(bench, place);
+  const keep = keeperFor(bench, place, new Keeper(place));
   const startAsPrepared = () => playground.begin(prepared.statements, prepared.guide);
   const showEarlier = () =>
     showRecentPrograms(
@@ -89,7 +94,7 @@ export async function openPlayground(bench, host) {
   /** @type {Playground} */
   const playground = new Playground(
     {
-      download: (name) => downloads.file(name),
+      frame,
       async run(program, step) {
         await pilot.load(program, { step, isNextVersion: true, view: { leaks: false } });
         return state;
