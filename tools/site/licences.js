@@ -65,7 +65,7 @@ function npmRows(root, site) {
   const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
   const folders = new Set(
     Object.keys(packages).filter((folder) =>
-      /^node_modules\/(@codemirror\/|(d3-\w+|diff|fflate|tinyqueue)$)/.test(folder),
+      /^node_modules\/(@codemirror\/|@preact\/|(d3-\w+|diff|fflate|tinyqueue)$)/.test(folder),
     ),
   );
   for (const folder of folders) {
