@@ -56,8 +56,10 @@ async function installProbe(outlineColours) {
   function isSeen(part, box = part?.getBoundingClientRect()) {
     if (!part || box.height === 0) return false;
     const x = box.left + Math.min(box.width / 2, 60);
+    // A divider is easier to grab than it is wide.
+    const isDrawn = (each) => !each.matches('.divider');
     return [box.top + 2, box.bottom - 2].every((y) =>
-      part.contains(part.getRootNode().elementFromPoint(x, y)),
+      part.contains(part.getRootNode().elementsFromPoint(x, y).find(isDrawn)),
     );
   }
 

@@ -57,9 +57,10 @@ function currentRun({ run }) {
 
 /** @param {Page} page @param {string} destination */
 function linkTag(page, destination) {
-  const { moments, url } = currentRun(page);
-  const shown = readDestination(moments, destination);
-  if (page.stops.at(-1)?.mode) shown.src = url;
+  const run = currentRun(page);
+  const settings = page.stops.at(-1) ?? run.settings;
+  const shown = readDestination({ ...run, settings }, destination);
+  if (settings.mode) shown.src = run.url;
   const data = Object.entries(shown).map(([name, value]) => [`data-${name}`, value]);
   return `<a${attributes({ href: `#${page.widget}`, class: 'step-link', ...Object.fromEntries(data) })}>`;
 }
@@ -187,7 +188,7 @@ rules.figure = (tokens, index, _options, page) => {
   const { quoted, probe } = tokens[index].meta;
   noteFigure(page, quoted, probe);
   const text = /^(0x|…)/.test(quoted) ? `\`${quoted}\`` : quoted.replace(/ (?=[KM]iB)/, '\u00a0');
-  return `<span class="figure">${markdown.renderInline(text)}</span>`;
+  return `<span class="figure${/^…/.test(quoted) ? ' short-address' : ''}">${markdown.renderInline(text)}</span>`;
 };
 
 rules.fence = (tokens, index, _options, page) => {

@@ -61,7 +61,7 @@ export function questionHtml(around, content, argument, isPick = false) {
 <legend class="prompt">${prompt}</legend>
 <div class="controls">${isPick ? PICK : ''}${controls}</div></fieldset>
 <div class="reply" aria-live="polite"><details><summary>The answer</summary>
-<p><span class="sentence">The run gives <code>${escapeHtml(answer)}</code>. ${around.linkTo(when + how)}See that step</a></span></p>
+<p><span class="sentence">The run gives <code>${escapeHtml(answer)}</code>. ${around.linkTo(when + how)}See\u00a0that\u00a0step</a></span></p>
 ${around.block(explanation.join('\n\n'))}</details></div>
 </form>\n`;
 }

@@ -59,19 +59,23 @@ function listingHtml({ name, bytes }, moment) {
   return `<figure class="listing"><figcaption>${escapeHtml(name)}</figcaption><pre><code>${lines.join('\n')}</code></pre></figure>`;
 }
 
-/** @param {Run} run @param {Moment} moment */
-function pictureHtml({ moments, program, settings }, moment) {
-  const { snapshot } = moment;
+/** @param {Run} run @param {Moment} moment @param {string} [view] @param {string} [pointedOut] */
+export function sceneAt({ moments, program }, { snapshot }, view, pointedOut) {
   const previous = moments.find((each) => each.snapshot.step === snapshot.step - 1)?.snapshot;
-  const picture = { snapshot, previous, sourceOf: sourceReader(program) };
-  const hasMap = snapshot.architecture !== 'jvm';
-  const isDrawn = settings.view !== 'tables' && (hasMap || settings.view !== 'map');
+  const isDrawn = view !== 'tables' && (view !== 'map' || snapshot.mappings);
   const mode = /** @type {import('../../web/types/scene.js').Mode} */ (
-    (isDrawn && settings.view) || 'memory'
+    (isDrawn && view) || 'memory'
   );
-  const scene = buildScene(picture, { width: WIDTH, mode });
+  const picture = { snapshot, previous, pointedOut, sourceOf: sourceReader(program) };
+  return buildScene(picture, { width: WIDTH, mode });
+}
+
+/** @param {Run} run @param {Moment} moment */
+function pictureHtml(run, moment) {
+  const { snapshot } = moment;
+  const scene = sceneAt(run, moment, run.settings.view);
   const title =
-    snapshot.status.state === 'running' ? describePicture(picture) : 'Memory at the end';
+    snapshot.status.state === 'running' ? describePicture({ snapshot }) : 'Memory at the end';
   // In the page itself, since a browser may print before it has fetched an image that was hidden.
   const svg = sceneToSvg(scene, 'light', title);
   const singleQuoted = svg.replaceAll("'", '&#39;').replaceAll('"', "'");
