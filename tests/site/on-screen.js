@@ -3,7 +3,7 @@ import { PALETTES } from '../../web/stage/paint/palette.js';
 
 /** Gives the page a `probe`. @param {string[]} outlineColours those of what a link points out */
 async function installProbe(outlineColours) {
-  const widget = document.querySelector('mem-walk');
+  const widget = document.querySelector('.dock mem-walk');
   await widget.ready;
 
   // The canvas tells what it last outlined, and where it wrote each text.
@@ -63,9 +63,11 @@ async function installProbe(outlineColours) {
     );
   }
 
-  const isSentenceSeen = (sentence) =>
+  const isSentenceSeen = (sentence, slack = 4) =>
     [...sentence.getClientRects()].every((box) => {
-      const hits = [box.top + 4, box.bottom - 4].map((y) => document.elementFromPoint(box.left, y));
+      const hits = [box.top + slack, box.bottom - slack].map((y) =>
+        document.elementFromPoint(box.left, y),
+      );
       return hits.every((hit) => hit?.closest('.reader') && !hit.closest('.dock'));
     });
 
@@ -102,11 +104,11 @@ async function installProbe(outlineColours) {
     aim(index) {
       const link = links[index];
       link.closest('details')?.setAttribute('open', '');
-      const dock = widget.getBoundingClientRect();
-      const top = dock.left > 0 ? dock.top : Math.min(dock.height, innerHeight * 0.65);
+      const dock = widget.parentElement.getBoundingClientRect();
+      const top = dock.left > 0 ? dock.top : dock.height;
       const y = [top + 12, (top + innerHeight) / 2 - 40, innerHeight - 36][index % 3];
       scrollBy(0, link.getClientRects()[0].top - y);
-      before = { scrollY, wasWhole: isSentenceSeen(link.closest('.sentence')) };
+      before = { scrollY, wasWhole: isSentenceSeen(link.closest('.sentence'), -1) };
       const box = link.getClientRects()[0];
       return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     },

@@ -85,10 +85,7 @@ test('each lesson, chosen on the front page, steps to its end and shows its figu
   for (const name of names) {
     await page.selectOption('#lesson', name);
     await page.locator(`section[data-lesson="${name}"]`).waitFor();
-    await widget.evaluate(async (element) => {
-      await element.step();
-      await element.restart();
-    });
+    await widget.evaluate((element) => element.restart().then(() => {}));
     // Its links send the reader there.
     if (name === 'linked-list') await page.getByRole('button', { name: 'Machine' }).click();
     if (name in SHOWN) await page.getByRole('button', { name: 'Tables' }).click();

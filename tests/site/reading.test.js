@@ -78,6 +78,17 @@ test('one worker follows the text, and comes back to where the reader was', asyn
   assert.deepEqual(page.workers(), [worker]);
 });
 
+test('the playground keeps its program while the reader is at a lesson', async (t) => {
+  const page = await open(t, 'playground.html', SCREENS[0]);
+  const [playground, lesson] = await page.locator('mem-walk').all();
+  await playground.getByRole('button', { name: 'malloc', exact: true }).click();
+  await playground.getByText('a = malloc(16);').waitFor();
+  await page.locator('#playground-quiz').evaluate((title) => title.scrollIntoView());
+  await lesson.getByText('free(b);').click();
+  await page.getByRole('link', { name: 'the playground', exact: true }).click();
+  await playground.getByText('a = malloc(16);').click();
+});
+
 test('a question gives nothing away, and allows another try', async (t) => {
   const page = await open(t, 'basics.html', PHONE);
   const [typed, picked, , chosen] = await page.locator('.question').all();
@@ -112,6 +123,28 @@ test('a question gives nothing away, and allows another try', async (t) => {
     await page.touchscreen.tap(x + 4, y - 4);
     await picked.locator('.verdict', { hasText: reply }).waitFor();
   }
+});
+
+test('links and questions work in a teacher’s page that has the widget in its text', async (t) => {
+  const body = `<!doctype html><link rel="stylesheet" href="site.css">
+    <script src="memwalk.js" defer></script><script src="site.js" type="module"></script>
+    <article class="prose"><mem-walk id="own" src="programs/swap.json" view="boxes"></mem-walk>
+    <form class="question" data-answer="2"><input name="prediction"><button>Run</button>
+    <div class="reply"><div hidden><p><strong class="verdict"></strong> The run gives 2.
+    <a href="#own" class="step-link" data-step="3">See that step</a></p></div></div></form>`;
+  const { url } = await serve(t, 'build/site', { pages: { '/own.html': body } });
+  const page = await openPage(t, `${url}own.html`);
+  for (const [prediction, reply] of [
+    ['1', /^Not quite\. Try again\.$/],
+    ['2', /^Right\.\s+The run gives 2/],
+  ]) {
+    await page.locator('[name=prediction]').fill(prediction);
+    await page.keyboard.press('Enter');
+    assert.match(await page.locator('.reply').innerText(), reply);
+  }
+  await page.getByRole('link', { name: 'See that step' }).click();
+  await waitForLesson(page, 'swap', 3);
+  assert.equal(await page.locator('#own').getAttribute('view'), 'boxes');
 });
 
 test('on paper and without scripts, a lesson has its source and a picture', async (t) => {

@@ -39,14 +39,17 @@ export function readerMain({ page, head, text, kind }) {
   const [first] = page.stops;
   if (!first) return `<article class="prose">${head}\n${text}</article>`;
   // A chapter's widget keeps one size, so that the text does not jump.
-  const size = first.mode ? 'with-playground' : kind === 'lesson' && first.size;
+  const size = kind === 'lesson' && first.size;
   const own = { id: page.widget, page: kind === 'front' ? '' : undefined };
+  // After a playground, the widget waits for the first lesson.
+  const lead = text.slice(0, text.indexOf('<section'));
+  const before = lead.includes('<mem-walk') ? lead : '';
   return `<article${attributes({ class: ['reader', kind, size].filter(Boolean).join(' ') })}>
-<div class="prose head">${head}</div>
-<div class="dock${first.mode ? ' is-playground' : ''}"><mem-walk${attributes({ ...own, ...widgetSettings(first) })}></mem-walk></div>
+<div class="prose head">${head}${before}</div>
+<div class="dock"><mem-walk${attributes({ ...own, ...widgetSettings(first) })}></mem-walk></div>
 <div class="prose text">
 <noscript><p class="no-script">Stepping a program needs JavaScript. Each lesson is shown with its source and a picture.</p></noscript>
-${text}</div>
+${text.slice(before.length)}</div>
 </article>`;
 }
 

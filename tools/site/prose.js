@@ -60,7 +60,6 @@ function linkTag(page, destination) {
   const run = currentRun(page);
   const settings = page.stops.at(-1) ?? run.settings;
   const shown = readDestination({ ...run, settings }, destination);
-  if (settings.mode) shown.src = run.url;
   const data = Object.entries(shown).map(([name, value]) => [`data-${name}`, value]);
   return `<a${attributes({ href: `#${page.widget}`, class: 'step-link', ...Object.fromEntries(data) })}>`;
 }
@@ -79,16 +78,23 @@ const stopAttribute = (settings) => ({ 'data-show': JSON.stringify(widgetSetting
 /** A lesson's first fence sets the widget for all of it, and any other from there on. @param {Page} page @param {string} content More settings. */
 function widgetHtml(page, content) {
   const extra = parseSettings(content.split('\n'), WIDGET_SETTINGS, () => 'the widget fence');
-  const run = extra.mode === 'playground' ? undefined : currentRun(page);
-  const settings = { ...run?.settings, ...(run && { src: run.url }), ...extra };
-  if (run && page.firstStop !== undefined && !page.hasStill) {
+  if (extra.mode === 'playground') return playgroundHtml(page, extra);
+  const run = currentRun(page);
+  const settings = { ...run.settings, src: run.url, ...extra };
+  if (page.firstStop !== undefined && !page.hasStill) {
     page.hasStill = true;
     page.stops[page.firstStop] = settings;
     return stillHtml({ ...run, settings });
   }
   page.stops.push(settings);
-  const note = run ? '' : '<p class="still">The playground runs in a browser, with JavaScript.</p>';
-  return `<div${attributes(stopAttribute(settings))}>${note}</div>\n`;
+  return `<div${attributes(stopAttribute(settings))}></div>\n`;
+}
+
+/** It has an element to itself, so that the reader's program outlasts a look at a lesson. @param {Page} page @param {Record<string, string>} settings */
+function playgroundHtml(page, settings) {
+  const element = `<mem-walk${attributes({ id: 'playground-widget', ...widgetSettings(settings) })}></mem-walk>`;
+  const note = '<p class="still">The playground runs in a browser, with JavaScript.</p>';
+  return `<div class="playground${page.stops.length === 0 ? ' is-current' : ''}">${element}${note}</div>\n`;
 }
 
 /** @param {Page} page @returns {import('./questions.js').Surroundings} */

@@ -3,6 +3,7 @@
 // A stop is an element whose `data-show` holds the widget's attributes from there on: a lesson, or
 // a `widget` fence. The widget shows the last stop above the reading line. A link or a question
 // that the reader has used holds it to its own stop, for as long as that is on screen.
+// A playground is a stop too, but has an element of its own, which takes the widget's place.
 /** @import { MemWalkElement } from '../types/element.js' */
 
 /** @typedef {Record<string, string | null | undefined>} Attributes */
@@ -15,8 +16,8 @@ const MARGIN = 8;
 // The text describes its own level and tab, whichever the reader has chosen since.
 const CHOSEN_BY_READER = ['view', 'code'];
 
-const allStops = () => [
-  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-show]')),
+const allStops = (selector = '[data-show]') => [
+  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector)),
 ];
 
 /** @param {HTMLElement | undefined} stop @returns {Attributes} */
@@ -58,7 +59,6 @@ export class Reader {
       clearTimeout(timer);
       timer = setTimeout(() => this.followText(), SETTLE_MILLISECONDS);
     });
-    this.#nameStop();
     this.followText();
   }
 
@@ -82,12 +82,11 @@ export class Reader {
   /** @param {HTMLElement} link */
   followLink(link) {
     const stop = stopOf(link);
-    const { mode: _, ...own } = attributesAt(stop);
     this.#holder = link;
-    this.#show(stop, { ...own, ...link.dataset });
-    this.#mark(link);
+    this.#show(stop, { ...attributesAt(stop), ...link.dataset });
     if (this.#isDocked()) this.uncover(link.closest('.sentence') ?? link);
     else this.#widget.scrollIntoView({ block: 'nearest' });
+    this.#mark(link);
   }
 
   /** Scrolls only if the widget or the screen's edge cuts it. @param {Element} part */
@@ -119,13 +118,14 @@ export class Reader {
     const top = this.#textTop();
     const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.body.scrollHeight - 1;
     const line = isAtEnd ? innerHeight : top + (innerHeight - top) * READING_LINE;
-    const stops = allStops();
+    const stops = allStops('[data-show], .playground');
     return stops.findLast((stop) => stop.getBoundingClientRect().top < line) ?? stops[0];
   }
 
   /** @param {HTMLElement | undefined} stop */
   #goTo(stop) {
-    if (!stop || stop === this.#stop) return;
+    this.#enter(stop);
+    if (!stop?.dataset.show || stop === this.#stop) return;
     this.#mark(undefined);
     this.#show(stop, this.#left.get(stop) ?? attributesAt(stop));
   }
@@ -134,13 +134,12 @@ export class Reader {
   async #show(stop, attributes) {
     const before = this.#attributes;
     if (this.#stop && stop !== this.#stop) {
-      const step = this.#movesUnderWay === 0 && !before.mode && this.#widget.snapshot?.step;
+      const step = this.#movesUnderWay === 0 && this.#widget.snapshot?.step;
       this.#left.set(this.#stop, step ? { ...before, step: String(step) } : before);
     }
     this.#stop = stop;
     this.#attributes = attributes;
-    this.#nameStop();
-    this.#dock?.classList.toggle('is-playground', attributes.mode === 'playground');
+    this.#enter(stop);
     const names = [...Object.keys(before), ...(stop ? CHOSEN_BY_READER : [])];
     const unset = Object.fromEntries(names.map((name) => [name, null]));
     this.#movesUnderWay++;
@@ -149,9 +148,11 @@ export class Reader {
     this.#movesUnderWay--;
   }
 
-  #nameStop() {
+  /** @param {HTMLElement | undefined} stop */
+  #enter(stop) {
+    for (const each of allStops('.playground')) each.classList.toggle('is-current', each === stop);
     const crumb = document.querySelector('.crumbs .lesson-title');
-    if (crumb) crumb.textContent = this.#stop?.closest('section')?.dataset.title ?? '';
+    if (crumb) crumb.textContent = stop?.closest('section')?.dataset.title ?? '';
   }
 
   /** @param {HTMLElement | undefined} link */

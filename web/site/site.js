@@ -9,7 +9,7 @@ import { Reader } from './reader.js';
 const readers = new Map(
   [...document.querySelectorAll('mem-walk')].map((widget) => [widget, new Reader(widget)]),
 );
-const [pageReader] = document.querySelector('.dock') ? readers.values() : [];
+const pageReader = [...readers].find(([widget]) => widget.closest('.dock'))?.[1];
 
 /** @param {Event} event @param {string} selector */
 const closest = ({ target }, selector) =>
