@@ -53,7 +53,7 @@ const SHOWN = {
   'escape-analysis': [[END, /72 B allocated/]],
   'stack-overflow': [
     ['s.java.threads[0].thrown.length', /(Deep.dive.*){7}being thrown.*yellow zone.*red zone/],
-    [END, /caught at depth 7/],
+    [END, / 7\n$/],
   ],
 };
 

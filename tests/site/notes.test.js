@@ -125,7 +125,7 @@ test('the sentence of a link is marked out whole', () => {
 
 test('the run must bear out one choice, and what is to be picked', () => {
   const ask = (choices) => render(`\`\`\`question value('x') @ 3\nWhat?\n${choices}\n\`\`\``);
-  assert.match(ask('- [ ] 40\n- [x] `41`'), /value="40">40<.*value="41"><code>41</);
+  assert.match(ask('- [ ] 40\n- [x] `41`'), /value="40">40<.*value="41"><code.*>41</);
   assert.match(ask('\n- an\n- explanation'), /<input.*<li>explanation/s);
   assert.throws(() => ask('- [ ] 40\n- [ ] 42'), /gives "41", which is none of the choices/);
   assert.throws(() => ask('- [ ] 41\n- [ ] 0x29'), /which is 2 of the choices/);

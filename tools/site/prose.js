@@ -35,6 +35,8 @@ const FIGURES = [/^\{\{(.+?)\s=\s(.+?)\}\}/s, /^\{\{([^=}]+)=([^}]+@[^}]+)\}\}/]
 
 // A table with a cell this long does not fit beside the widget with its first column in line.
 const LONG_CELL = 24;
+// Code of this length fits any line, and must not break after its "-" or "…".
+const SHORT_CODE = 22;
 
 const markdown = new MarkdownIt({ typographer: true });
 markdown.core.ruler.push('sentences', wrapSentences);
@@ -194,7 +196,12 @@ rules.figure = (tokens, index, _options, page) => {
   const { quoted, probe } = tokens[index].meta;
   noteFigure(page, quoted, probe);
   const text = /^(0x|…)/.test(quoted) ? `\`${quoted}\`` : quoted.replace(/ (?=[KM]iB)/, '\u00a0');
-  return `<span class="figure${/^…/.test(quoted) ? ' short-address' : ''}">${markdown.renderInline(text)}</span>`;
+  return `<span class="figure">${markdown.renderInline(text)}</span>`;
+};
+
+rules.code_inline = (tokens, index) => {
+  const { content } = tokens[index];
+  return `<code${content.length <= SHORT_CODE ? ' class="whole"' : ''}>${escapeHtml(content)}</code>`;
 };
 
 rules.fence = (tokens, index, _options, page) => {
