@@ -174,6 +174,7 @@ static void add_heap(Inspection *inspection, cJSON *json) {
         .optional = inspection->optional.items,
         .optional_count = inspection->optional.count,
         .is_own = structures_is_own,
+        .lists_neighbours = json_boolean(inspection->view, "neighbours", false),
         .checks_leaks = json_boolean(inspection->view, "leaks", false),
         .add_contents = add_block_contents,
         .context = inspection,

@@ -19,7 +19,7 @@ async function guestOf(path, text) {
 }
 
 /** One picture for each step of a source file. `onStep` may ask the session about each. */
-export async function picturesOf(path, onStep) {
+export async function picturesOf(path, onStep, more = {}) {
   const text = readFileSync(path, 'utf8');
   const options = { debug: true, history: true, findings: true };
   const session = await startGuest(await guestOf(path, text), options);
@@ -28,7 +28,7 @@ export async function picturesOf(path, onStep) {
     const sourceOf = () => text;
     const pictures = [];
     for (;;) {
-      const view = { leaks: true };
+      const view = { leaks: true, ...more };
       const { snapshot, previous } = await lookAround(session, view, pictures.at(-1)?.snapshot);
       pictures.push({ snapshot, previous, sourceOf });
       await onStep?.(pictures.at(-1), session);

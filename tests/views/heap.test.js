@@ -23,7 +23,9 @@ const LAPTOP = { width: 900, height: 450 };
 function run(lines) {
   const variables = NAMES.map((name) => `*${name} = 0`).join(', ');
   const text = `#include <stdlib.h>\nint main(void) {\nchar ${variables};\n${lines.join('\n')}\n}\n`;
-  return picturesOf(join(temporaryFolder({ 'main.c': text }), 'main.c'));
+  return picturesOf(join(temporaryFolder({ 'main.c': text }), 'main.c'), undefined, {
+    neighbours: true,
+  });
 }
 
 /** Rounds of filling and emptying, each with a favourite size, so that tcache bins overflow. */
@@ -214,6 +216,13 @@ test('forty chunks fit a laptop, and a larger heap is chosen from by its overvie
   const pictures = callsOnly(await run([loop(40), loop(160)]));
   assert.ok(heapScene(pictures[39], LAPTOP).height <= LAPTOP.height);
   const scene = heapScene(pictures.at(-1), LAPTOP);
+  for (const picture of [pictures[70], pictures.at(-1)]) {
+    const shown = textsOf(heapScene(picture, LAPTOP)).filter((text) =>
+      /^(in use|leaked)$/.test(text),
+    );
+    assert.ok(shown.length >= 10 && shown.length <= 40, `${shown.length} chunks`);
+    assert.ok(heapsBetween(picture.snapshot, picture.previous));
+  }
   assertTidy(scene, 'a large heap');
   const starts = scene.items
     .filter(({ key }) => key.startsWith('part:'))

@@ -1,13 +1,13 @@
 // A sentence for each kind of decision that the allocator reports.
 /** @import { BinKind, Decision } from '../types/heap.js' */
-import { binName, binOf, dataOf } from '../model/chunks.js';
+import { binName, binOf, breakName, dataOf } from '../model/chunks.js';
 import { counted, grouped, hex } from '../ui/wording.js';
 import { explainCheck } from './allocator-checks.js';
 
 /** @param {number} size */
 export const bytes = (size) => counted(size, 'byte');
 
-/** @typedef {{at: (which?: number) => string, short: (address: string) => string}} Naming The decision's chunks, and any address. */
+/** @typedef {{at: (which?: number) => string}} Naming Gives the address of one of the decision's chunks. */
 
 /** @param {{bin: BinKind, index: number, size: number}} decision */
 export const binWords = (decision) =>
@@ -113,8 +113,8 @@ const SENTENCES = {
     `${CONSOLIDATIONS[reason]}, so the chunks in the fastbins are merged with their free neighbours first.`,
   mmap: (decision) =>
     `${decision.size >= decision.threshold ? `The request reaches the mmap threshold of ${bytes(decision.threshold)}` : 'The heap cannot grow'}, so it gets a mapping of its own: ${bytes(decision.size)} at ${decision.at()}.`,
-  brk: ({ size, address, pad, short }) =>
-    `The heap grows: brk moves the break up by ${bytes(size)}, to ${short(address)}.${pad > 0 ? ` That is about ${grouped(pad)} more than is needed, to save asking again soon.` : ''}`,
+  brk: ({ size, address, pad }) =>
+    `The heap grows: brk moves the break up by ${bytes(size)}, to ${breakName(address)}.${pad > 0 ? ` That is about ${grouped(pad)} more than is needed, to save asking again soon.` : ''}`,
   'mmap-heap': ({ size, address }) =>
     `The heap goes on in a new mapping instead: ${bytes(size)} at ${address}.`,
   fence: (decision) =>
@@ -126,8 +126,8 @@ const SENTENCES = {
     `The size field, just before the pointer, says that the chunk at ${decision.at()} has ${bytes(decision.size)} (${hex(decision.size)}).`,
   put: putWords,
   merge: mergeWords,
-  trim: ({ size, address, short }) =>
-    `The top chunk has more than it needs, so the break moves down by ${bytes(size)}, to ${short(address)}. That memory goes back to the kernel.`,
+  trim: ({ size, address }) =>
+    `The top chunk has more than it needs, so the break moves down by ${bytes(size)}, to ${breakName(address)}. That memory goes back to the kernel.`,
   threshold: ({ threshold, previous }) =>
     `The program may want this size again, so the mmap threshold rises from ${grouped(previous)} to ${bytes(threshold)}.`,
   munmap: ({ size }) =>
@@ -181,9 +181,9 @@ const SENTENCES = {
   omitted: ({ count }) => `${counted(count, 'more decision')} of the same sort are left out here.`,
 };
 
-/** @param {Decision} decision @param {Naming['short']} short */
+/** @param {Decision} decision @param {(address: string) => string} short */
 export function explainDecision(decision, short) {
   const at = (which = 0) => short(dataOf(decision.chunks[which] ?? '0x0'));
   const tell = /** @type {(decision: Decision & Naming) => string} */ (SENTENCES[decision.kind]);
-  return tell({ ...decision, at, short });
+  return tell({ ...decision, at });
 }

@@ -103,11 +103,11 @@ function othersMoved(decisions, short) {
   const bins = new Set(sorted.map(binWords));
   const split = last(decisions, 'split');
   const deeds = [
+    split && `left the other ${bytes(split.rest)} in the unsorted bin`,
     merged.length > 0 && `took ${named(merged)} out of the fastbins to merge`,
     sorted.length > 0 &&
       `filed ${named(sorted)} in ${bins.size > 1 || isCut ? 'bins by size' : [...bins][0]}`,
     cached.length > 0 && `moved ${named(cached)} to the tcache`,
-    split && `left the other ${bytes(split.rest)} in the unsorted bin`,
   ].filter((deed) => typeof deed === 'string');
   return deeds.length > 0 ? `It also ${listed(deeds)}.` : '';
 }

@@ -1,10 +1,13 @@
 // What chunks and bins are called, in pictures and sentences alike.
 /** @import { Bin, BinKind, Chunk, Decision } from '../types/heap.js' */
 /** @import { Snapshot } from '../types/snapshot.js' */
-import { grouped, hex } from '../ui/wording.js';
+import { grouped, hex, shortAddress } from '../ui/wording.js';
 
 /** A chunk goes by the address that malloc returns for it, two words after its start. @param {string} start */
 export const dataOf = (start, word = 8) => hex(Number(start) + 2 * word);
+
+/** The break is often over 64 KiB from any chunk, where four digits would mislead. @param {string} address */
+export const breakName = (address) => shortAddress(address, 6);
 
 /** @param {{state: string}} chunk */
 export const isInUse = ({ state }) => state === 'used' || state === 'mmap';

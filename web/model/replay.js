@@ -26,7 +26,7 @@ class Replay {
   /** @param {Snapshot} previous @param {Heap} real */
   constructor({ heap, thread }, real) {
     /** @type {Pieces} Its parts are replaced and never changed, so that moments can share them. */
-    this.heap = { ...heap, strip: [] };
+    this.heap = { ...heap };
     this.#real = real;
     this.#thread = thread;
   }
@@ -199,7 +199,9 @@ class Replay {
           each === old ? { ...each, libc: 'tcache' } : each,
         );
     }
-    return { ...this.heap, omitted: this.heap.omitted && gapsIn(this.heap.chunks) };
+    const { chunks, omitted } = this.heap;
+    const strip = omitted ? [] : chunks.filter(({ state }) => state !== 'mmap');
+    return { ...this.heap, strip, omitted: omitted && gapsIn(chunks) };
   }
 
   /** As far as both list them, the chunks and the bins are the real ones. */

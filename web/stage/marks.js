@@ -78,7 +78,7 @@ const ENTRIES = [
   ],
   [AT.heap, 'A blue outline', 'A chunk that just changed', box({ stroke: 'accent', lineWidth: 2 })],
   [AT.heap, 'Yellow', 'Free, and in the bin that it names', box({ fill: 'free' })],
-  [AT.heap, 'Grey', 'In use by the C library', box({ fill: 'grey' })],
+  [AT.heap, 'Grey', 'In use by a library', box({ fill: 'grey' })],
   [AT.heap, 'Dashed', 'The top chunk: not handed out yet', box({ stroke: 'faint', dashed: true })],
   [AT.heap, 'A brown arrow', 'The next chunk in a bin', arrow('link')],
   [AT.heap, 'A grey arrow', 'The chunk before it in a bin', arrow('faint')],

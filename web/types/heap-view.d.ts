@@ -8,8 +8,9 @@ import type { Address } from './snapshot.js';
 export type Piece = Pick<Chunk, 'address' | 'data' | 'size'> &
   Partial<Omit<Chunk, 'state'>> & { state: ChunkState | 'held' };
 
-export interface Pieces extends Omit<Heap, 'chunks'> {
+export interface Pieces extends Omit<Heap, 'chunks' | 'strip'> {
   chunks: Piece[];
+  strip: Pick<Piece, 'state' | 'size'>[];
 }
 
 /** A variable, or a part of one, that points into the heap or could. */
@@ -43,6 +44,8 @@ export interface Subject {
   colour: 'accent' | 'chosen';
   /** Shown word by word. */
   opened?: Piece;
+  /** The opened chunk may be out of view, so a chunk's card has its words too. */
+  isNarrow?: boolean;
   word: number;
   short(address: Address): string;
 }

@@ -10,6 +10,8 @@ export interface View {
   frames?: { from: number; count: number };
   /** Counted in address order. Without it, the chunks nearest the program's variables show. */
   chunks?: { from: number; count: number };
+  /** Lists heaps of up to 160 chunks whole, and of a bigger one also the chunks around the latest call's. */
+  neighbours?: boolean;
   /** Runs the leak check, and marks the leaked chunks. */
   leaks?: boolean;
   /** Lists the mappings of the whole address space. */

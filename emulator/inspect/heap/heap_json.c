@@ -2,6 +2,9 @@
 
 enum {
     MOST_WHOLE = 64,
+    // The heap view draws 40 at a time, in a part that moves by 20, with the latest call's inside.
+    MOST_WHOLE_WITH_NEIGHBOURS = 160,
+    NEIGHBOURS = 30,
     // A bigger heap is filled up to this many, some four screens: reading it has taken time
     // already.
     WINDOW = 32,
@@ -54,6 +57,20 @@ static void choose_called(Window *window, const Blocks *blocks) {
         if (call->has_returned && call->function != CALL_FREE)
             choose_address(window, call->result, limit);
     }
+}
+
+static void choose_neighbours(Window *window, const Blocks *blocks) {
+    size_t calls = blocks_call_count(blocks);
+    if (!calls)
+        return;
+    const LoggedCall *call = &blocks->state.log.calls.items[calls - 1];
+    const HeapChunk *chunk = heap_map_chunk_at(
+        window->map, call->function == CALL_FREE ? call->arguments[0] : call->result);
+    if (!chunk)
+        return;
+    size_t middle = (size_t)(chunk - window->map->chunks);
+    for (size_t i = middle > NEIGHBOURS ? middle - NEIGHBOURS : 0; i <= middle + NEIGHBOURS; i++)
+        choose(window, i, MOST_LISTED);
 }
 
 static void choose_own_if_few(Window *window, const HeapPicture *picture) {
@@ -111,6 +128,8 @@ static void choose_window(Window *window, const HeapPicture *picture) {
     for (size_t i = 0; i < view->optional_count; i++)
         choose_address(window, view->optional[i], limit);
     choose_start(window, picture);
+    if (view->lists_neighbours)
+        choose_neighbours(window, picture->blocks);
 }
 
 typedef struct {
@@ -169,7 +188,8 @@ static void add_if_filled(cJSON *json, const char *name, cJSON *array) {
 
 static void add_chunks(cJSON *json, const HeapPicture *picture) {
     Window window = {.map = &picture->reading.map};
-    if (window.map->chunk_count > MOST_WHOLE && !picture->view->count) {
+    size_t most = picture->view->lists_neighbours ? MOST_WHOLE_WITH_NEIGHBOURS : MOST_WHOLE;
+    if (window.map->chunk_count > most && !picture->view->count) {
         window.chosen = memory_zeroed(window.map->chunk_count, sizeof *window.chosen);
         choose_window(&window, picture);
     }

@@ -18,6 +18,7 @@ typedef struct {
     const GuestAddress *optional;
     size_t optional_count;
     bool (*is_own)(void *context, const Block *block); // Of a live block: not a library's.
+    bool lists_neighbours; // For a picture of chunks side by side, which has no use for lone ones.
     bool checks_leaks;
     // Adds `contents`, and whose they are, to the Chunk of one of the program's live blocks.
     void (*add_contents)(void *context, cJSON *chunk, const Block *block);

@@ -43,14 +43,15 @@ const OPTIONS = {
  * @param {import('../options.js').ProgramOptions} options
  * @param {import('../../../web/types/program.js').Program} program
  * @param {number} step
+ * @param {string} mode
  */
-async function pictureAt(session, options, program, step) {
+async function pictureAt(session, options, program, step, mode) {
   const move = mover(session, options, () => {});
   let limit = await move({ action: 'restart' });
   // Looking at the step before on the way saves going back for it, however long its line takes.
   limit ??= await move({ action: 'seek', step: Math.max(0, step - 1) });
   if (limit) return { limit };
-  const view = { leaks: true };
+  const view = { leaks: true, neighbours: mode === 'heap' };
   const earlier = (await lookAround(session, view)).snapshot;
   limit = await move({ action: 'seek', step });
   if (limit) return { limit };
@@ -79,7 +80,7 @@ export default async function render(argv) {
   if (values.output) checkPictureOutput(values.output, inputsOf(options.paths, options.flags));
   const startOptions = { debug: true, findings: options.engine === 'core' };
   const { picture, limit } = await withProgram(options, startOptions, (session, program) =>
-    pictureAt(session, options, program, step),
+    pictureAt(session, options, program, step, mode),
   );
   if (!picture) {
     write(2, `memwalk: stopped at ${limit}, before step ${step}\n`);

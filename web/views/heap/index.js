@@ -6,11 +6,11 @@ import { counted } from '../../ui/wording.js';
 import { boundsOf } from '../geometry.js';
 import { fit } from '../text.js';
 import { drawBin, drawDamage, headWidth } from './bins.js';
-import { drawOverview } from './overview.js';
+import { drawOverview, partOf } from './overview.js';
 import { LINE, MARGIN, rect, Sheet, TEXT, text, widthOf } from './sheet.js';
 import { addHolderItem, cellsByRegion, colourOf, drawRow, wrapped } from './strip.js';
 import { subjectOf } from './subject.js';
-import { describe, lookOf, wordsOf } from './words.js';
+import { describe, lookOf, spelled, wordsOf } from './words.js';
 
 const NARROWEST = 280;
 // From this width on, the opened chunk stands beside the bins.
@@ -66,10 +66,7 @@ function drawOpened(sheet, subject, chunk, x, y, width) {
     }),
   ]);
   sheet.item(`opened@${chunk.address}`, box, {
-    describe: () => [
-      describe(chunk, subject)[0],
-      ...words.map(({ label, value }) => `${label}: ${value}`),
-    ],
+    describe: () => [describe(chunk, subject)[0], ...spelled(chunk, subject)],
   });
 }
 
@@ -127,14 +124,13 @@ function layOut(subject, width, isRoomy, near) {
 
 /** @param {Sight} sight @param {Room} room @param {string} [selection] @returns {Scene} */
 export function heapScene(sight, room, selection) {
-  const subject = subjectOf(sight, selection);
+  const whole = subjectOf(sight, selection);
   const width = Math.max(NARROWEST, room.width);
+  const subject = { ...whole, heap: partOf(whole), isNarrow: width < WIDE };
   // What is opened must not move the strip from under the pointer, so it has no say in the layout.
   const plain = { ...subject, opened: undefined };
-  const spare = room.height - 4 * OPENED.row;
-  if (width >= WIDE && layOut({ ...plain, bins: [] }, width, true).height <= spare - 20) {
-    if (layOut(plain, width, true).height <= room.height) return layOut(subject, width, true);
-  }
+  if (width >= WIDE && layOut(plain, width, true).height + 2 * OPENED.row <= room.height)
+    return layOut(subject, width, true);
   const scene = layOut(subject, width, false);
   const wanted = scene.items.filter(({ interest }) => interest === 2);
   const isApart = boundsOf(wanted).height + 2 * LINE > room.height;

@@ -1,5 +1,5 @@
 // A heap too large to draw whole, as a bar to scale. A click on it chooses the chunks to show.
-/** @import { Pieces } from '../../types/heap-view.js' */
+/** @import { Piece, Pieces, Subject } from '../../types/heap-view.js' */
 /** @import { Choice } from '../../types/scene.js' */
 /** @import { Sheet } from './sheet.js' */
 import { grouped } from '../../ui/wording.js';
@@ -8,6 +8,9 @@ import { lookOf } from './words.js';
 
 /** As many chunks as fit a laptop. */
 export const PART = 40;
+// A few more are not worth a fold, and beyond the part only so many stand out.
+const MOST_WHOLE = 48;
+const MOST_MARKED = 8;
 const HEIGHT = 22;
 // Wide enough for a finger.
 const TARGET = 32;
@@ -17,6 +20,51 @@ export const partChoice = (from, count = PART) => ({
   label: count ? 'Show these chunks' : 'Follow the changes',
   action: { kind: 'view', view: { chunks: { from, count } } },
 });
+
+/** @param {Piece} chunk */
+const lastUse = ({ allocated, freed }) => (freed ?? allocated)?.step ?? -1;
+
+/**
+ * Of a large heap, the part around the latest change, and whatever else is marked. The part moves by
+ * half its length, so that it mostly stands still.
+ * @param {Subject} subject
+ * @returns {Pieces}
+ */
+export function partOf({ heap, main, marked, sight }) {
+  const { chunks, omitted = [] } = heap;
+  if (sight.view.chunks?.count || (chunks.length <= MOST_WHOLE && !heap.omitted)) return heap;
+  const gaps = new Map(omitted.map((gap) => [gap.index, gap]));
+  let position = -1;
+  const positions = chunks.map((_, index) => (position += 1 + (gaps.get(index)?.count ?? 0)));
+  const latest = main ?? [...chunks].sort((a, b) => lastUse(b) - lastUse(a))[0];
+  const half = PART / 2;
+  const start = Math.max(0, Math.floor(positions[chunks.indexOf(latest)] / half) * half - half / 2);
+  const isCounted = omitted.every(({ count }) => count > 0);
+  /** @type {Required<Pick<Pieces, 'chunks' | 'omitted'>>} */
+  const part = { chunks: [], omitted: [] };
+  /** @param {{from: number, count: number, bytes: number}} stretch */
+  const leaveOut = ({ from, count, bytes }) => {
+    const index = part.chunks.length;
+    if (part.omitted.at(-1)?.index !== index)
+      part.omitted.push({ index, from, count: 0, bytes: 0 });
+    const gap = part.omitted[part.omitted.length - 1];
+    if (isCounted) gap.count += count;
+    gap.bytes += bytes;
+  };
+  let spare = MOST_MARKED;
+  for (let index = 0; index <= chunks.length; index++) {
+    const [gap, chunk, from] = [gaps.get(index), chunks[index], positions[index]];
+    if (gap) leaveOut(gap);
+    if (!chunk) break;
+    const isKept =
+      (from >= start && from < start + PART) ||
+      chunk.state === 'top' ||
+      ((chunk.state === 'mmap' || chunk.damage || marked.has(chunk.address)) && spare-- > 0);
+    if (isKept) part.chunks.push(chunk);
+    else leaveOut({ from, count: 1, bytes: chunk.size });
+  }
+  return { ...heap, ...part };
+}
 
 /** Listed chunks and gaps, each with its first byte and its first chunk among all. @param {Pieces} heap */
 function stretchesOf({ chunks, omitted = [] }) {

@@ -2,14 +2,14 @@
 /** @import { Holder, Piece, Pieces, Subject } from '../../types/heap-view.js' */
 /** @import { Box, Colour } from '../../types/scene.js' */
 /** @import { Sheet } from './sheet.js' */
-import { chunkAround, isInUse } from '../../model/chunks.js';
+import { breakName, chunkAround, isInUse } from '../../model/chunks.js';
 import { withParts } from '../../model/entities.js';
 import { counted, grouped } from '../../ui/wording.js';
 import { choicesOf } from '../memory/native/chunks.js';
 import { PART, partChoice } from './overview.js';
 import { centred, LINE, MARGIN, rect, text, widthOf } from './sheet.js';
 import { idsIn } from './subject.js';
-import { describe, findingIn, lookOf } from './words.js';
+import { describe, findingIn, lookOf, spelled } from './words.js';
 
 const HEIGHT = 3 * LINE + 3;
 // Room for "unsorted".
@@ -186,7 +186,10 @@ function drawChunk(sheet, subject, chunk, box) {
   sheet.item(key, box, {
     shows: [...idsIn(chunk), ...(block ? withParts(block).map(({ id }) => id) : [])],
     interest: finding ? 3 : chunk === main ? 2 : Number(marked.has(address)),
-    describe: () => describe(chunk, subject),
+    describe: () => [
+      ...describe(chunk, subject),
+      ...(subject.isNarrow && chunk.sizeField && !subject.when ? spelled(chunk, subject) : []),
+    ],
     choices: () => choicesOf(chunk, sight),
   });
   return key;
@@ -195,7 +198,7 @@ function drawChunk(sheet, subject, chunk, box) {
 /** Returns the y below it. @param {Sheet} sheet @param {Subject} subject @param {Cell[]} row @param {number} y @param {boolean} isRoomy */
 export function drawRow(sheet, subject, row, y, isRoomy) {
   const isHeld = row.some(({ holders }) => holders.length > 0);
-  const top = y + (isRoomy ? 2 * LINE + 32 : isHeld ? LINE + 14 : 0);
+  const top = y + (!isHeld ? 0 : isRoomy ? 2 * LINE + 28 : LINE + 14);
   let [x, bottom] = [MARGIN, top + HEIGHT + 6];
   for (const cell of row) {
     const { chunk, gap } = cell;
@@ -204,9 +207,9 @@ export function drawRow(sheet, subject, row, y, isRoomy) {
     if (gap) drawGap(sheet, gap, box);
     if (!chunk) continue;
     drawHolders(sheet, cell, box, drawChunk(sheet, subject, chunk, box), y, isRoomy);
-    const { heap, before, short, colour } = subject;
+    const { heap, before, colour } = subject;
     if (Number(chunk.address) + chunk.size !== Number(heap.break)) continue;
-    const words = `break ${short(heap.break ?? '')} ▴`;
+    const words = `break ${breakName(heap.break ?? '')} ▴`;
     const hasMoved = before && before.break !== heap.break;
     const width = widthOf(words);
     const place = { x: Math.max(0, x - 2 - width), y: bottom - 4, width, height: LINE };

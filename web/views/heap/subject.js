@@ -65,7 +65,16 @@ function stepIn({ snapshot, previous, diff }) {
   const main =
     chunkAround(heap.chunks, pointer) ?? changed.find(({ state }) => state !== 'top') ?? changed[0];
   const marked = new Set([...changed, main ?? []].flat().map(({ address }) => address));
-  return { heap, before, main, marked };
+  const taken = call?.decisions.filter((each) => each.kind === 'take').at(-1);
+  const named =
+    taken?.kind === 'take' &&
+    taken.chunks[0] === main?.address &&
+    main &&
+    isInUse(main) &&
+    taken.reason !== 'to-merge'
+      ? binOf(taken)
+      : undefined;
+  return { heap, before, main, marked, named };
 }
 
 /** @param {Sight} sight @param {number} index */

@@ -1,7 +1,7 @@
 // The Heap view as rows, for the tables.
 /** @import { Column, Row } from '../../types/rows.js' */
 /** @import { Sight } from '../../types/scene.js' */
-import { binTitle, dataOf } from '../../model/chunks.js';
+import { binTitle, breakName, dataOf } from '../../model/chunks.js';
 import { counted } from '../../ui/wording.js';
 import { tally } from './bins.js';
 import { binKey, subjectOf } from './subject.js';
@@ -44,7 +44,7 @@ export function heapColumns(sight, selection) {
       label: 'more chunks',
       value: counted(bytes, 'byte'),
     });
-  if (heap.break) chunks.push({ key: 'break', label: 'the break', value: short(heap.break) });
+  if (heap.break) chunks.push({ key: 'break', label: 'the break', value: breakName(heap.break) });
   const lists = bins.map((bin) => ({
     key: binKey(bin),
     label: binTitle(bin),

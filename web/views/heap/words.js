@@ -25,7 +25,7 @@ export function lookOf({ state, libc, leak, damage }) {
   if (state === 'top') return [state, 'paper'];
   if (state === 'held') return ['in hand', 'freeWash'];
   if (!isInUse({ state })) return [state, 'free'];
-  if (libc) return ["glibc's", 'grey'];
+  if (libc) return [libc === 'tcache' ? "glibc's" : 'library', 'grey'];
   return leak && leak !== 'possibly' ? ['leaked', 'leaked'] : ['in use', 'used'];
 }
 
@@ -41,7 +41,7 @@ export const describe = (chunk, subject) =>
   [
     `The chunk at ${chunk.data}`,
     findingIn(chunk, subject)?.message,
-    `${counted(chunk.size, 'byte')}: ${lookOf(chunk)[0]}${chunk.libc ? ` ${chunk.libc}` : ''}`,
+    `${counted(chunk.size, 'byte')}: ${lookOf(chunk)[0]}${chunk.libc ? `, for its ${chunk.libc}` : ''}`,
     chunk.state === 'top' && 'The unused end of the heap, from which new chunks are cut',
     chunk.state === 'held' && 'The allocator is working on it, and it is in no bin',
     chunk.damage,
@@ -76,8 +76,9 @@ function contentWords({ contents, libc, requested, usable = 0 }, { sight, short 
   const parts = block.isString || fields.length === 0 ? [block] : fields;
   const words = parts.slice(0, MOST_PARTS).map((part) => {
     const { pointer, value, index = 0, repeats = 1, state } = part;
-    const address = pointer && state !== 'unset' && value?.value;
-    const shown = address === '0x0' ? 'NULL' : address ? short(address) : briefOf(part);
+    const target = state !== 'unset' && (value?.target ?? value?.container?.target);
+    const plain = pointer?.state === 'null' ? sight.model.language.nothing : briefOf(part);
+    const shown = target ? short(target.address) : plain;
     return {
       label: repeats > 1 ? `[${index}] to [${index + repeats - 1}]` : part.name || part.type,
       value: shown === '?' ? 'not set yet' : shown,
@@ -111,3 +112,7 @@ export function wordsOf(chunk, subject) {
     footer !== undefined && { label: 'size again, at its end', value: grouped(footer) },
   ].filter((each) => each !== false);
 }
+
+/** @param {Piece} chunk @param {Subject} subject */
+export const spelled = (chunk, subject) =>
+  wordsOf(chunk, subject).map(({ label, value }) => `${label}: ${value}`);

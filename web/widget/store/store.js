@@ -44,7 +44,11 @@ const DERIVED = {
     return (mode === 'map' || mode === 'heap') && !can.map ? level : mode;
   },
   request: ({ opened, shownMode }) =>
-    shownMode === 'map' ? { ...opened, mappings: true } : opened,
+    shownMode === 'map'
+      ? { ...opened, mappings: true }
+      : shownMode === 'heap'
+        ? { ...opened, neighbours: true }
+        : opened,
   explanation: explanationOf,
 };
 
