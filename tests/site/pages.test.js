@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import axe from 'axe-core';
 import { openPage, serve } from '../support/browser.js';
 import { ROOT } from '../support/guests.js';
+import { fromMenu } from '../widget/page.js';
 
 const SITE = join(ROOT, 'build/site');
 const read = (name) => readFileSync(join(SITE, name), 'utf8');
@@ -17,7 +18,7 @@ async function open(t, path, options) {
 }
 
 async function firstWidget(page) {
-  const widget = page.locator('mem-walk').first();
+  const widget = page.locator('mem-walk:visible').first();
   if ((await widget.count()) === 0) return undefined;
   await widget.scrollIntoViewIfNeeded();
   await widget.evaluate((element) => element.ready.then(() => {}));
@@ -74,7 +75,6 @@ test("the front page's picture needs no scrolling at 1280 by 800, at any step", 
 test('each lesson, chosen on the front page, steps to its end and shows its figures', async (t) => {
   const { page } = await open(t, '');
   const widget = await firstWidget(page);
-  await page.getByRole('button', { name: 'Tables' }).click();
   const names = await page
     .locator('#lesson option')
     .evaluateAll((options) => options.map(({ value }) => value));
@@ -88,7 +88,7 @@ test('each lesson, chosen on the front page, steps to its end and shows its figu
     await widget.evaluate((element) => element.restart().then(() => {}));
     // Its links send the reader there.
     if (name === 'linked-list') await page.getByRole('button', { name: 'Machine' }).click();
-    if (name in SHOWN) await page.getByRole('button', { name: 'Tables' }).click();
+    if (name in SHOWN) await fromMenu(page, 'Tables');
     const { status, shown } = await widget.evaluate(
       stepThrough,
       (SHOWN[name] ?? []).map(([when]) => when),
