@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { DIST, diskAssets } from '../../tools/cli/sessions.js';
 import { PIECE_SIZE } from '../../tools/pack/pieces.js';
 import { writePack } from '../../tools/pack/write.js';
+import { filterCode, unfilterCode } from '../../web/runtime/code-filter.js';
 import { launch } from '../../web/runtime/launch.js';
 import { readPackIndex } from '../../web/runtime/mounts.js';
 import { buildSource, runCommand, temporaryFolder } from '../support/guests.js';
@@ -125,4 +126,17 @@ test('a module with its data in one segment starts with the same memory', async 
   const packed = await diskAssets().piece(cover.wasm);
   assert.ok(packed.length > linked.length);
   assert.ok((await memoryOf(packed)).equals(await memoryOf(linked)));
+});
+
+test('filtered code comes back as it was, however much looks like an instruction', async (t) => {
+  const telling = [0xe8, 0x8d, 0x8b, 0x05, 0x3d, 0x00, 0xff, 0xff];
+  const dense = Uint8Array.from(files.at(-1).bytes, (byte) => telling[byte % 9] ?? byte);
+  assert.notDeepEqual(filterCode(dense), dense);
+  assert.ok(Buffer.from(unfilterCode(filterCode(dense))).equals(dense));
+
+  const session = await openSession();
+  t.after(() => session.close());
+  await session.mount('runtime');
+  const libc = '/usr/lib/x86_64-linux-gnu/libc.so.6';
+  assert.ok(readFileSync(libc).equals(await session.readFile(libc)));
 });

@@ -2,7 +2,8 @@
 
 PACKAGES += gcc g++ gcc-multilib binutils libc6-dbg tzdata libdeflate-tools
 
-PACKER := $(addprefix tools/pack/,contents.js debian.js main.js pieces.js write.js)
+PACKER := $(addprefix tools/pack/,contents.js debian.js main.js pieces.js write.js) \
+	web/runtime/code-filter.js
 PACKS := $(patsubst tools/pack/packs/%.js,build/dist/packs/%.json,$(wildcard tools/pack/packs/*.js))
 
 build/dist/packs/%.json: tools/pack/packs/%.js $(PACKER) | $(SETUP)

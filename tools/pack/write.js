@@ -1,6 +1,7 @@
 // Writes one pack, and the manifest of what all the packs hold.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { filterCode } from '../../web/runtime/code-filter.js';
 import { creditPackages } from './debian.js';
 import { cutIntoPieces, PIECE_SIZE, storePiece, writeWhole } from './pieces.js';
 
@@ -19,10 +20,15 @@ export function writePack(dist, name, { files, links, packages = [], data }) {
   const cut = cutIntoPieces(
     files.map((file) => ({ ...file, bytes: file.bytes ?? readFileSync(file.source ?? file.path) })),
   );
-  const effort = files.some(({ eager }) => eager) ? 'most' : 'usual';
-  const pieces = cut.pieces.map((contents) => storePiece(dist, folder, contents, effort));
+  // Every run waits for eager files, so their packs are worth more trouble.
+  const isFiltered = files.some(({ eager }) => eager);
+  const pieces = cut.pieces.map((contents, number) =>
+    isFiltered && number < cut.hot.length
+      ? storePiece(dist, folder, filterCode(contents), 'most')
+      : storePiece(dist, folder, contents),
+  );
   /** @type {import('../../web/types/packs.js').PackIndex} */
-  const index = { pieceSize: PIECE_SIZE, pieces, files: cut.files, hot: cut.hot, links, data };
+  const index = { pieceSize: PIECE_SIZE, pieces, files: cut.files, hot: cut.hot, isFiltered, links, data };
   const hostPaths = files.filter((file) => !file.bytes).map((file) => file.source ?? file.path);
   /** @type {PackCover} */
   const cover = {

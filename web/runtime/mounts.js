@@ -1,5 +1,6 @@
 // The packs that one module has mounted, and the supply of their files' bytes as it asks for them.
 import { toText } from './bytes.js';
+import { unfilterCode } from './code-filter.js';
 
 /** @typedef {import('../types/packs.js').Assets} Assets */
 /** @typedef {import('../types/packs.js').PackIndex} PackIndex */
@@ -50,20 +51,22 @@ export class Mounts {
     const { pack, ids } = mounted;
     if (mounted.isSupplied) return pack.data;
     await Promise.all(
-      (pack.hot ?? []).map((ranges, number) => this.#supplyHot(pack.pieces[number], ranges, ids)),
+      (pack.hot ?? []).map((ranges, number) => this.#supplyHot(pack, number, ranges, ids)),
     );
     mounted.isSupplied = true;
     return pack.data;
   }
 
   /**
-   * @param {import('../types/packs.js').Piece} piece
+   * @param {PackIndex} pack
+   * @param {number} number of the piece
    * @param {[number, number, number][]} held
    * @param {(number | undefined)[]} ids by place in the pack; none for a file that another brought
    */
-  async #supplyHot(piece, held, ids) {
+  async #supplyHot(pack, number, held, ids) {
     const ranges = held.map(([file, offset, size]) => ({ id: ids[file] ?? 0, offset, size }));
-    await this.#send('supply-ranges', { ranges }, await this.#assets.piece(piece));
+    const bytes = await this.#assets.piece(pack.pieces[number]);
+    await this.#send('supply-ranges', { ranges }, pack.isFiltered ? unfilterCode(bytes) : bytes);
   }
 
   /** Supplies the piece of a file that holds this offset. @param {number} id @param {number} offset */

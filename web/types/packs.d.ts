@@ -27,6 +27,8 @@ export interface PackIndex {
    * of the pack touches. They are supplied on mounting, and are zeros in the files' own pieces.
    */
   hot?: [file: number, offset: number, size: number][][];
+  /** The hot pieces have been through `filterCode`. */
+  isFiltered?: boolean;
   links: { path: string; target: string }[];
   data?: unknown;
 }
