@@ -7,12 +7,17 @@
 import { checkedTitle } from '../playground/advice.js';
 import { History } from '../playground/history.js';
 import { Playground } from '../playground/index.js';
+import styles from '../playground/playground.css';
 import { readPresses } from '../playground/presses.js';
 import { bodyOf, FILE_NAME, programText, statementText } from '../playground/statements.js';
 import { fromText, toText } from '../runtime/bytes.js';
 import { isLink, readLink, versionOf } from './links.js';
 
 const NOT_KEPT = 'This browser is not keeping drafts here. To keep your presses, use Share.';
+
+// Not in the element's own sheet, where its :has() rules would cost every step a millisecond.
+const SHEET = new CSSStyleSheet();
+SHEET.replaceSync(styles);
 
 /** Returns nothing for a program that the buttons cannot have made. @param {Program} program */
 function statementsOf({ files }) {
@@ -114,6 +119,8 @@ export async function openPlayground(frame, bench, host, { Keeper, Place, showRe
     const text = 'Your earlier presses are back.';
     store.dispatch({ kind: 'say', message: { text, action: ['Set them aside', startAsPrepared] } });
   }
+  const root = /** @type {ShadowRoot} */ (host.shadowRoot);
+  root.adoptedStyleSheets = [...new Set([...root.adoptedStyleSheets, SHEET])];
   bench.playground = playground;
   bench.layout.dock(playground);
   await playground.start();

@@ -1,6 +1,5 @@
 // One constructed style sheet for all elements. Unlike a <style>, it needs no leave from a CSP.
 
-import playground from '../../playground/playground.css';
 import { FONT_FAMILY, PALETTES } from '../../stage/paint/palette.js';
 import base from './base.css';
 import code from './code.css';
@@ -26,7 +25,7 @@ let sheet;
 export function styleSheet() {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([...THEMES, base, controls, panels, code, layout, playground].join('\n'));
+    sheet.replaceSync([...THEMES, base, controls, panels, code, layout].join('\n'));
   }
   return sheet;
 }
