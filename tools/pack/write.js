@@ -28,7 +28,15 @@ export function writePack(dist, name, { files, links, packages = [], data }) {
       : storePiece(dist, folder, contents),
   );
   /** @type {import('../../web/types/packs.js').PackIndex} */
-  const index = { pieceSize: PIECE_SIZE, pieces, files: cut.files, hot: cut.hot, isFiltered, links, data };
+  const index = {
+    pieceSize: PIECE_SIZE,
+    pieces,
+    files: cut.files,
+    hot: cut.hot,
+    isFiltered,
+    links,
+    data,
+  };
   const hostPaths = files.filter((file) => !file.bytes).map((file) => file.source ?? file.path);
   /** @type {PackCover} */
   const cover = {
