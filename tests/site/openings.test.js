@@ -10,11 +10,12 @@ import { decodeProgram, encodeProgram } from '../../web/runtime/program.js';
 import { observe } from '../../web/widget/run/observe.js';
 import { readOpening } from '../../web/widget/run/opening.js';
 import { initialRun } from '../../web/widget/store/run.js';
+import { requestFor } from '../../web/widget/store/view.js';
 import { buildProgram, temporaryFolder } from '../support/guests.js';
 import { debugGuest } from '../support/sessions.js';
 
 const FOLDER = join(BUILD, 'pages/programs');
-const VIEWS = [{}, { mappings: true }];
+const VIEWS = ['memory', 'map', 'heap'].map((mode) => requestFor(mode));
 
 function programIn(text) {
   const stored = JSON.parse(text);

@@ -9,6 +9,7 @@ import { observe } from '../../web/widget/run/observe.js';
 import { encodeOpening, MOST_OPENING_BYTES } from '../../web/widget/run/opening.js';
 import { launchForPage, reachMain } from '../../web/widget/run/start.js';
 import { initialRun } from '../../web/widget/store/run.js';
+import { requestFor } from '../../web/widget/store/view.js';
 import { diskAssets, openSession } from '../cli/sessions.js';
 
 // A step a second for as long as the emulator takes to arrive at 0.5 Mbit/s.
@@ -70,8 +71,7 @@ async function record(program, opensAt, view) {
  */
 export async function storeWithOpening(program, { step: stepText, view } = {}) {
   const step = Number(stepText) || 0;
-  const hasMap = view === 'map' && languageOf(program).can.map;
-  const recorded = await record(program, step, hasMap ? { mappings: true } : {});
+  const recorded = await record(program, step, languageOf(program).can.map ? requestFor(view) : {});
   const stored = encodeProgram(program);
   for (let steps = recorded?.steps ?? []; recorded && steps.length > 0; ) {
     const json = await encodeOpening(program, diskAssets(), { ...recorded, steps });

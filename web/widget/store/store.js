@@ -7,7 +7,7 @@ import { batch, computed, effect, signal, untracked } from '@preact/signals-core
 import { languageOf } from '../../runtime/languages/index.js';
 import { initialRun } from './run.js';
 import { explanationOf } from './telling.js';
-import { initialView, reduce, valueAt } from './view.js';
+import { initialView, reduce, requestFor, valueAt } from './view.js';
 
 /** @typedef {'wide' | 'stacked' | 'narrow'} Layout */
 
@@ -43,12 +43,7 @@ const DERIVED = {
     if (valueAt(decision, moment) !== undefined) return 'heap';
     return (mode === 'map' || mode === 'heap') && !can.map ? level : mode;
   },
-  request: ({ opened, shownMode }) =>
-    shownMode === 'map'
-      ? { ...opened, mappings: true }
-      : shownMode === 'heap'
-        ? { ...opened, neighbours: true }
-        : opened,
+  request: ({ opened, shownMode }) => requestFor(shownMode, opened),
   explanation: explanationOf,
 };
 

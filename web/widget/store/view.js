@@ -70,6 +70,12 @@ export const initialView = ({ view, unit, code, syntax, showsOptions }) => ({
 /** @template Value @param {Passing<Value>} choice @param {number} moment */
 export const valueAt = (choice, moment) => (choice?.moment === moment ? choice.value : undefined);
 
+/** What snapshots must list in a view. @param {string | undefined} mode @param {View} opened @returns {View} */
+export function requestFor(mode, opened = {}) {
+  if (mode === 'map') return { ...opened, mappings: true };
+  return mode === 'heap' ? { ...opened, neighbours: true } : opened;
+}
+
 /** @param {View} opened @param {View} [more] @returns {View} */
 const merged = (opened, more) =>
   more ? { ...opened, ...more, open: { ...opened.open, ...more.open } } : opened;
