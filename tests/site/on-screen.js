@@ -1,8 +1,9 @@
 // What a reader of a chapter can see. `installProbe` runs in the page, in any browser.
 import { PALETTES } from '../../web/stage/paint/palette.js';
+import { TIMEOUT } from '../support/browser.js';
 
-/** Gives the page a `probe`. @param {string[]} outlineColours those of what a link points out */
-async function installProbe(outlineColours) {
+/** Gives the page a `probe`. `outlineColours` are those of what a link points out. */
+async function installProbe({ outlineColours, patience }) {
   const widget = document.querySelector('.dock mem-walk');
   await widget.ready;
 
@@ -92,6 +93,12 @@ async function installProbe(outlineColours) {
   window.probe = {
     async settle() {
       await shown;
+      // A lesson's first pictures come with it, but its instructions wait for the emulator.
+      const isWaiting = () =>
+        widget.snapshot?.status.state === 'running' &&
+        inWidget('#assembly:not([hidden]):not(:has(.current))').length > 0;
+      const deadline = Date.now() + patience;
+      while (isWaiting() && Date.now() < deadline) await nextFrame();
       for (let last; last !== painting; ) {
         last = painting;
         await nextFrame();
@@ -141,10 +148,10 @@ async function installProbe(outlineColours) {
 
 /** @param {{evaluate: Function}} page @returns {Promise<number>} how many links it has */
 export const watch = (page) =>
-  page.evaluate(
-    installProbe,
-    Object.values(PALETTES).map(({ chosen }) => chosen),
-  );
+  page.evaluate(installProbe, {
+    outlineColours: Object.values(PALETTES).map(({ chosen }) => chosen),
+    patience: TIMEOUT,
+  });
 
 /**
  * Follows each of the page's links.
