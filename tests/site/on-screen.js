@@ -93,6 +93,7 @@ async function installProbe({ outlineColours, patience }) {
   window.probe = {
     async settle() {
       await shown;
+      await nextFrame();
       // A lesson's first pictures come with it, but its instructions wait for the emulator.
       const isWaiting = () =>
         widget.snapshot?.status.state === 'running' &&
