@@ -10,7 +10,7 @@ public class Deep {
         try {
             dive(1);
         } catch (StackOverflowError error) {
-            System.out.println(depth);
+            System.out.println("caught at depth " + depth);
         }
     }
 }

@@ -92,6 +92,21 @@ test('on a phone, every control and every item of the menu is a 44 px target', a
   assert.deepEqual(await small('.menu :is(button, select)'), []);
 });
 
+test('a low pane grows for a line that wraps many times', async (t) => {
+  const sum = Array.from({ length: 12 }, () => 'argc * 1000').join(' + ');
+  const program = programOf(
+    `int main(int argc, char **argv) {\n${' '.repeat(16)}return ${sum};\n}`,
+  );
+  const page = await openAt(t, [320, 420], 'view="boxes"', program);
+  await atLine(page, 2);
+  await page.waitForFunction(() => {
+    const box = (selector) =>
+      document.querySelector('mem-walk').shadowRoot.querySelector(selector).getBoundingClientRect();
+    return box('.current').height > 100 && box('.current').bottom <= box('.listing').bottom + 1;
+  });
+  assert.ok(await isWhole(page.locator('.listing .current')));
+});
+
 test('a projector gets larger text', () => {
   const grown = (width, height, isFullScreen) =>
     roomFor({ width, height }, isFullScreen).magnification;

@@ -1,9 +1,9 @@
 // Outlines what a lesson's text is about, in any view, and makes the camera go there.
 /** @import { Entity, Model } from '../types/model.js' */
-/** @import { Item, Scene, Sight } from '../types/scene.js' */
+/** @import { Box, Scene, Sight } from '../types/scene.js' */
 import { currentCall, isVariable, withParts } from '../model/entities.js';
 import { nameOf } from '../model/names.js';
-import { boundsOf } from './geometry.js';
+import { boundsOf, overlap } from './geometry.js';
 
 /** Above that of a change or a finding. */
 const INTEREST = 3;
@@ -43,24 +43,30 @@ function itemsNamed({ items }, model, name) {
   return items.filter((item) => item.describe()[0].startsWith(name)).slice(-1);
 }
 
-/** @param {Scene} scene @param {Sight} sight @returns {Scene} */
-export function withPointedOut(scene, { model, pointedOut }) {
-  const items = new Set(pointedOut ? itemsNamed(scene, model, pointedOut) : []);
-  const holds = (/** @type {Scene['nodes'][0]} */ node, /** @type {Item} */ { x, y }) =>
-    x >= node.x && y >= node.y && x < node.x + node.width && y < node.y + node.height;
-  const outlines = scene.nodes.flatMap((node) => {
-    const own = [...items].filter((item) => holds(node, item));
-    if (own.length === 0) return [];
-    const { x, y, width, height } = boundsOf(own);
+/** One box around each group of neighbours. @param {Box[]} boxes */
+function joined(boxes) {
+  /** @type {Box[]} */
+  let groups = [];
+  for (const { x, y, width, height } of boxes) {
     const box = {
       x: x - AROUND,
       y: y - AROUND,
       width: width + 2 * AROUND,
       height: height + 2 * AROUND,
     };
+    const touched = groups.filter((group) => overlap(group, box));
+    groups = [...groups.filter((group) => !touched.includes(group)), boundsOf([box, ...touched])];
+  }
+  return groups;
+}
+
+/** @param {Scene} scene @param {Sight} sight @returns {Scene} */
+export function withPointedOut(scene, { model, pointedOut }) {
+  const items = new Set(pointedOut ? itemsNamed(scene, model, pointedOut) : []);
+  const outlines = joined([...items]).map((box, index) => {
     /** @type {import('../types/scene.js').Shape} */
     const outline = { kind: 'rect', ...box, stroke: 'chosen', lineWidth: 2, radius: 4 };
-    return [{ id: `pointed:${node.id}`, ...box, draw: () => [outline] }];
+    return { id: `pointed:${index}`, ...box, draw: () => [outline] };
   });
   return {
     ...scene,

@@ -25,11 +25,22 @@ function findingsIn({ snapshot, entities }) {
   return found;
 }
 
+/** @type {WeakMap<Model, WeakMap<Model, Sight['diff']>>} The picture, its tables and the sentence all ask. */
+const diffs = new WeakMap();
+
+/** @param {Model} model @param {Model} earlier */
+function sharedDiff(model, earlier) {
+  const known = diffs.get(model) ?? new WeakMap();
+  const diff = known.get(earlier) ?? diffOf(model, earlier);
+  diffs.set(model, known.set(earlier, diff));
+  return diff;
+}
+
 /** @param {Picture} picture @param {ReadonlySet<string>} [toggled] @returns {Sight} */
 export function sightOf(picture, toggled = new Set()) {
   const { snapshot, previous, view = {}, sourceOf = () => '' } = picture;
   const opened = openedIn(toggled);
   const model = modelOf(snapshot, opened);
-  const diff = previous ? diffOf(model, modelOf(previous, opened)) : emptyDiff();
+  const diff = previous ? sharedDiff(model, modelOf(previous, opened)) : emptyDiff();
   return { ...picture, model, diff, view, sourceOf, toggled, findings: findingsIn(model) };
 }

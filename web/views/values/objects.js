@@ -159,7 +159,8 @@ export function structureFigure(plan, structure, room, ghosts) {
   const legend = [legendOf(entity) + (isTree ? treeNote(structure) : ''), noteOf(entity)]
     .filter(Boolean)
     .join('  ');
-  const shape = isTree ? tree(plan, structure) : chain(plan, structure, room, { ghosts });
+  if (isTree && !plan.trees.has(structure)) plan.trees.set(structure, tree(plan, structure));
+  const shape = plan.trees.get(structure) ?? chain(plan, structure, room, { ghosts });
   const first = plan.model.structures.find(
     ({ root }) => root.entity.type === entity.type && !plan.inPlace.has(root.entity),
   );

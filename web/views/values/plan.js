@@ -6,7 +6,7 @@
 // recursion only name theirs.
 /** @import { Entity, Structure, StructureNode } from '../../types/model.js' */
 /** @import { Sight } from '../../types/scene.js' */
-/** @import { Cell, Manner, Squeeze } from '../../types/values.js' */
+/** @import { Cell, Figure, Manner, Squeeze } from '../../types/values.js' */
 import { fieldsOf, isGhost, isObject, isVariable, wholeTarget } from '../../model/entities.js';
 import { hostOf } from '../../model/holders.js';
 import { indicesIn } from './indices.js';
@@ -47,6 +47,8 @@ export class Plan {
   #cards = new Map();
   /** @type {Map<Entity, Cell>} Each arrangement that is tried asks for the same cells. */
   cells = new Map();
+  /** @type {Map<Structure, Figure>} And for the same trees, whose size does not depend on the room. */
+  trees = new Map();
   #arrows = 0;
   #width;
   #repeated;

@@ -165,6 +165,7 @@ export class Layout {
       'is-editing': isEditing,
       'is-reading': activity === 'waiting' || (activity === 'running' && typed.length > 0),
       'has-tabs': ['assembly', 'bytes'].some((name) => isOffered(state, name)),
+      'wants-output': state.asked.includes('output'),
       'lacks-code': !hasTexts(state),
       'lacks-picture': !hasPicture(state),
     };

@@ -42,7 +42,7 @@ export class Listing {
   /** @param {(line: number) => void} onGutter */
   constructor(onGutter) {
     // Lines wrap anew, and a lower pane may no longer hold the current one.
-    new ResizeObserver(() => this.#reveal()).observe(this.element);
+    new ResizeObserver(() => requestAnimationFrame(() => this.#reveal())).observe(this.element);
     this.element.addEventListener('click', ({ target }) => {
       if (target instanceof HTMLButtonElement) onGutter(Number(target.value));
     });
@@ -87,7 +87,12 @@ export class Listing {
 
   #reveal() {
     const [row, other] = this.#inView.map((line) => this.#rows[line - 1]);
-    if (row) reveal(this.element, row, other);
+    if (!row) return;
+    // A low pane grows for a line that wraps many times.
+    const pane = /** @type {HTMLElement} */ (this.element.closest('.texts'));
+    const needed = row.offsetHeight + pane.offsetHeight - this.element.offsetHeight;
+    pane.style.setProperty('--line-room', `${needed}px`);
+    reveal(this.element, row, other);
   }
 
   /** @param {import('../../types/program.js').ProgramFile} file @param {State['diagnostics']} diagnostics */
