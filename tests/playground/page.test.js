@@ -2,9 +2,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { binTitle } from '../../web/model/chunks.js';
 import { EXPERIMENTS } from '../../web/playground/experiments.js';
+import { statementText } from '../../web/playground/statements.js';
+import { watch } from '../site/on-screen.js';
+import { openPage, serve } from '../support/browser.js';
 import { buildSource, runNatively } from '../support/guests.js';
-import { LAPTOP, openPlayground, PHONE } from './support.js';
+import { isOnScreen, LAPTOP, lookAtScreen, openPlayground, PHONE, playerOf } from './support.js';
 
 const variable = (snapshot, name) =>
   snapshot.frames[0].variables.find((each) => each.name === name);
@@ -41,25 +45,39 @@ const OUTCOMES = {
 
 const ALWAYS = ['malloc', 'free', '= NULL', 'More', 'Leak Check', 'Undo', 'Redo'];
 
-/** Whether all of it is in the window, with nothing over its middle. Runs in the page. */
-function isOnScreen(part) {
-  const { left, top, right, bottom } = part.getBoundingClientRect();
-  const hit = part.getRootNode().elementFromPoint((left + right) / 2, (top + bottom) / 2);
-  return (
-    left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && part.contains(hit)
-  );
+/** After a press: the sentence, the buttons, the chunk that the line was about, and its bin. */
+async function assertAllSeen({ page, after }, statement, count) {
+  const snapshot = await after(count);
+  const { value } = variable(snapshot, statement.variable);
+  const chunk = snapshot.heap.chunks.find(({ data }) => data === value);
+  const bin = snapshot.heap.bins.find(({ chunks }) => chunks.includes(chunk?.address));
+  const { texts, hidden } = await page.evaluate(lookAtScreen);
+  const place = `after ${statementText(statement)} only ${texts.join(' ')}`;
+  assert.deepEqual(hidden, [], place);
+  if (value === '0x0') return;
+  const labels = texts.filter((text) => text === `…${chunk.data.slice(-4)}`);
+  assert.ok(labels.length >= (bin ? 2 : 1), place);
+  if (bin) assert.ok(texts.includes(binTitle(bin)), place);
 }
 
-for (const [device, viewport] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
-  test(`each guided experiment leads to what it promises, on a ${device}`, async (t) => {
+const SCREENS = [
+  ['a laptop', LAPTOP, EXPERIMENTS],
+  ['a phone', PHONE, EXPERIMENTS],
+  ['half a phone', { width: 390, height: 360 }, EXPERIMENTS.slice(0, 1)],
+];
+
+for (const [device, viewport, experiments] of SCREENS) {
+  test(`on ${device}, experiments show each press and lead to what they promise`, async (t) => {
     const playground = await openPlayground(t, { viewport, reducedMotion: 'reduce' });
     const { page, after, says, begin, sent } = playground;
-    for (const { title, steps, moral } of EXPERIMENTS) {
+    await watch(page, 'mem-walk');
+    for (const { title, steps, moral } of experiments) {
       await t.test(title, async () => {
         await begin(title);
-        for (let done = 0; done < steps.length; done++) {
-          await says(`${done + 1} of ${steps.length}. ${steps[done].hint}`);
+        for (const [done, { hint, statement }] of steps.entries()) {
+          await says(`${done + 1} of ${steps.length}. ${hint}`);
           await page.locator('.suggested').click();
+          if (statement) await assertAllSeen(playground, statement, done + 1);
         }
         await says(moral);
         await OUTCOMES[title](
@@ -74,6 +92,18 @@ for (const [device, viewport] of Object.entries({ laptop: LAPTOP, phone: PHONE }
     );
   });
 }
+
+test('in its chapter, a press and its result need no scrolling', async (t) => {
+  const { url } = await serve(t, 'build/site');
+  for (const viewport of [LAPTOP, PHONE, { width: 320, height: 568 }]) {
+    const page = await openPage(t, `${url}playground.html`, { viewport, reducedMotion: 'reduce' });
+    const playground = await playerOf(page);
+    await watch(page, 'mem-walk');
+    await playground.press('malloc', 'free');
+    await assertAllSeen(playground, { form: 'free', variable: 'a' }, 2);
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  }
+});
 
 test('on arrival the few buttons are on screen, and the stepping toolbar is not', async (t) => {
   const { page, button, press, variable: list, size, after } = await openPlayground(t);

@@ -10,7 +10,7 @@ export const pageWith = (markup) => `<!doctype html><html lang="en"><title>Playg
 
 /** For a page, or an iframe's frame. */
 export async function playerOf(page) {
-  const widget = page.locator('mem-walk');
+  const widget = page.locator('mem-walk').first();
   await widget.evaluate((element) => element.ready);
   const button = (name) => page.getByRole('button', { name, exact: true });
   const press = async (...names) => {
@@ -58,4 +58,34 @@ export async function openPlayground(t, { attributes = '', ...options } = {}) {
   const { url, sent } = await serve(t, 'build/dist', { pages });
   const page = await openPage(t, `${url}index.html`, { viewport: LAPTOP, ...options });
   return { ...(await playerOf(page)), url, sent, pages };
+}
+
+/** Whether all of it is in the window, with nothing over its middle. Runs in the page. */
+export function isOnScreen(part) {
+  const { left, top, right, bottom } = part.getBoundingClientRect();
+  const hit = part.getRootNode().elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  return (
+    left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && part.contains(hit)
+  );
+}
+
+/** The picture's texts that can be seen, and the other parts that cannot. Needs the page's `probe`. */
+export async function lookAtScreen() {
+  await probe.settle();
+  const root = document.querySelector('mem-walk').shadowRoot;
+  const stage = root.querySelector('.stage').shadowRoot;
+  const isInPicture = (hit) =>
+    hit?.closest('.pane')?.getRootNode() === stage && !hit.closest('button');
+  const texts = probe
+    .texts()
+    .filter(({ x, y }) => isInPicture(stage.elementFromPoint(x, y)))
+    .map(({ text }) => text);
+  const parts = root.querySelectorAll('.sentences, .press-bar > button:not(.link, .start-over)');
+  const hidden = [...parts].filter((part) => {
+    const [box] = part.getClientRects();
+    // A link in the sentence has a target that reaches over the line above.
+    const whole = part.closest('p') ?? part;
+    return !box || !whole.contains(root.elementFromPoint(box.x + box.width / 2, box.bottom - 4));
+  });
+  return { texts, hidden: hidden.map((part) => part.textContent) };
 }

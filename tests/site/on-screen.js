@@ -3,8 +3,8 @@ import { PALETTES } from '../../web/stage/paint/palette.js';
 import { TIMEOUT } from '../support/browser.js';
 
 /** Gives the page a `probe`. `outlineColours` are those of what a link points out. */
-async function installProbe({ outlineColours, patience }) {
-  const widget = document.querySelector('.dock mem-walk');
+async function installProbe({ selector, outlineColours, patience }) {
+  const widget = document.querySelector(selector);
   await widget.ready;
 
   // The canvas tells what it last outlined, and where it wrote each text.
@@ -148,8 +148,9 @@ async function installProbe({ outlineColours, patience }) {
 }
 
 /** @param {{evaluate: Function}} page @returns {Promise<number>} how many links it has */
-export const watch = (page) =>
+export const watch = (page, selector = '.dock mem-walk') =>
   page.evaluate(installProbe, {
+    selector,
     outlineColours: Object.values(PALETTES).map(({ chosen }) => chosen),
     patience: TIMEOUT,
   });

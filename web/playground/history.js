@@ -53,6 +53,10 @@ export class History {
     return this.#sheet.statements.slice(0, this.#sheet.done);
   }
 
+  get presses() {
+    return writePresses(this.statements);
+  }
+
   get guide() {
     return this.#sheet.guide;
   }

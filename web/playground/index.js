@@ -35,8 +35,6 @@ const FULL = `The playground holds ${MOST_STATEMENTS} lines. Get the program to 
 
 export class Playground {
   #host;
-  /** @type {Frame | undefined} */
-  #frame;
   #queue = Promise.resolve();
   /** Counts changes, so that a run can tell that it is out of date. */
   #version = 0;
@@ -86,15 +84,16 @@ export class Playground {
     this.#advise();
   }
 
-  async start() {
-    this.#frame = this.#host.frame;
-    this.#drawButtons();
-    await this.#run();
+  start() {
+    return this.#run();
   }
 
   /** @param {{snapshot?: Snapshot, view: import('../types/inspect-commands.js').View}} state */
   draw({ snapshot, view }) {
     this.#guide.print(snapshot, view.leaks);
+    // The findings have a Leak Check button of their own.
+    const isAtEnd = snapshot?.step === stepAfter(this.history.statements);
+    if (view.leaks && isAtEnd && !this.#outcome.hasChecked) this.#checkLeaks();
   }
 
   focus() {
@@ -126,9 +125,9 @@ export class Playground {
   }
 
   #run() {
-    return this.#inTurn(async (frame) => {
+    return this.#inTurn(() => {
       const { statements } = this.history;
-      return this.#host.run(playgroundProgram(frame, statements), stepAfter(statements));
+      return this.#host.run(playgroundProgram(this.#host.frame, statements), stepAfter(statements));
     });
   }
 
@@ -136,13 +135,13 @@ export class Playground {
     return this.#inTurn(() => this.#host.checkLeaks(), true);
   }
 
-  /** @param {(frame: Frame) => Promise<Outcome>} task @param {boolean} [hasChecked] */
+  /** @param {() => Promise<Outcome>} task @param {boolean} [hasChecked] */
   #inTurn(task, hasChecked = false) {
     const version = this.#version;
     this.#queue = this.#queue
       .then(async () => {
-        if (version !== this.#version || !this.#frame) return;
-        const outcome = await task(this.#frame);
+        if (version !== this.#version) return;
+        const outcome = await task();
         if (version === this.#version) this.#judge(outcome, hasChecked);
       })
       .catch((error) => this.#complain(error.message));
@@ -181,7 +180,7 @@ export class Playground {
 
   #drawButtons() {
     const { statements, canUndo, canRedo } = this.history;
-    this.#buttons.isEnabled = Boolean(this.#frame) && !this.#outcome.isDead;
+    this.#buttons.isEnabled = !this.#outcome.isDead;
     enable(this.#undo, canUndo);
     enable(this.#redo, canRedo);
     enable(this.#startOver, statements.length > 0);

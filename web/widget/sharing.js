@@ -3,7 +3,6 @@
 /** @import { Attributes } from './store/settings.js' */
 /** @import { Workbench } from './workbench.js' */
 
-import { writePresses } from '../playground/presses.js';
 import { encodeProgram } from '../runtime/program.js';
 import { isSameFile } from '../runtime/sources.js';
 import { joinWords } from '../runtime/words.js';
@@ -101,9 +100,9 @@ function currentAttributes(bench, program) {
   const { snapshot, timeline, choices, activity, isEditing, settings, code, syntax, unit } = state;
   const { panels, theme, mode, readonly } = settings.attributes;
   if (settings.isPlayground) {
-    const { guide, statements = [] } = bench.playground?.history ?? {};
-    const view = state.shownMode === readSettings({ mode }).view ? undefined : state.shownMode;
-    return { panels, theme, mode, view, guide, presses: writePresses(statements) || undefined };
+    const { guide, presses } = bench.playground?.history ?? {};
+    const view = state.mode === readSettings({ mode }).view ? undefined : state.mode;
+    return { panels, theme, mode, view, guide, presses: presses || undefined };
   }
   const { breakpoints, watched } = authoring.currentStops();
   const [view, viewpoint] = [state.shownMode, viewpointOf(bench)];

@@ -30,6 +30,7 @@ export const ATTRIBUTES = [
 
 const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
 const PANELS = ['source', 'assembly', 'bytes', 'memory', ...DETAILS];
+const VIEWS = /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap', 'map', 'tables']);
 const ON_REQUEST = ['assembly', 'bytes', 'registers', 'files'];
 
 /** A change to one of these keeps the run. */
@@ -75,10 +76,7 @@ export function readSettings(attributes) {
     isPlayground,
     isEditable: attributes.readonly === undefined && !isPlayground,
     showsOptions: attributes.options !== undefined,
-    view: oneOf(
-      attributes.view,
-      /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap', 'map', 'tables']),
-    ),
+    view: oneOf(attributes.view, [isPlayground ? 'heap' : 'memory', ...VIEWS]),
     unit: oneOf(attributes.unit, /** @type {const} */ (['line', 'instruction'])),
     code: oneOf(attributes.code, /** @type {const} */ (['source', 'assembly', 'bytes'])),
     syntax: oneOf(attributes.syntax, /** @type {const} */ (['intel', 'att', 'gcc'])),
