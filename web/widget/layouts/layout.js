@@ -23,7 +23,7 @@ import { isOffered } from '../store/offers.js';
 import { CODE_PANELS, DETAIL_PANELS } from '../store/view.js';
 import { Divider } from './divider.js';
 import { roomFor } from './room.js';
-import { sourceSize } from './source-size.js';
+import { PLAYGROUND_SIZE, sourceSize } from './source-size.js';
 
 /** Stepping by instruction shows the instructions under the source. @param {State} state */
 const chosenCode = ({ code, unit }) =>
@@ -180,8 +180,8 @@ export class Layout {
   }
 
   /** @param {State} state */
-  #fitSource({ program }) {
-    const { columns, rows } = sourceSize(program);
+  #fitSource({ program, settings }) {
+    const { columns, rows } = settings.isPlayground ? PLAYGROUND_SIZE : sourceSize(program);
     this.element.style.setProperty('--columns', String(columns));
     this.element.style.setProperty('--rows', String(rows));
   }

@@ -7,6 +7,8 @@ import { isSource } from '../../runtime/program.js';
 const SAMPLE_BYTES = 16 * 1024;
 // A few long lines wrap, rather than take room from the picture.
 const SHARE_UNWRAPPED = 0.95;
+/** Its program grows at each press, which must not move the picture. */
+export const PLAYGROUND_SIZE = { columns: 30, rows: 6 };
 
 /** @param {Program} program @returns {{columns: number, rows: number}} */
 export function sourceSize({ files }) {

@@ -17,11 +17,18 @@ const MOST_BYTES = 1024 * 1024;
 const GROUP_LINES = 100;
 
 export class Listing {
-  element = element('div', {
-    class: 'scroller listing',
-    role: 'group',
-    'aria-label': 'Source lines',
-  });
+  #lines = element('div', { class: 'lines' });
+  element = element(
+    'div',
+    {
+      class: 'scroller listing',
+      role: 'group',
+      'aria-label': 'Source lines',
+    },
+    [this.#lines],
+  );
+  /** @type {import('./highlight.js').Token[][]} */
+  #tokens = [];
   /** @type {import('../../types/program.js').ProgramFile | undefined} */
   #file;
   /** @type {State['diagnostics'] | undefined} */
@@ -99,28 +106,17 @@ export class Listing {
   #build(file, diagnostics) {
     this.#file = file;
     this.#diagnostics = diagnostics;
-    this.#marked.clear();
     const lines = isText(file) ? highlight(toText(file.bytes.subarray(0, MOST_BYTES))) : [];
-    this.#rows = lines.slice(0, MOST_LINES).map(buildRow);
-    const groups = [];
-    for (let first = 0; first < this.#rows.length; first += GROUP_LINES) {
-      groups.push(
-        element(
-          'div',
-          { class: first > 0 ? 'far' : '' },
-          this.#rows.slice(first, first + GROUP_LINES),
-        ),
-      );
-    }
+    for (const note of this.#lines.querySelectorAll('.remark, .empty')) note.remove();
+    this.#setRows(lines.slice(0, MOST_LINES));
     if (lines.length === 0 || lines.length > MOST_LINES || file.bytes.length > MOST_BYTES) {
       const part = lines.length > 0 ? 'the rest is not shown' : 'it is not text';
-      groups.push(
+      this.#lines.append(
         element('p', { class: 'empty' }, [
           `${file.name} has ${grouped(file.bytes.length)} bytes; ${part}.`,
         ]),
       );
     }
-    this.element.replaceChildren(element('div', { class: 'lines' }, groups));
     for (const { file: name, line, severity, message } of diagnostics) {
       if (severity === 'note' || !isSameFile(name, file.name)) continue;
       this.#rows[line - 1]?.after(
@@ -128,6 +124,21 @@ export class Listing {
       );
     }
     this.#moveTabStop(1);
+  }
+
+  /** Keeps the rows before the first that differs, as the playground changes only its last. @param {import('./highlight.js').Token[][]} lines */
+  #setRows(lines) {
+    const kept = lines.findIndex((tokens, index) => !isSameLine(tokens, this.#tokens[index]));
+    const first = kept < 0 ? lines.length : kept;
+    const groups = [...this.#lines.children];
+    for (const group of groups.splice(Math.ceil(first / GROUP_LINES))) group.remove();
+    for (const row of this.#rows.splice(first).slice(0, GROUP_LINES)) row.remove();
+    for (let index = first; index < lines.length; index++) {
+      if (index % GROUP_LINES === 0)
+        groups.push(this.#lines.appendChild(element('div', { class: index > 0 ? 'far' : '' })));
+      this.#rows.push(groups[groups.length - 1].appendChild(buildRow(lines[index], index)));
+    }
+    this.#tokens = lines;
   }
 
   /** @param {string} className @param {number[]} lines */
@@ -155,6 +166,13 @@ export class Listing {
     return gutter;
   }
 }
+
+/** @param {import('./highlight.js').Token[]} tokens @param {import('./highlight.js').Token[]} [others] */
+const isSameLine = (tokens, others) =>
+  tokens.length === others?.length &&
+  tokens.every(
+    ({ text, kind }, index) => text === others[index].text && kind === others[index].kind,
+  );
 
 /** @param {import('./highlight.js').Token[]} tokens @param {number} index */
 function buildRow(tokens, index) {

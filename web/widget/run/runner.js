@@ -281,8 +281,10 @@ export class Runner {
     this.#startInstructions = startInstructions;
     this.#update({ sources });
     if (!isNextVersion) await lookAhead(session, signal);
-    await this.#sendBreakpoints(session);
-    await sendWatchpoints(session, this.state.watched);
+    await Promise.all([
+      this.#sendBreakpoints(session),
+      sendWatchpoints(session, this.state.watched),
+    ]);
     if (choices) this.#update({ choices: await repeatChoices(session, choices, travel) });
     if (step || past || choices) await this.#move(session, moveTo(step, past), signal);
     else await this.#show(session, {});
