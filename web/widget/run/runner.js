@@ -397,16 +397,18 @@ export class Runner {
 
   /** @param {Session} session @param {AbortSignal} signal */
   async #readInput(session, signal) {
-    if (this.#unread.length === 0) {
+    const mustWait = this.#unread.length === 0;
+    if (mustWait) {
       const typing = new Promise((resolve) => {
         this.#wakeReader = () => resolve(undefined);
       });
       await this.#show(session, { activity: 'waiting' });
       await unlessAborted(typing, signal);
-      this.#update({ activity: 'running' });
     }
     const text = this.#unread.shift() ?? null;
     this.state = { ...this.state, typed: [...this.state.typed, text] };
+    // Only with `typed`, which keeps the box on screen while the next line is being typed.
+    if (mustWait) this.#update({ activity: 'running' });
     return text === null ? null : fromText(text);
   }
 
