@@ -177,6 +177,7 @@ test('a challenge gives a hint, is solved by presses, and leads to the next', as
   await press('malloc', '= NULL', 'Leak Check');
   await says('Solved.');
   await page.reload();
+  await says('Lose exactly 48 bytes');
   await press('More', 'Experiments and challenges');
   await button('Leak exactly 48 bytes ✓').waitFor();
   assert.equal(await button('Waste the most').count(), 1);
