@@ -53,7 +53,7 @@ const SHOWN = {
   'escape-analysis': [[END, /72 B allocated/]],
   'stack-overflow': [
     ['s.java.threads[0].thrown.length', /(Deep.dive.*){7}being thrown.*yellow zone.*red zone/],
-    [END, / 7\n$/],
+    [END, /caught at depth 7/],
   ],
 };
 
