@@ -30,14 +30,14 @@ button { font: inherit; color: inherit; background: none; border: 0; cursor: poi
 [data-more~='bottom'] { --bottom: inset 0 -12px 10px -12px var(--shade); }
 [data-more~='left'] { --left: inset 12px 0 10px -12px var(--shade); }
 .controls {
-  position: absolute; right: 0; bottom: 0; display: flex; 
+  position: absolute; inset: auto 0 0; display: flex; justify-content: flex-end; pointer-events: none;
   background: linear-gradient(var(--paper) 0 0) bottom / 100% ${CONTROLS_HEIGHT}px no-repeat;
 }
 .controls button {
   /* A finger's target reaches up into the picture, unseen. */
   box-sizing: content-box; min-width: max(28px, var(--mw-target, 0px)); height: ${CONTROLS_HEIGHT}px; padding: 0 2px;
   border-top: max(0px, var(--mw-target, 0px) - ${CONTROLS_HEIGHT}px) solid transparent;
-  color: var(--accent); font-size: 12px; touch-action: manipulation;
+  color: var(--accent); font-size: 12px; touch-action: manipulation; pointer-events: auto;
 }
 .controls button:is(:hover, [aria-pressed='true'], [aria-expanded='true']) { background: var(--changed) padding-box; }
 .key {
