@@ -110,6 +110,8 @@ export class Picker {
     this.closeCard();
     if (item) this.#links.reveal(item);
     this.#announcer.textContent = item ? item.describe().join('. ') : '';
+    // The next key may come before the next frame has handed this back.
+    this.selection = item?.key;
     this.#links.onAction({ kind: 'select', key: item?.key });
     this.#links.redraw();
   }
