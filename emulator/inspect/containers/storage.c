@@ -4,6 +4,8 @@
 #include "emulator/inspect/containers/block_classes.h"
 #include "emulator/support/basics.h"
 
+#include <assert.h>
+
 enum {
     // Objects that the search may look at, which takes some milliseconds.
     SEARCH_BUDGET = 40000,
@@ -251,6 +253,7 @@ bool storage_position(Inspection *inspection, GuestAddress address, const Type *
     const size_t *ended =
         shape_form(pointee) == FORM_NODE ? ordered_map_get(&storage->end_nodes, address) : NULL;
     if (ended) {
+        assert(storage->owners.items && *ended < storage->owners.count);
         const Contents *contents = &storage->owners.items[*ended];
         *position = (Position){contents, (int64_t)contents->size};
         return true;
@@ -259,6 +262,7 @@ bool storage_position(Inspection *inspection, GuestAddress address, const Type *
     const Piece *piece = ordered_map_at_or_below(&storage->pieces, address, &start);
     if (!piece || !piece->size || address - start > piece->size)
         return false;
+    assert(storage->owners.items && piece->owner < storage->owners.count);
     const Contents *contents = &storage->owners.items[piece->owner];
     uint64_t offset = address - start;
     if (offset == piece->size &&
