@@ -25,7 +25,8 @@ int main() {
     const int &five = 5;
     down = 6; // Bound.
     vector<Point> points{{1, 2}, {3, 4}};
-    for (auto &[left, top] : points) sum += twice(&top) + left;
+    for (auto &[left, top] : points)
+        sum += twice(&top) + left;
     for (int i = 0; i < 2; i++) {
         auto [low, high] = pair{i, i + 10}; // Again.
         auto [a, b] = points[i];

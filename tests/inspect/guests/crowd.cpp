@@ -10,7 +10,8 @@ struct Node {
 
 static Node *chain(int count) {
     Node *head = nullptr;
-    while (count) head = new Node{count--, head, nullptr};
+    while (count)
+        head = new Node{count--, head, nullptr};
     return head;
 }
 
@@ -19,23 +20,25 @@ static Node *tree(int count) {
 }
 
 static Node *after(Node *node, int count) {
-    while (count--) node = node->left;
+    while (count--)
+        node = node->left;
     return node;
 }
 
 int main() {
     std::map<int, int> squares;
-    for (int i = 0; i < 300; i++) squares[i] = i * i;
+    for (int i = 0; i < 300; i++)
+        squares[i] = i * i;
     std::string text(40, 'a');
     Node *forty = chain(40);
     chain(5);
     Node *small = tree(15);
-    text[30] = 'a'; // Few
+    text[30] = 'a';          // Few
     Node *wide = tree(1000); // Rewritten
     Node *longest = chain(1000);
     Node *middle = after(longest, 500);
     char *mapped = static_cast<char *>(std::malloc(1 << 20)) + 5000;
-    after(longest, 800)->value = 801; // Many
-    delete after(longest, 999); // Written
+    after(longest, 800)->value = 801;                      // Many
+    delete after(longest, 999);                            // Written
     std::exit(forty && small && wide && middle && mapped); // Deleted
 }
