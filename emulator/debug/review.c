@@ -100,5 +100,7 @@ Stores review_last_step(Debugger *debugger, ReviewVisitor visitor) {
     machine_restore(debugger->machine, present);
     machine_image_destroy(present);
     debugger->unentered = unentered;
+    // If the way here was too much work, the next step's review must not try it again.
+    history_keep_passing(debugger);
     return stores;
 }

@@ -129,3 +129,21 @@ test('a line too long to replay has no writes, and only a step that is at hand b
   await session.move({ action: 'seek', step: long });
   assert.deepEqual(await lookAround(session), { snapshot: steps[long], previous: undefined });
 });
+
+test('after a stretch that is too much work to replay, the next steps have their writes', async (t) => {
+  const source = `#include <stdlib.h>
+    int main(void) {
+      for (int i = 0; i < 15000; i++) malloc(16);
+      int total = 0;
+      for (int turn = 0; turn < 100; turn++)
+        total += turn;
+    }`;
+  const session = await debugGuest(t, buildSource(source), { findings: true });
+  const { step } = await session.move({ action: 'finish' });
+  await session.move({ action: 'seek', step: step - 100 });
+  const later = (await lookAtSteps(session, {}, 4)).slice(1);
+  assert.deepEqual(
+    later.map(({ writesKnown }) => writesKnown),
+    [true, true, true],
+  );
+});
