@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { lookAround } from '../../web/runtime/look.js';
-import { buildGuest, ROOT } from '../support/guests.js';
+import { buildGuest, buildSource, ROOT } from '../support/guests.js';
 import { assertLooksAgree, lookAtSteps } from '../support/looks.js';
 import { debugGuest } from '../support/sessions.js';
 import { assertValid, find, lineOf } from './pictures.js';
