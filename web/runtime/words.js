@@ -1,7 +1,7 @@
 // Compiler flags and arguments are typed on one line, and quoted as in a shell. Nothing is expanded.
 
 const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|(\S)/gs;
-const QUOTED = /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs;
+export const QUOTED = /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs;
 
 /** @param {string} line */
 export function splitWords(line) {

@@ -1,5 +1,6 @@
 // The buttons in the picture's corner, and the key that one of them opens.
 /** @import { Mode, Theme } from '../types/scene.js' */
+import { button } from '../ui/controls.js';
 import { element } from '../ui/dom.js';
 import { MARKS, SAMPLE, sampleOf } from './marks.js';
 import { Painter } from './paint/canvas.js';
@@ -9,13 +10,6 @@ import { ZOOM_STEP } from './surface.js';
 export const CONTROLS_HEIGHT = 24;
 
 /** @typedef {{mode: Mode, theme: Theme, density: number}} Look */
-
-/** @param {string} text @param {Record<string, string>} attributes @param {() => void} action */
-function button(text, attributes, action) {
-  const made = element('button', { type: 'button', ...attributes }, [text]);
-  made.addEventListener('click', action);
-  return made;
-}
 
 /** @param {Look} look */
 function keyEntries({ mode, theme, density }) {
@@ -30,7 +24,7 @@ function keyEntries({ mode, theme, density }) {
 
 export class Controls {
   #key = element('ul', { class: 'key', 'aria-label': 'What the marks mean', tabindex: '0' });
-  #keyButton = button('Key', { title: 'What the marks mean' }, () => this.#open(this.#key.hidden));
+  #keyButton = button('Key', () => this.#open(this.#key.hidden), { title: 'What the marks mean' });
   #fit;
   /** @type {Look | undefined} */
   #look;
@@ -38,8 +32,8 @@ export class Controls {
   /** @param {import('./surface.js').Moves} moves */
   constructor({ zoom, fit }) {
     const zoomer = (/** @type {string} */ text, /** @type {string} */ name, factor = 1) =>
-      button(text, { 'aria-label': name, title: name }, () => zoom(factor));
-    this.#fit = button('Fit', { title: 'Show the whole picture' }, fit);
+      button(text, () => zoom(factor), { 'aria-label': name, title: name });
+    this.#fit = button('Fit', fit, { title: 'Show the whole picture' });
     const bar = element('div', { class: 'controls', role: 'group', 'aria-label': 'Picture' }, [
       this.#keyButton,
       zoomer('−', 'Zoom out', 1 / ZOOM_STEP),

@@ -1,7 +1,6 @@
 // What a shell would make of `<`, `>` and `|` among a program's arguments.
 /** @import { ProgramFile } from '../../types/program.js' */
-
-const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+import { QUOTED } from '../../runtime/words.js';
 
 /** Throws if the line asks a shell for what the page cannot do. @param {string} line @param {ProgramFile[]} files */
 export function checkRedirection(line, files) {

@@ -32,16 +32,17 @@ export class Toolbar {
     };
     this.#buttons = buttons;
     this.#primary = buttons.add(({ isEditing }) => (isEditing ? compile : step), 'primary');
+    const runOrStop = buttons.add(runCommand, 'run');
     const moves = [
       buttons.add(({ isEditing }) => !isEditing && back, 'back'),
       this.#primary,
       buttons.add((state) => showsCalls(state) && over),
       buttons.add((state) => showsCalls(state) && out),
-      buttons.add(runCommand, 'run'),
+      runOrStop,
       buttons.add((state) => isRoomy(state) && (state.isPlaying ? pause : play), 'play'),
     ];
     // Run turns into Stop under the pointer, so the second half of a double click must do nothing.
-    moves[4].addEventListener(
+    runOrStop.addEventListener(
       'click',
       (event) => event.detail > 1 && event.stopImmediatePropagation(),
       {

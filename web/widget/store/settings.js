@@ -3,36 +3,6 @@ import { isGccSource } from '../../runtime/program.js';
 import { splitWords } from '../../runtime/words.js';
 import { readViewpoint } from './viewpoint.js';
 
-export const ATTRIBUTES = [
-  'src',
-  'panels',
-  'step',
-  'breakpoints',
-  'flags',
-  'args',
-  'input',
-  'theme',
-  'mode',
-  'guide',
-  'presses',
-  'readonly',
-  'options',
-  'view',
-  'unit',
-  'code',
-  'syntax',
-  'allocator',
-  'aslr',
-  'program',
-  'typed',
-  'viewpoint',
-];
-
-const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
-const PANELS = ['source', 'assembly', 'bytes', 'memory', ...DETAILS];
-const VIEWS = /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap', 'map', 'tables']);
-const ON_REQUEST = ['assembly', 'bytes', 'registers', 'files'];
-
 /** A change to one of these keeps the run. */
 export const VIEW_ATTRIBUTES = [
   'panels',
@@ -46,6 +16,27 @@ export const VIEW_ATTRIBUTES = [
   'code',
   'syntax',
 ];
+
+export const ATTRIBUTES = [
+  'src',
+  'flags',
+  'args',
+  'input',
+  'mode',
+  'guide',
+  'presses',
+  'allocator',
+  'aslr',
+  'program',
+  'typed',
+  'viewpoint',
+  ...VIEW_ATTRIBUTES,
+];
+
+const DETAILS = ['explanation', 'findings', 'registers', 'output', 'files'];
+const PANELS = ['source', 'assembly', 'bytes', 'memory', ...DETAILS];
+const VIEWS = /** @type {const} */ (['memory', 'boxes', 'addresses', 'heap', 'map', 'tables']);
+const ON_REQUEST = ['assembly', 'bytes', 'registers', 'files'];
 
 /** @typedef {Record<string, string | undefined>} Attributes */
 
